@@ -1,0 +1,17 @@
+package io.ladle.api.connector;
+
+import io.ladle.api.data.Batch;
+import java.io.Closeable;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one split, on one thread. Closing it before the end is quick, and stops the work. */
+public interface BatchReader extends Closeable {
+  /**
+   * The next rows, valid until the next call. Return the same batch each time.
+   *
+   * @return a batch that is not empty, or null once the split has been read whole; a split that
+   *     ends early is an exception
+   */
+  @Nullable Batch next() throws IOException;
+}

@@ -1,0 +1,17 @@
+package io.ladle.api.connector;
+
+import java.io.Closeable;
+
+/** What the engine gives to every call of a source or sink. */
+public interface Context {
+  /** The run's id: 16 lower-case letters and digits, the same in every process of the run. */
+  String runId();
+
+  /**
+   * Has an action run, on another thread, if the job is stopped: one that ends a blocked call, such
+   * as cancelling a query. It runs at once if the job is stopped already.
+   *
+   * @return closing it withdraws the action
+   */
+  Closeable onCancel(Closeable action);
+}

@@ -1,0 +1,24 @@
+package io.ladle.api.connector;
+
+import io.ladle.api.InvalidJobException;
+import java.util.OptionalInt;
+
+/** What the engine gives to a source or sink that plans. */
+public interface PlanContext extends Context {
+  /**
+   * The number of splits to make, fewer only if the source cannot be cut that finely: the job's
+   * {@code tasks}, or else a number that suits the size and the place where the job runs.
+   *
+   * @param estimatedBytes a guess at the source's size, or -1 for none
+   */
+  int tasks(long estimatedBytes);
+
+  /** Whether the job sets {@code tasks}. */
+  boolean tasksAreExplicit();
+
+  /** In a preview, the number of rows that will be read at most, from the first splits. */
+  OptionalInt rowLimit();
+
+  /** The exception to throw for a fault in a key that only planning can show. */
+  InvalidJobException invalid(String key, String message);
+}

@@ -1,0 +1,52 @@
+package io.ladle.api.connector;
+
+import io.ladle.api.data.Schema;
+import io.ladle.api.option.Configurable;
+import io.ladle.api.option.Options;
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Where rows go. The calls come in the order below and from different processes, so all that they
+ * share is the options and {@linkplain Source plain data}.
+ *
+ * @param <P> the plain data of the plan
+ * @param <R> the plain data of a receipt, which names what one attempt wrote
+ */
+public interface Sink<P extends Record, R extends Record> extends Configurable {
+  Class<P> planType();
+
+  Class<R> receiptType();
+
+  /** On the client: decides how rows of a schema will be written, and changes nothing. */
+  SinkPlan<P> plan(Options options, Schema input, PlanContext context) throws IOException;
+
+  /**
+   * On the client: makes the place where attempts write.
+   *
+   * @return what marks the run as alive, held until {@link #settle} has returned
+   */
+  Lease prepare(Options options, P plan, Context context) throws IOException;
+
+  /** In a task: starts an attempt, whose batches have the {@linkplain SinkPlan#schema schema}. */
+  BatchWriter<R> write(Options options, P plan, Schema schema, TaskContext context)
+      throws IOException;
+
+  /**
+   * In the application master: makes the winning attempts visible, at one commit point. After a
+   * crash it is called again with the same receipts, and the rows must still land once.
+   *
+   * @param receipts one for each task, in the tasks' order
+   */
+  void publish(Options options, P plan, List<R> receipts, Context context) throws IOException;
+
+  /**
+   * On the client, however the job ended: finds out whether the commit point was passed, finishes
+   * or undoes an interrupted publish accordingly, and removes what {@link #prepare} and the
+   * attempts left. Once it has answered false, no late {@link #publish} may take effect.
+   *
+   * @return whether the rows were published
+   * @throws IOException if that cannot be learned; then nothing is removed
+   */
+  boolean settle(Options options, P plan, Context context) throws IOException;
+}

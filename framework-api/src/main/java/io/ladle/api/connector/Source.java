@@ -1,0 +1,30 @@
+package io.ladle.api.connector;
+
+import io.ladle.api.data.Schema;
+import io.ladle.api.option.Configurable;
+import io.ladle.api.option.Options;
+import java.io.IOException;
+
+/**
+ * Where rows come from. It plans splits on the client, and reads each in a task, which may be in
+ * another process.
+ *
+ * <p>What passes between them is <i>plain data</i>: records of strings, numbers, booleans, enums,
+ * lists, maps with string keys, and other such records. It is stored in the clear, so it holds no
+ * secret.
+ *
+ * @param <P> the plain data that all tasks share
+ * @param <S> the plain data of one split
+ */
+public interface Source<P extends Record, S extends Record> extends Configurable {
+  Class<P> planType();
+
+  Class<S> splitType();
+
+  /** Decides the schema and the splits, and moves nothing. Each row is in exactly one split. */
+  SourcePlan<P, S> plan(Options options, PlanContext context) throws IOException;
+
+  /** Starts to read a split from its beginning. A split is read again when its task is retried. */
+  BatchReader read(Options options, P plan, Schema schema, S split, TaskContext context)
+      throws IOException;
+}

@@ -1,0 +1,11 @@
+package io.ladle.api.connector;
+
+/**
+ * One task's share of a source.
+ *
+ * @param <S> the type of its plain data
+ * @param data what the task needs to read it
+ * @param description what {@code ladle plan} shows, such as its SQL
+ * @param estimatedRows a guess that serves the progress bar alone, or -1 for none
+ */
+public record Split<S extends Record>(S data, String description, long estimatedRows) {}

@@ -1,0 +1,121 @@
+package io.ladle.api.data;
+
+/**
+ * Some rows, held by column and bounded in rows and in bytes. A batch is filled, passed on, cleared
+ * and filled again, so nobody keeps it, or its arrays, past the call that handed it over. It is not
+ * safe for threads.
+ *
+ * <p>To add a row, set row number {@link #size} of every vector and call {@link #endRow}.
+ */
+public final class Batch {
+  /** The limit for one value unless a job sets another. */
+  public static final long DEFAULT_MAX_VALUE_SIZE = 64L << 20;
+
+  static final int MAX_BYTES = 1 << 20;
+  private static final int MAX_ROWS = 1024;
+  private static final int MAX_CELLS = 1 << 17;
+
+  private final Schema schema;
+  private final ColumnVector[] vectors;
+  private final int capacity;
+  private final long maxValueSize;
+  private int size;
+  private long bytes;
+
+  public Batch(Schema schema) {
+    this(schema, DEFAULT_MAX_VALUE_SIZE);
+  }
+
+  /** A batch that refuses any one value of more than {@code maxValueSize} bytes. */
+  public Batch(Schema schema, long maxValueSize) {
+    this.schema = schema;
+    this.maxValueSize = maxValueSize;
+    capacity = Math.max(1, Math.min(MAX_ROWS, MAX_CELLS / Math.max(1, schema.size())));
+    vectors = new ColumnVector[schema.size()];
+    for (int i = 0; i < vectors.length; i++) {
+      DataType type = schema.column(i).type();
+      if (type.isLong()) {
+        vectors[i] = new LongVector(capacity);
+      } else if (type.isDouble()) {
+        vectors[i] = new DoubleVector(capacity);
+      } else {
+        vectors[i] = new BytesVector(this, capacity);
+      }
+    }
+  }
+
+  public Schema schema() {
+    return schema;
+  }
+
+  /** The number of rows. */
+  public int size() {
+    return size;
+  }
+
+  /** The most rows that it can hold, which is the same for all batches of as many columns. */
+  public int capacity() {
+    return capacity;
+  }
+
+  /** Whether the filler should stop and pass it on. */
+  public boolean isFull() {
+    return size == capacity || bytes >= MAX_BYTES;
+  }
+
+  /** A column's vector, which stays the same object for the batch's life. */
+  public ColumnVector vector(int column) {
+    return vectors[column];
+  }
+
+  public LongVector longs(int column) {
+    return (LongVector) vectors[column];
+  }
+
+  public DoubleVector doubles(int column) {
+    return (DoubleVector) vectors[column];
+  }
+
+  public BytesVector bytes(int column) {
+    return (BytesVector) vectors[column];
+  }
+
+  /** Counts the row that has just been set in every vector. */
+  public void endRow() {
+    size++;
+  }
+
+  /** Sets the number of rows, for a filler that works column by column. */
+  public void setSize(int rows) {
+    if (rows < 0 || rows > capacity) {
+      throw new IllegalArgumentException(rows + " rows do not fit a batch of " + capacity);
+    }
+    size = rows;
+  }
+
+  /** Removes all rows. */
+  public void clear() {
+    long held = 0;
+    for (ColumnVector vector : vectors) {
+      if (vector instanceof BytesVector values) {
+        held += values.buffer().length;
+      }
+    }
+    // Buffers that once held huge values would otherwise add up, column by column.
+    int keepAtMost = held > 8L * MAX_BYTES ? 0 : Integer.MAX_VALUE;
+    for (ColumnVector vector : vectors) {
+      if (vector instanceof BytesVector values) {
+        values.clear(keepAtMost);
+      }
+    }
+    size = 0;
+    bytes = 0;
+  }
+
+  void reserve(int length) {
+    if (length > maxValueSize) {
+      throw ValueException.tooLarge(maxValueSize);
+    }
+    bytes += length;
+  }
+}

@@ -1,0 +1,26 @@
+package io.ladle.api.data;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a schema.
+ *
+ * @param name its name, which may be any text
+ * @param type the type of its values
+ * @param nullable false only if no row can hold NULL
+ * @param origin the column's type in the database that it came from, if any
+ */
+public record Column(String name, DataType type, boolean nullable, @Nullable Origin origin) {
+  /** A nullable column that came from no database. */
+  public Column(String name, DataType type) {
+    this(name, type, true, null);
+  }
+
+  /**
+   * A database's own type. It may have been read from a file, so it is not to be trusted as SQL.
+   *
+   * @param dialect the dialect's name
+   * @param typeName the type as that database spells it, such as {@code inet} or {@code integer[]}
+   */
+  public record Origin(String dialect, String typeName) {}
+}

@@ -1,0 +1,233 @@
+package io.ladle.api.data;
+
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * The type of a column. Each {@link Kind} says how its values lie in a {@link ColumnVector}.
+ *
+ * @param kind the family of values
+ * @param precision a number's digits, or the greatest length of a string (in characters), a binary
+ *     (in bytes) or bits; 0 where there is no limit or it has no meaning
+ * @param scale the digits after the point, of a number or of a time's seconds; otherwise 0
+ */
+public record DataType(Kind kind, int precision, int scale) {
+  /** The most digits of a {@link Kind#DECIMAL}: all that common readers of files can hold. */
+  public static final int MAX_DECIMAL_DIGITS = 38;
+
+  /** The most digits of a decimal that lies in a {@link LongVector}. */
+  public static final int MAX_LONG_DIGITS = 18;
+
+  /** A date, timestamp or instant that is later than all others. Its negation is the earliest. */
+  public static final long INFINITY = Long.MAX_VALUE;
+
+  public static final DataType BOOLEAN = of(Kind.BOOLEAN);
+  public static final DataType INT8 = of(Kind.INT8);
+  public static final DataType INT16 = of(Kind.INT16);
+  public static final DataType INT32 = of(Kind.INT32);
+  public static final DataType INT64 = of(Kind.INT64);
+  public static final DataType FLOAT32 = of(Kind.FLOAT32);
+  public static final DataType FLOAT64 = of(Kind.FLOAT64);
+  public static final DataType NUMERIC = of(Kind.NUMERIC);
+  public static final DataType STRING = of(Kind.STRING);
+  public static final DataType BINARY = of(Kind.BINARY);
+  public static final DataType DATE = of(Kind.DATE);
+  public static final DataType UUID = of(Kind.UUID);
+  public static final DataType JSON = of(Kind.JSON);
+
+  private static final int MICRO_DIGITS = 6;
+  private static final int NANO_DIGITS = 9;
+  private static final Pattern SPELLING =
+      Pattern.compile("([A-Z0-9]+)(?:\\(([0-9]{1,9})(?:,([0-9]{1,9}))?\\))?");
+
+  /**
+   * The families of values. A <i>tick</i> is a microsecond, or a nanosecond if the scale is above
+   * 6. The calendar is the proleptic Gregorian one.
+   */
+  public enum Kind {
+    /** A long, 0 or 1. */
+    BOOLEAN,
+    /** A long within 8 signed bits. */
+    INT8,
+    /** A long within 16 signed bits. */
+    INT16,
+    /** A long within 32 signed bits. */
+    INT32,
+    /** A long. */
+    INT64,
+    /** A double that a float holds exactly. */
+    FLOAT32,
+    /** A double. */
+    FLOAT64,
+    /**
+     * The unscaled value: a long up to 18 digits of precision, and above that 16 bytes of
+     * big-endian two's complement.
+     */
+    DECIMAL,
+    /**
+     * A number of any size whose scale belongs to the value, as ASCII digits with no exponent, or
+     * {@code NaN}, {@code Infinity} or {@code -Infinity}.
+     */
+    NUMERIC,
+    /** UTF-8 bytes. */
+    STRING,
+    /** Bytes. */
+    BINARY,
+    /** A string of bits, as the ASCII digits 0 and 1. */
+    BITS,
+    /** A long: days since 1970-01-01, or an {@linkplain DataType#INFINITY infinity}. */
+    DATE,
+    /** A long: ticks since midnight, up to and including 24:00:00. */
+    TIME,
+    /** A long: a signed number of ticks. */
+    DURATION,
+    /** A long: ticks since 1970-01-01 00:00 on a wall clock of no zone, or an infinity. */
+    TIMESTAMP,
+    /** A long: ticks since 1970-01-01 00:00 UTC, or an infinity. */
+    INSTANT,
+    /** 16 bytes, in the order that they are printed. */
+    UUID,
+    /** A JSON document, as UTF-8 bytes. */
+    JSON
+  }
+
+  public DataType {
+    boolean valid =
+        switch (kind) {
+          case DECIMAL ->
+              precision >= 1 && precision <= MAX_DECIMAL_DIGITS && scale >= 0 && scale <= precision;
+          case NUMERIC -> scale >= 0 && scale <= precision;
+          case STRING, BINARY, BITS -> precision >= 0 && scale == 0;
+          case TIME, DURATION, TIMESTAMP, INSTANT ->
+              precision == 0 && scale >= 0 && scale <= NANO_DIGITS;
+          default -> precision == 0 && scale == 0;
+        };
+    if (!valid) {
+      throw new IllegalArgumentException(
+          spelling(kind) + " cannot have precision " + precision + " and scale " + scale);
+    }
+  }
+
+  private static DataType of(Kind kind) {
+    return new DataType(kind, 0, 0);
+  }
+
+  /**
+   * The type that holds SQL's {@code DECIMAL(precision, scale)}, where the scale may be negative or
+   * above the precision: a {@link Kind#DECIMAL} up to 38 digits, and a {@link Kind#NUMERIC} above.
+   */
+  public static DataType decimal(int precision, int scale) {
+    int digits = scale < 0 ? precision - scale : Math.max(precision, scale);
+    Kind kind = digits <= MAX_DECIMAL_DIGITS ? Kind.DECIMAL : Kind.NUMERIC;
+    return new DataType(kind, digits, Math.max(scale, 0));
+  }
+
+  public static DataType string(int maxCharacters) {
+    return new DataType(Kind.STRING, maxCharacters, 0);
+  }
+
+  public static DataType binary(int maxBytes) {
+    return new DataType(Kind.BINARY, maxBytes, 0);
+  }
+
+  public static DataType bits(int maxBits) {
+    return new DataType(Kind.BITS, maxBits, 0);
+  }
+
+  public static DataType time(int scale) {
+    return new DataType(Kind.TIME, 0, scale);
+  }
+
+  public static DataType duration(int scale) {
+    return new DataType(Kind.DURATION, 0, scale);
+  }
+
+  public static DataType timestamp(int scale) {
+    return new DataType(Kind.TIMESTAMP, 0, scale);
+  }
+
+  public static DataType instant(int scale) {
+    return new DataType(Kind.INSTANT, 0, scale);
+  }
+
+  /**
+   * Reads what {@link #toString} writes, in any letter case. A time with no scale has 6.
+   *
+   * @throws IllegalArgumentException with a message for the user
+   */
+  public static DataType parse(String text) {
+    Matcher parts = SPELLING.matcher(text.replace(" ", "").toUpperCase(Locale.ROOT));
+    if (!parts.matches()
+        || Arrays.stream(Kind.values()).noneMatch(kind -> kind.name().equals(parts.group(1)))) {
+      throw new IllegalArgumentException(
+          "\"%s\" is not a type; the types are %s"
+              .formatted(
+                  text,
+                  Arrays.stream(Kind.values())
+                      .map(DataType::spelling)
+                      .collect(Collectors.joining(", "))));
+    }
+    Kind kind = Kind.valueOf(parts.group(1));
+    boolean bare = parts.group(2) == null;
+    int first = bare ? 0 : Integer.parseInt(parts.group(2));
+    int second = parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3));
+    if (kind == Kind.DECIMAL && (bare || first > MAX_DECIMAL_DIGITS)) {
+      throw new IllegalArgumentException(
+          "decimal takes up to 38 digits and a scale, as in decimal(12,2); numeric has no limit");
+    }
+    return hasTicks(kind)
+        ? new DataType(kind, second, bare ? MICRO_DIGITS : first)
+        : new DataType(kind, first, second);
+  }
+
+  /** Whether the values are a count of ticks. */
+  public boolean hasTicks() {
+    return hasTicks(kind);
+  }
+
+  private static boolean hasTicks(Kind kind) {
+    return kind == Kind.TIME
+        || kind == Kind.DURATION
+        || kind == Kind.TIMESTAMP
+        || kind == Kind.INSTANT;
+  }
+
+  /** How many ticks make a second, for a type that {@linkplain #hasTicks has them}. */
+  public long ticksPerSecond() {
+    return scale > MICRO_DIGITS ? 1_000_000_000L : 1_000_000L;
+  }
+
+  /** Whether the values lie in a {@link LongVector}. */
+  public boolean isLong() {
+    return switch (kind) {
+      case BOOLEAN, INT8, INT16, INT32, INT64, DATE, TIME, DURATION, TIMESTAMP, INSTANT -> true;
+      case DECIMAL -> precision <= MAX_LONG_DIGITS;
+      default -> false;
+    };
+  }
+
+  /** Whether the values lie in a {@link DoubleVector}. All that are neither are bytes. */
+  public boolean isDouble() {
+    return kind == Kind.FLOAT32 || kind == Kind.FLOAT64;
+  }
+
+  private static String spelling(Kind kind) {
+    return kind.name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The type as a job writes it, such as {@code decimal(15,2)} or {@code timestamp(3)}. */
+  @Override
+  public String toString() {
+    if (hasTicks()) {
+      return spelling(kind) + "(" + scale + ")";
+    }
+    if (precision == 0) {
+      return spelling(kind);
+    }
+    boolean number = kind == Kind.DECIMAL || kind == Kind.NUMERIC;
+    return spelling(kind) + "(" + precision + (number ? "," + scale : "") + ")";
+  }
+}

@@ -1,0 +1,38 @@
+package io.ladle.api.data;
+
+/** The values of a column whose type {@linkplain DataType#isDouble lies in doubles}. */
+public final class DoubleVector implements ColumnVector {
+  private final double[] values;
+  private final boolean[] nulls;
+
+  DoubleVector(int capacity) {
+    values = new double[capacity];
+    nulls = new boolean[capacity];
+  }
+
+  public double get(int row) {
+    return values[row];
+  }
+
+  public void set(int row, double value) {
+    values[row] = value;
+    nulls[row] = false;
+  }
+
+  @Override
+  public boolean isNull(int row) {
+    return nulls[row];
+  }
+
+  @Override
+  public void setNull(int row) {
+    nulls[row] = true;
+  }
+
+  @Override
+  public void copy(int row, ColumnVector from, int fromRow) {
+    DoubleVector other = (DoubleVector) from;
+    values[row] = other.values[fromRow];
+    nulls[row] = other.nulls[fromRow];
+  }
+}

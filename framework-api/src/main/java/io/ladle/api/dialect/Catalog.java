@@ -1,0 +1,29 @@
+package io.ladle.api.dialect;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+
+/** What a database can tell about its tables and queries. */
+public interface Catalog {
+  /** The table or view that SQL on this connection would mean by a name, if there is one. */
+  Optional<Table> find(Connection connection, TableName name) throws SQLException;
+
+  /** The tables and views that the account can see, without the database's own. */
+  List<Table> list(Connection connection) throws SQLException;
+
+  /**
+   * The columns of {@code SELECT * FROM from}, learned without reading its rows.
+   *
+   * @param from a quoted table name, or a query in parentheses with an alias
+   */
+  default List<SqlColumn> describe(Connection connection, String from) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet none = statement.executeQuery("SELECT * FROM " + from + " WHERE 1 = 0")) {
+      return SqlColumn.of(none.getMetaData());
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package io.ladle.api.dialect;
+
+import io.ladle.api.data.Schema;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.Properties;
+
+/** How a dialect talks to its driver. */
+public interface Connector {
+  /**
+   * Opens a connection in auto-commit mode, with a session in which values are exact whatever the
+   * JVM's zone and locale, and which the server does not end for being idle or slow. It calls its
+   * {@link java.sql.Driver} directly: {@link java.sql.DriverManager} cannot see into a plugin.
+   *
+   * @param properties a copy of the job's, with {@code user} and {@code password} if it gives them
+   */
+  Connection connect(String url, Properties properties) throws SQLException;
+
+  /**
+   * Sets a new connection up so that its next transaction only reads, and each query in it sees one
+   * state of the database. The engine then turns auto-commit off.
+   */
+  default void prepareToRead(Connection connection) throws SQLException {
+    connection.setReadOnly(true);
+    connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
+  }
+
+  /**
+   * Prepares a query whose rows arrive as they are read, in bounded memory. The SQL has no
+   * parameters.
+   *
+   * @param schema its columns, from which the width of a row can be judged
+   */
+  default PreparedStatement stream(Connection connection, String sql, Schema schema)
+      throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    statement.setFetchSize(1000);
+    return statement;
+  }
+
+  /**
+   * From another thread: stops whatever the connection is doing on the server, even in the middle
+   * of a result. The connection is of no use afterwards.
+   */
+  default void cancel(Connection connection) throws SQLException {
+    connection.abort(Runnable::run);
+  }
+
+  /** What the user can do about an error, if the dialect knows, as a sentence. */
+  default Optional<String> advice(SQLException error) {
+    return Optional.empty();
+  }
+
+  /** Whether another attempt may succeed, as after a lost connection or a deadlock. */
+  default boolean isTransient(SQLException error) {
+    String state = error.getSQLState();
+    return state != null && (state.startsWith("08") || state.startsWith("40"));
+  }
+}

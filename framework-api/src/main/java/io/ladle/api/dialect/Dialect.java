@@ -1,0 +1,45 @@
+package io.ladle.api.dialect;
+
+import io.ladle.api.Pluggable;
+import io.ladle.api.option.Option;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One database's ways, assembled from small parts. Every part is stateless, and none commits, rolls
+ * back or closes a connection that it is given.
+ */
+public interface Dialect extends Pluggable {
+  /** How the URLs that it handles start, such as {@code jdbc:postgresql:}. */
+  List<String> urlPrefixes();
+
+  /** The keys that it adds to a {@code jdbc} source. */
+  default List<Option<?>> sourceOptions() {
+    return List.of();
+  }
+
+  Connector connector();
+
+  SqlSyntax syntax();
+
+  Catalog catalog();
+
+  TypeMapping types();
+
+  Paging paging();
+
+  /** What it knows about cutting a table up. With none, tables are cut by key or by page. */
+  default Splitting splitting() {
+    return new Splitting() {};
+  }
+
+  /** How several connections read one state of the database, if they can. */
+  default Optional<Snapshots> snapshots() {
+    return Optional.empty();
+  }
+
+  /** A faster way to read than a JDBC result set, if there is one. */
+  default Optional<BulkReader> bulkReader() {
+    return Optional.empty();
+  }
+}

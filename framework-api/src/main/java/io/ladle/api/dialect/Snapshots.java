@@ -1,0 +1,34 @@
+package io.ladle.api.dialect;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/**
+ * How tasks on other connections read one state of the database. Both calls come first in a
+ * transaction that was {@linkplain Connector#prepareToRead prepared to read}.
+ */
+public interface Snapshots {
+  /**
+   * On the client: takes a snapshot. The engine keeps the transaction open until the job ends.
+   *
+   * @param tables the tables to guard against changes that a snapshot does not survive; none when
+   *     the source is a query
+   * @return a token for it, which is not secret
+   * @throws UnavailableException if this server or account does not allow it
+   */
+  String take(Connection connection, List<Table> tables) throws SQLException, UnavailableException;
+
+  /** In a task: makes the transaction read that snapshot, or fails. */
+  default void join(Connection connection, String token, List<Table> tables) throws SQLException {}
+
+  /**
+   * What to put after {@code FROM}, before any alias, to read as of the snapshot.
+   *
+   * @param from a table, a {@linkplain Segment#from segment}, a {@linkplain Splitting#sample
+   *     sample}, or a query in parentheses
+   */
+  default String asOf(String from, String token) {
+    return from;
+  }
+}

@@ -1,0 +1,22 @@
+package io.ladle.api.dialect;
+
+import io.ladle.api.option.Options;
+import java.util.Optional;
+
+/** Which of Ladle's types each of a database's becomes, and how its values are read. */
+public interface TypeMapping {
+  /**
+   * The mapping that keeps every value of a column exactly: the closest type, or else {@link
+   * #asText}. It depends on the column's declaration alone, never on its values.
+   *
+   * @param options the source's keys, which include the dialect's own
+   * @return nothing if the column cannot be read at all, which stops the job before it starts
+   */
+  Optional<ColumnMapping> map(SqlColumn column, Options options);
+
+  /**
+   * The mapping that reads a column as a string of the database's own text, which loads back
+   * unchanged. It serves {@code types}, for values that the closest type cannot hold.
+   */
+  Optional<ColumnMapping> asText(SqlColumn column, Options options);
+}
