@@ -2,6 +2,7 @@ package io.ladle.api;
 
 import io.ladle.api.option.Options;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
@@ -11,10 +12,16 @@ import java.util.OptionalInt;
  * @param source where the rows come from
  * @param sink where they go
  * @param tasks the number of splits, if the job sets it
+ * @param rejects where bad rows go, if they are allowed
  * @param hadoop properties laid over Hadoop's configuration
  */
 public record JobSpec(
-    String name, Part source, Part sink, OptionalInt tasks, Map<String, String> hadoop) {
+    String name,
+    Part source,
+    Part sink,
+    OptionalInt tasks,
+    Optional<Rejects> rejects,
+    Map<String, String> hadoop) {
   public JobSpec {
     hadoop = Map.copyOf(hadoop);
   }
@@ -32,4 +39,12 @@ public record JobSpec(
    * @param options its keys
    */
   public record Part(String type, Options options) {}
+
+  /**
+   * Leave to set bad rows aside.
+   *
+   * @param max the most that the whole job may have
+   * @param path the folder for them and their reasons
+   */
+  public record Rejects(int max, String path) {}
 }

@@ -7,6 +7,9 @@ public interface Context {
   /** The run's id: 16 lower-case letters and digits, the same in every process of the run. */
   String runId();
 
+  /** Whether the job sets bad rows aside, where otherwise the first one fails it. */
+  boolean allowsRejects();
+
   /**
    * Has an action run, on another thread, if the job is stopped: one that ends a blocked call, such
    * as cancelling a query. It runs at once if the job is stopped already.

@@ -1,6 +1,9 @@
 package io.ladle.api.connector;
 
 import io.ladle.api.InvalidJobException;
+import io.ladle.api.data.Column;
+import java.net.URI;
+import java.util.List;
 import java.util.OptionalInt;
 
 /** What the engine gives to a source or sink that plans. */
@@ -18,6 +21,15 @@ public interface PlanContext extends Context {
 
   /** In a preview, the number of rows that will be read at most, from the first splits. */
   OptionalInt rowLimit();
+
+  /**
+   * For a source: the columns that the sink {@linkplain Sink#expected expects}, or none. A source
+   * whose data has no types or no names, such as text, takes them from here.
+   */
+  List<Column> expected();
+
+  /** For a sink: the files and folders that the source {@linkplain Source#inputs reads}. */
+  List<URI> inputs();
 
   /** The exception to throw for a fault in a key that only planning can show. */
   InvalidJobException invalid(String key, String message);

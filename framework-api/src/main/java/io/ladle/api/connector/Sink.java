@@ -1,5 +1,6 @@
 package io.ladle.api.connector;
 
+import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.option.Configurable;
 import io.ladle.api.option.Options;
@@ -17,6 +18,11 @@ public interface Sink<P extends Record, R extends Record> extends Configurable {
   Class<P> planType();
 
   Class<R> receiptType();
+
+  /** On the client, before the source plans: the columns of a target that exists already. */
+  default List<Column> expected(Options options, Context context) throws IOException {
+    return List.of();
+  }
 
   /** On the client: decides how rows of a schema will be written, and changes nothing. */
   SinkPlan<P> plan(Options options, Schema input, PlanContext context) throws IOException;
@@ -38,7 +44,8 @@ public interface Sink<P extends Record, R extends Record> extends Configurable {
    *
    * @param receipts one for each task, in the tasks' order
    */
-  void publish(Options options, P plan, List<R> receipts, Context context) throws IOException;
+  void publish(Options options, P plan, List<R> receipts, PublishContext context)
+      throws IOException;
 
   /**
    * On the client, however the job ended: finds out whether the commit point was passed, finishes

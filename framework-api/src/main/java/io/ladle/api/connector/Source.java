@@ -4,6 +4,9 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.option.Configurable;
 import io.ladle.api.option.Options;
 import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * Where rows come from. It plans splits on the client, and reads each in a task, which may be in
@@ -24,7 +27,21 @@ public interface Source<P extends Record, S extends Record> extends Configurable
   /** Decides the schema and the splits, and moves nothing. Each row is in exactly one split. */
   SourcePlan<P, S> plan(Options options, PlanContext context) throws IOException;
 
+  /** The files and folders that it reads, which the job's sink must leave alone. */
+  default List<URI> inputs(Options options) throws IOException {
+    return List.of();
+  }
+
   /** Starts to read a split from its beginning. A split is read again when its task is retried. */
   BatchReader read(Options options, P plan, Schema schema, S split, TaskContext context)
       throws IOException;
+
+  /**
+   * How to tell the user where a bad row is, for a source that {@linkplain
+   * io.ladle.api.data.Batch#setPosition sets positions}. Asking does no I/O. With none, the engine
+   * numbers the rows.
+   */
+  default Optional<Locator> locator(Options options, P plan, S split) {
+    return Optional.empty();
+  }
 }

@@ -1,5 +1,7 @@
 package io.ladle.api.connector;
 
+import java.io.IOException;
+
 /** What the engine gives to one attempt at a task. */
 public interface TaskContext extends Context {
   /** The task's number, from 0. */
@@ -10,4 +12,11 @@ public interface TaskContext extends Context {
 
   /** Adds to the count of a warning in the job's report. The text is the same in every call. */
   void warn(String text, long count);
+
+  /**
+   * Sets a row of this task's split aside, and leaves it to the caller to skip it.
+   *
+   * @throws io.ladle.api.LadleException that says where the row is, if the job allows no more
+   */
+  void reject(BadRow row) throws IOException;
 }

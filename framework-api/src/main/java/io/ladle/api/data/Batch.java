@@ -17,6 +17,7 @@ public final class Batch {
 
   private final Schema schema;
   private final ColumnVector[] vectors;
+  private final long[] positions;
   private final int capacity;
   private final long maxValueSize;
   private int size;
@@ -31,6 +32,7 @@ public final class Batch {
     this.schema = schema;
     this.maxValueSize = maxValueSize;
     capacity = Math.max(1, Math.min(MAX_ROWS, MAX_CELLS / Math.max(1, schema.size())));
+    positions = new long[capacity];
     vectors = new ColumnVector[schema.size()];
     for (int i = 0; i < vectors.length; i++) {
       DataType type = schema.column(i).type();
@@ -78,6 +80,19 @@ public final class Batch {
 
   public BytesVector bytes(int column) {
     return (BytesVector) vectors[column];
+  }
+
+  /**
+   * Where a row lies in its split: a number that rises from row to row, and by which a bad row is
+   * traced. It is the row's number from 1, unless its source sets {@linkplain #setPosition others}.
+   */
+  public long position(int row) {
+    return positions[row];
+  }
+
+  /** Sets a row's position. Only a source that has a locator of its own needs to. */
+  public void setPosition(int row, long position) {
+    positions[row] = position;
   }
 
   /** Counts the row that has just been set in every vector. */

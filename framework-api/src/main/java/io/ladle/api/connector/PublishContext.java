@@ -1,0 +1,17 @@
+package io.ladle.api.connector;
+
+import java.io.IOException;
+
+/** What the engine gives to a sink that publishes. */
+public interface PublishContext extends Context {
+  /**
+   * Sets aside a staged row that the target refuses, before the commit point.
+   *
+   * @param task the task that wrote the row
+   * @throws io.ladle.api.LadleException that says where the row is, if the job allows no more
+   */
+  void reject(int task, BadRow row) throws IOException;
+
+  /** Forgets the rows that earlier tries at publishing set aside, when a new try starts. */
+  void forgetRejects() throws IOException;
+}
