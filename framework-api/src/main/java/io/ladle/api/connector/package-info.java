@@ -1,5 +1,6 @@
 /**
- * Sources and sinks: they plan on the client, and move rows in tasks. Only plain data passes between the two.
+ * Sources and sinks: they plan on the client, and move rows in tasks. Only plain data passes
+ * between the two.
  */
 @NullMarked
 package io.ladle.api.connector;

@@ -1,5 +1,6 @@
 /**
- * Types, schemas and the reused column batches in which rows travel, with each type's text form. Nothing here knows a database or a file.
+ * Types, schemas and the reused column batches in which rows travel, with each type's text form.
+ * Nothing here knows a database or a file.
  */
 @NullMarked
 package io.ladle.api.data;

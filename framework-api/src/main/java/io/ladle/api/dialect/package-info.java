@@ -1,5 +1,6 @@
 /**
- * The small parts from which a database dialect is assembled. A dialect describes SQL; the engine owns connections and transactions.
+ * The small parts from which a database dialect is assembled. A dialect describes SQL; the engine
+ * owns connections and transactions.
  */
 @NullMarked
 package io.ladle.api.dialect;

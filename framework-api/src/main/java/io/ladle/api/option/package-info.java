@@ -1,6 +1,4 @@
-/**
- * The keys that an extension declares once, and the checked values that a job gives them.
- */
+/** The keys that an extension declares once, and the checked values that a job gives them. */
 @NullMarked
 package io.ladle.api.option;
 

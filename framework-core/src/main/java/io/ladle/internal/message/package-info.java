@@ -1,6 +1,4 @@
-/**
- * The wording of what users read: suggestions, short causes, and the removal of secrets.
- */
+/** The wording of what users read: suggestions, short causes, and the removal of secrets. */
 @NullMarked
 package io.ladle.internal.message;
 

@@ -1,8 +1,8 @@
 package io.ladle.internal.plugin;
 
 /**
- * Sets a thread's context class loader for a while. Drivers find their socket factories
- * and services through it, and PF4J never sets it.
+ * Sets a thread's context class loader for a while. Drivers find their socket factories and
+ * services through it, and PF4J never sets it.
  */
 public final class ContextLoader {
   private ContextLoader() {}

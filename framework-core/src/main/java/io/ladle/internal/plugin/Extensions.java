@@ -41,6 +41,8 @@ public record Extensions(List<Pluggable> all, List<String> faults) {
 
   /** The faults as the tail of a message, or an empty string. */
   public String faultNote() {
-    return faults.isEmpty() ? "" : ". It may be in a plugin that did not load: " + String.join("; ", faults);
+    return faults.isEmpty()
+        ? ""
+        : ". It may be in a plugin that did not load: " + String.join("; ", faults);
   }
 }

@@ -1,6 +1,4 @@
-/**
- * Finds and loads plugins with PF4J, and holds the extensions that they and the engine offer.
- */
+/** Finds and loads plugins with PF4J, and holds the extensions that they and the engine offer. */
 @NullMarked
 package io.ladle.internal.plugin;
 
