@@ -60,6 +60,11 @@ public final class Batch {
     return capacity;
   }
 
+  /** The most bytes that one value may have. */
+  public long maxValueSize() {
+    return maxValueSize;
+  }
+
   /** Whether the filler should stop and pass it on. */
   public boolean isFull() {
     return size == capacity || bytes >= MAX_BYTES;

@@ -28,6 +28,11 @@ public final class BytesVector implements ColumnVector {
     return buffer;
   }
 
+  /** The most bytes that one value may have, for a filler that learns its length by reading. */
+  public long maxValueSize() {
+    return batch.maxValueSize();
+  }
+
   /** Where a row's value starts in the buffer. */
   public int start(int row) {
     return starts[row];

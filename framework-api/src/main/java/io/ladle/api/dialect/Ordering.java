@@ -1,5 +1,6 @@
 package io.ladle.api.dialect;
 
+import java.math.BigDecimal;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.function.UnaryOperator;
@@ -25,6 +26,28 @@ public record Ordering(
   public static Ordering of(LiteralReader literal) {
     UnaryOperator<String> itself = UnaryOperator.identity();
     return new Ordering(itself, itself, literal, itself);
+  }
+
+  /** The ordering of exact, finite numbers, whose literals are their digits. */
+  public static Ordering ofNumbers() {
+    return of(
+        (result, column) -> {
+          BigDecimal value = result.getBigDecimal(column);
+          return value == null ? null : value.toPlainString();
+        });
+  }
+
+  /**
+   * The ordering of a column whose text, as the driver gives it, tells its value exactly.
+   *
+   * @param toSql turns that text into a safely quoted literal, as {@link SqlSyntax#literal} does
+   */
+  public static Ordering ofText(UnaryOperator<String> toSql) {
+    return of(
+        (result, column) -> {
+          String text = result.getString(column);
+          return text == null ? null : toSql.apply(text);
+        });
   }
 
   /** This ordering, with another {@link #key}. */

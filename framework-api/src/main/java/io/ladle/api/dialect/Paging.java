@@ -15,4 +15,10 @@ public interface Paging {
    * @param limit how many to give at most, which may be 0; or nothing for all that remain
    */
   String page(String query, List<String> columns, long offset, OptionalLong limit);
+
+  /** Paging by {@code LIMIT n OFFSET m}, where the largest long stands for no limit. */
+  static Paging limitOffset() {
+    return (query, columns, offset, limit) ->
+        query + " LIMIT " + limit.orElse(Long.MAX_VALUE - offset) + " OFFSET " + offset;
+  }
 }

@@ -4,6 +4,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * What a database offers for cutting a table into even parts. A dialect only proposes cut points;
@@ -33,5 +34,19 @@ public interface Splitting {
    */
   default Optional<String> sample(Table table, double fraction) {
     return Optional.empty();
+  }
+
+  /**
+   * A guess, from the primary key's index and without reading the rows, at how many lie in a range
+   * of the key. It spares a large table with an integer key the walk along its index. The engine
+   * asks some hundreds of times, mostly about small parts of the table, and compares the answers
+   * only with each other.
+   *
+   * @param range {@code k >= a AND k <= b}, for the key's first column and two integers
+   * @return nothing if the database cannot tell
+   */
+  default OptionalLong estimateRows(Connection connection, Table table, String range)
+      throws SQLException {
+    return OptionalLong.empty();
   }
 }
