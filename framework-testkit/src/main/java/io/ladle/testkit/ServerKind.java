@@ -1,0 +1,51 @@
+package io.ladle.testkit;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.opentest4j.TestAbortedException;
+
+/** The servers that tests can ask for. Each is found or started once for the whole JVM. */
+enum ServerKind {
+  POSTGRES,
+  OLD_POSTGRES,
+  MYSQL,
+  MARIADB;
+
+  private static final Map<ServerKind, Server> RUNNING = new ConcurrentHashMap<>();
+
+  /** The name in {@code test-server.sh} and {@code LADLE_TEST_WITHOUT}. */
+  String id() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  String variable() {
+    return "LADLE_TEST_" + name() + "_URL";
+  }
+
+  Server server() {
+    if (excusedBy(System.getenv().getOrDefault("LADLE_TEST_WITHOUT", ""))) {
+      throw new TestAbortedException("LADLE_TEST_WITHOUT names " + id());
+    }
+    return RUNNING.computeIfAbsent(this, kind -> given(variable()).orElseGet(this::start));
+  }
+
+  /** Whether a run may do without this server: one of each family is always needed. */
+  boolean excusedBy(String without) {
+    List<String> names = List.of(without.split("[, ]+", -1));
+    boolean bothOfFamily = names.contains(MYSQL.id()) && names.contains(MARIADB.id());
+    return names.contains(id()) && (this == OLD_POSTGRES || (this != POSTGRES && !bothOfFamily));
+  }
+
+  static Optional<Server> given(String variable) {
+    return Optional.ofNullable(System.getenv(variable))
+        .filter(url -> !url.isBlank())
+        .map(Server::parse);
+  }
+
+  private Server start() {
+    return ContainerServer.dockerRuns() ? ContainerServer.start(this) : LocalServer.start(this);
+  }
+}
