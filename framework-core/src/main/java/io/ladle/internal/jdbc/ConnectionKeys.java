@@ -1,0 +1,22 @@
+package io.ladle.internal.jdbc;
+
+import io.ladle.api.option.Option;
+import java.util.List;
+import java.util.Map;
+
+/** The keys that say how to reach a database. */
+public final class ConnectionKeys {
+  public static final Option<String> URL =
+      Option.text("url", "The JDBC URL, whose start picks the dialect").required().secret();
+  public static final Option<String> USER = Option.text("user", "The account's name");
+  public static final Option<String> PASSWORD =
+      Option.text("password", "The account's password, best given as ${env:NAME}").secret();
+  public static final Option<Map<String, String>> PROPERTIES =
+      Option.textMap("properties", "Further properties for the JDBC driver").secret();
+  public static final Option<Integer> LOGIN_TIMEOUT =
+      Option.integer("loginTimeout", "The seconds to wait for a connection", 1, 3600).orElse(30);
+
+  public static final List<Option<?>> ALL = List.of(URL, USER, PASSWORD, PROPERTIES, LOGIN_TIMEOUT);
+
+  private ConnectionKeys() {}
+}
