@@ -42,4 +42,9 @@ public interface Dialect extends Pluggable {
   default Optional<BulkReader> bulkReader() {
     return Optional.empty();
   }
+
+  /** How its tables are loaded. With none, the dialect only reads. */
+  default Optional<Loading> loading() {
+    return Optional.empty();
+  }
 }

@@ -1,0 +1,33 @@
+package io.ladle.api.dialect;
+
+import io.ladle.api.data.Batch;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+
+/** A database's own fast way to insert rows. It stores the same values as the bindings do. */
+public interface BulkLoader {
+  /**
+   * Decides how to insert, and changes nothing: planning asks too, before any staging table exists.
+   *
+   * @throws UnavailableException if this table, server or account does not allow it
+   */
+  Inserter open(Connection connection, Load load) throws SQLException, UnavailableException;
+
+  /** Inserts on one connection, for one thread at a time. It holds nothing that needs closing. */
+  interface Inserter {
+    /** What the plan calls it, such as "binary COPY". */
+    String name();
+
+    /**
+     * Inserts a few megabytes of rows with one statement, in the connection's transaction. It
+     * throws if the server skipped or changed any, and leaves the connection ready for a rollback
+     * whatever it throws. To find a bad row, the engine rolls back and sends fewer.
+     *
+     * @param batches rows whose columns are the load's fields, in their bindings' types
+     * @throws io.ladle.api.data.ValueException if a column cannot hold a value exactly; the message
+     *     names the column
+     */
+    void insert(List<Batch> batches) throws SQLException;
+  }
+}

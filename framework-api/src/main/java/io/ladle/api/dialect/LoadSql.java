@@ -1,0 +1,157 @@
+package io.ladle.api.dialect;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A database's SQL for loading. The defaults are standard SQL.
+ *
+ * <p>Statements <i>from a query</i> publish staged rows. The query's columns have the names of the
+ * load's fields, and it gives each key once. Statements <i>for a row</i> run in batches, with one
+ * {@linkplain ColumnBinding#parameter parameter} for each field, in the fields' order. Only the
+ * {@code create} and {@code drop} statements may end a transaction.
+ */
+public interface LoadSql {
+  /** The dialect's syntax. */
+  SqlSyntax syntax();
+
+  /**
+   * Makes a transactional table: a new target, or the table of runs.
+   *
+   * @param definitions its columns and its primary key
+   */
+  default String createTable(TableName table, List<String> definitions) {
+    return "CREATE TABLE " + syntax().quote(table) + " (" + String.join(", ", definitions) + ")";
+  }
+
+  /**
+   * Makes a staging table, as cheap to fill as can be, by several connections at once. A rollback
+   * must undo inserts into it. It may lose its rows in a crash, since the engine counts them.
+   */
+  default List<String> createStaging(Load staging) {
+    return List.of(
+        createTable(
+            staging.table(),
+            staging.fields().stream()
+                .map(field -> syntax().quote(field.name()) + " " + field.column().declaration())
+                .toList()));
+  }
+
+  /**
+   * Indexes a staging table by its last two fields, unless it has such an index from the start. The
+   * engine asks only when it must search for a bad row.
+   */
+  default Optional<String> createStagingIndex(Load staging) {
+    List<Load.Field> fields = staging.fields();
+    return Optional.of(
+        "CREATE INDEX %s ON %s (%s)"
+            .formatted(
+                syntax().quote(staging.table().name() + "_i"),
+                syntax().quote(staging.table()),
+                names(fields.subList(fields.size() - 2, fields.size()))));
+  }
+
+  /** Drops a table that exists, for good. */
+  default String dropTable(TableName table) {
+    return "DROP TABLE " + syntax().quote(table);
+  }
+
+  /**
+   * Removes all rows. Until the commit, and in older snapshots after it, readers still see them.
+   */
+  default String deleteAll(TableName table) {
+    return "DELETE FROM " + syntax().quote(table);
+  }
+
+  /** Inserts from a query, keeping the values given for identity columns. */
+  default String insert(Load load, String query) {
+    return "INSERT INTO %s (%s) %s"
+        .formatted(syntax().quote(load.table()), names(load.fields()), query);
+  }
+
+  /** Updates the rows whose key a query has. The load has at least one value. */
+  default String update(Load load, String query) {
+    return merge(load, query, false);
+  }
+
+  /**
+   * Updates the rows whose key a query has, and inserts the query's other rows. The key is one of
+   * the target's unique keys; a clash on another is an error.
+   */
+  default List<String> upsert(Load load, String query) {
+    return List.of(merge(load, query, true));
+  }
+
+  /** Inserts a row, keeping the values given for identity columns. */
+  default String insertRow(Load load) {
+    return insert(
+        load,
+        load.fields().stream()
+            .map(field -> field.binding().parameter())
+            .collect(joining(", ", "VALUES (", ")")));
+  }
+
+  /** As {@link #update}, for a row. */
+  default String updateRow(Load load) {
+    return "UPDATE %s SET %s WHERE %s"
+        .formatted(
+            syntax().quote(load.table()),
+            equations(load.values(), ", "),
+            equations(load.key(), " AND "));
+  }
+
+  /**
+   * As {@link #upsert}, for a row. One batch may hold a key twice, and the later row wins.
+   *
+   * @throws UnavailableException if one statement cannot do that for this target
+   */
+  String upsertRow(Load load, Target target) throws UnavailableException;
+
+  /** Makes the transaction check deferred constraints after each statement, if there are such. */
+  default Optional<String> checkConstraintsAtOnce() {
+    return Optional.empty();
+  }
+
+  /**
+   * What to run once rows are inserted into a target, before the commit: such as moving the counter
+   * of an identity field past the values that were loaded.
+   */
+  default List<String> afterInserts(Load load) {
+    return List.of();
+  }
+
+  /** A helper: the quoted names of fields, with commas between them. */
+  default String names(List<Load.Field> fields) {
+    return each(fields, "%s", ", ");
+  }
+
+  /** A helper: a format, such as {@code t.%1$s = s.%1$s}, filled with each field's quoted name. */
+  default String each(List<Load.Field> fields, String format, String separator) {
+    return fields.stream()
+        .map(field -> format.formatted(syntax().quote(field.name())))
+        .collect(joining(separator));
+  }
+
+  /** A helper: the standard's MERGE from a query, which inserts too if asked. */
+  default String merge(Load load, String query, boolean inserts) {
+    String merge =
+        "MERGE INTO %s t USING (%s) s ON (%s)"
+            .formatted(
+                syntax().quote(load.table()), query, each(load.key(), "t.%1$s = s.%1$s", " AND "));
+    if (!load.values().isEmpty()) {
+      merge += " WHEN MATCHED THEN UPDATE SET " + each(load.values(), "%1$s = s.%1$s", ", ");
+    }
+    return inserts
+        ? "%s WHEN NOT MATCHED THEN INSERT (%s) VALUES (%s)"
+            .formatted(merge, names(load.fields()), each(load.fields(), "s.%s", ", "))
+        : merge;
+  }
+
+  private String equations(List<Load.Field> fields, String separator) {
+    return fields.stream()
+        .map(field -> syntax().quote(field.name()) + " = " + field.binding().parameter())
+        .collect(joining(separator));
+  }
+}

@@ -1,0 +1,27 @@
+package io.ladle.api.dialect;
+
+/**
+ * A column as a load sees it.
+ *
+ * @param column its name, type and nullability
+ * @param declaration the type, as SQL, for its copy in a staging table: one that holds the same
+ *     values and compares them in the same way, with no default and no NOT NULL
+ * @param fill what the database does when an insert leaves it out
+ */
+public record TargetColumn(SqlColumn column, String declaration, Fill fill) {
+  /** Where a column's value comes from when an insert gives none. */
+  public enum Fill {
+    /** Nowhere: it is NULL, or the insert fails. */
+    NONE,
+    /** A default, or perhaps a trigger. */
+    DEFAULT,
+    /** A counter. A value that the input gives is kept. */
+    IDENTITY,
+    /** An expression, always: the engine never writes to it. */
+    GENERATED
+  }
+
+  public String name() {
+    return column.name();
+  }
+}
