@@ -1,7 +1,10 @@
 package io.ladle.api.format;
 
 import io.ladle.api.Pluggable;
+import io.ladle.api.connector.BatchReader;
+import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
@@ -24,4 +27,56 @@ public interface Format extends Pluggable {
   /** Starts a file. The caller owns the stream, and closes it after the writer. */
   FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
       throws IOException;
+
+  /** How the names of its files end, in lower case and before any codec's, such as {@code .csv}. */
+  List<String> extensions();
+
+  /**
+   * The keys that it takes in a source. Those that a sink takes too are stored with what the sink
+   * writes, and need not be repeated to read it.
+   */
+  default List<Option<?>> readOptions() {
+    return List.of();
+  }
+
+  /** Reports the faults in a source's keys that no single declaration can show. */
+  default void checkRead(Options options, Problems problems) {}
+
+  /**
+   * On the client: the columns of a file. Types never come from a sample of values.
+   *
+   * @param known columns from which data with no types or no names takes them, or none
+   * @throws io.ladle.api.LadleException if the file is not of this format; the caller names the
+   *     file
+   */
+  Schema schema(InputFile file, Options options, List<Column> known) throws IOException;
+
+  /**
+   * Whether parts of a file can be read apart. It is asked only of files that are worth cutting.
+   */
+  boolean isSplittable(InputFile file, Options options) throws IOException;
+
+  /**
+   * In a task: reads the rows that belong to a range. However a splittable file is cut, each row
+   * belongs to exactly one range, and a range may have none.
+   *
+   * <p>The reader sets every row's {@linkplain io.ladle.api.data.Batch#position position}, rising
+   * and below 2<sup>44</sup>, and hands bad rows to the context. For a damaged file it throws a
+   * {@link io.ladle.api.LadleException}, to which the caller adds the file's name.
+   *
+   * @param schema the job's columns. A file that has types of its own may be read with its own
+   *     schema instead: the caller then matches columns by name, and converts each value exactly.
+   * @param maxValueSize the limit to give to the batch
+   */
+  BatchReader read(
+      FileRange range, Schema schema, Options options, long maxValueSize, TaskContext context)
+      throws IOException;
+
+  /**
+   * Turns the positions of a range's rows into words such as "line 12", to which the caller adds
+   * the file's name. By default a position is the row's number in its file, from 1.
+   */
+  default Locator locator(FileRange range, Options options) {
+    return position -> "row " + position;
+  }
 }
