@@ -1,0 +1,28 @@
+package io.ladle.internal.convert;
+
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.ColumnVector;
+import io.ladle.api.data.TextForm;
+import java.util.StringJoiner;
+
+/** Shows a row's values as a line of CSV, which is how a bad row is kept. */
+public final class RowText {
+  private RowText() {}
+
+  public static String of(Batch batch, int row) {
+    StringJoiner line = new StringJoiner(",");
+    for (int i = 0; i < batch.schema().size(); i++) {
+      ColumnVector vector = batch.vector(i);
+      line.add(
+          vector.isNull(row)
+              ? ""
+              : quoted(TextForm.of(batch.schema().column(i).type()).print(vector, row)));
+    }
+    return line.toString();
+  }
+
+  private static String quoted(String text) {
+    boolean plain = !text.isEmpty() && text.chars().noneMatch(c -> ",\"\r\n".indexOf(c) >= 0);
+    return plain ? text : '"' + text.replace("\"", "\"\"") + '"';
+  }
+}
