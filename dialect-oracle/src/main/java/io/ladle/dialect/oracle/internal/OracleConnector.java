@@ -1,0 +1,117 @@
+package io.ladle.dialect.oracle.internal;
+
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.Connector;
+import java.sql.Connection;
+import java.sql.Driver;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.Supplier;
+
+/** Opens sessions that behave alike whatever the JVM's locale and zone. */
+final class OracleConnector implements Connector {
+  /** How much of each large object comes with its row, which spares small ones a round trip. */
+  private static final int LOB_PREFETCH = 32 * 1024;
+
+  private static final long FETCH_BYTES = 8L << 20;
+  private static final int MAX_FETCH_ROWS = 10_000;
+  private static final int FIXED_WIDTH = 22;
+  private static final int CELL_OVERHEAD = 16;
+  private static final int MAX_CHARACTER_BYTES = 4;
+
+  /**
+   * The driver derives all of these from the JVM. The first statement resets what the second sets,
+   * so their order matters.
+   */
+  private static final List<String> SESSION =
+      List.of(
+          "ALTER SESSION SET NLS_LANGUAGE = 'AMERICAN' NLS_TERRITORY = 'AMERICA'",
+          "ALTER SESSION SET NLS_SORT = 'BINARY' NLS_COMP = 'BINARY'"
+              + " NLS_CALENDAR = 'GREGORIAN' NLS_NUMERIC_CHARACTERS = '.,'"
+              + " NLS_NCHAR_CONV_EXCP = 'TRUE'"
+              + " NLS_DATE_FORMAT = 'YYYY-MM-DD HH24:MI:SS'"
+              + " NLS_TIMESTAMP_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF'"
+              + " NLS_TIMESTAMP_TZ_FORMAT = 'YYYY-MM-DD HH24:MI:SS.FF TZH:TZM'",
+          "ALTER SESSION SET TIME_ZONE = '+00:00'");
+
+  private final Supplier<Driver> driver;
+
+  OracleConnector(Supplier<Driver> driver) {
+    this.driver = driver;
+  }
+
+  @Override
+  public Connection connect(String url, Properties properties) throws SQLException {
+    // Else the login fails where the server does not know the JVM's zone by name (ORA-01882).
+    properties.putIfAbsent("oracle.jdbc.timezoneAsRegion", "false");
+    properties.putIfAbsent("oracle.jdbc.defaultLobPrefetchSize", Integer.toString(LOB_PREFETCH));
+    properties.putIfAbsent("oracle.net.keepAlive", "true");
+    properties.putIfAbsent("v$session.program", "ladle");
+    Connection connection = driver.get().connect(url, properties);
+    if (connection == null) {
+      throw new SQLException(
+          "Oracle's driver does not accept the URL; write jdbc:oracle:thin:@//HOST:1521/SERVICE");
+    }
+    try (Statement statement = connection.createStatement()) {
+      for (String setting : SESSION) {
+        statement.execute(setting);
+      }
+      return connection;
+    } catch (SQLException | RuntimeException e) {
+      try (connection) {
+        throw e;
+      }
+    }
+  }
+
+  /**
+   * Every Oracle query sees one state, and none can write. A read-only transaction would add
+   * nothing but ORA-01466 on a table that was made a moment ago.
+   */
+  @Override
+  public void prepareToRead(Connection connection) throws SQLException {
+    connection.setTransactionIsolation(Connection.TRANSACTION_READ_COMMITTED);
+  }
+
+  @Override
+  public PreparedStatement stream(Connection connection, String sql, Schema schema)
+      throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    statement.setFetchSize(fetchSize(schema));
+    return statement;
+  }
+
+  /** As many rows as fit a fixed budget at their greatest width. The driver's default is 10. */
+  static int fetchSize(Schema schema) {
+    long width = 1;
+    for (Column column : schema.columns()) {
+      width += CELL_OVERHEAD + greatestWidth(column.type());
+    }
+    return (int) Math.max(1, Math.min(MAX_FETCH_ROWS, FETCH_BYTES / width));
+  }
+
+  private static long greatestWidth(DataType type) {
+    long length = type.precision();
+    return switch (type.kind()) {
+      case STRING, JSON -> length == 0 ? 2L * LOB_PREFETCH : length * MAX_CHARACTER_BYTES;
+      case BINARY -> length == 0 ? LOB_PREFETCH : length;
+      default -> FIXED_WIDTH;
+    };
+  }
+
+  @Override
+  public Optional<String> advice(SQLException error) {
+    return OracleErrors.advice(error);
+  }
+
+  @Override
+  public boolean isTransient(SQLException error) {
+    return OracleErrors.isTransient(error);
+  }
+}
