@@ -26,6 +26,7 @@
     <module>dialect-postgres</module>
     <module>dialect-mysql</module>
     <module>dialect-oracle</module>
+    <module>test-cluster</module>
     <module>dist</module>
   </modules>
 

@@ -4,7 +4,8 @@
 #   test-server.sh find KIND   prints the server program, or says what is lacking and exits 1
 #   test-server.sh run KIND    starts it on a free loopback port and prints its JDBC URL; stops it
 #                              and removes its data when standard input closes
-#   test-server.sh tools       prints the folder that is searched first, as TOOLS/KIND/bin
+#   test-server.sh tools       prints the folder that is searched first: TOOLS/KIND holds a conda
+#                              environment, and TOOLS/debian unpacked Debian packages
 #
 # KIND is postgres, old-postgres (before 14), mysql or mariadb. Waiting on standard input ties the
 # server's life to its owner's, even when the owner is killed outright.
@@ -19,6 +20,11 @@ else
   unprivileged=(env)
 fi
 kind=${2:-}
+for libraries in "$tools"/debian/{usr/,}lib/*-linux-gnu*; do
+  if [ -d "$libraries" ] && [[ $kind == postgres || $kind == mariadb ]]; then
+    export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+  fi
+done
 
 fail() {
   echo "$*" >&2
@@ -39,7 +45,7 @@ first_matching() {
 }
 
 find_server() {
-  local postgres=("$tools/$kind/bin/postgres" /usr/lib/postgresql/*/bin/postgres
+  local postgres=("$tools/$kind/bin/postgres" {"$tools/debian",}/usr/lib/postgresql/*/bin/postgres
     /usr/pgsql-*/bin/postgres "$(command -v postgres || true)")
   case $kind in
     postgres)
@@ -48,16 +54,16 @@ find_server() {
       ;;
     old-postgres)
       first_matching '\(PostgreSQL\) 1[0-3]' "${postgres[@]}" ||
-        fail "PostgreSQL 10 to 13 is not installed (conda-forge's package: postgresql<14)."
+        fail "PostgreSQL 10 to 13 is not installed (with micromamba: postgresql<14 of conda-forge)."
       ;;
     mysql)
       first_matching 'Ver [0-9.]+(-[0-9][^ ]*)? for .*\((MySQL|conda|Source|Homebrew|\(Ubuntu)' \
         "$tools/mysql/bin/mysqld" "$(command -v mysqld || true)" /usr/sbin/mysqld ||
-        fail "MySQL is not installed (conda-forge's package: mysql-server)."
+        fail "MySQL is not installed (with micromamba: mysql-server of conda-forge)."
       ;;
     mariadb)
       first_matching MariaDB \
-        "$tools/mariadb/bin/mariadbd" "$(command -v mariadbd || true)" /usr/sbin/mariadbd ||
+        "$tools/debian/usr/sbin/mariadbd" "$(command -v mariadbd || true)" /usr/sbin/mariadbd ||
         fail "MariaDB is not installed (Debian's package: mariadb-server)."
       ;;
     *) fail "Unknown server '$kind': use postgres, old-postgres, mysql or mariadb." ;;
@@ -75,8 +81,8 @@ initialise() {
       "${unprivileged[@]}" "$server" --no-defaults --datadir="$home/data" --initialize-insecure
       ;;
     mariadb)
-      PATH=${server%/*}:$PATH "${unprivileged[@]}" mariadb-install-db --no-defaults \
-        --datadir="$home/data" --skip-test-db --skip-name-resolve
+      "${unprivileged[@]}" "${server%/*/*}/bin/mariadb-install-db" --no-defaults \
+        --basedir="${server%/*/*}" --datadir="$home/data" --skip-test-db --skip-name-resolve
       ;;
   esac
 }
@@ -98,6 +104,7 @@ launch() {
     "${unprivileged[@]}" "$server" --no-defaults --datadir="$home/data" \
       --bind-address=127.0.0.1 --port="$port" --socket="$home/socket" --pid-file="$home/pid" \
       --init-file="$home/init.sql" --loose-mysqlx=OFF --skip-name-resolve --skip-log-bin \
+      --basedir="${server%/*/*}" \
       --max-connections=300 --innodb-flush-log-at-trx-commit=0 --skip-innodb-doublewrite &
   fi
   pid=$!
