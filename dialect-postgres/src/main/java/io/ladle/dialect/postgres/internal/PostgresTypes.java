@@ -1,0 +1,82 @@
+package io.ladle.dialect.postgres.internal;
+
+import io.ladle.api.data.DataType;
+import io.ladle.api.dialect.ColumnMapping;
+import io.ladle.api.dialect.Ordering;
+import io.ladle.api.dialect.SqlColumn;
+import io.ladle.api.dialect.SqlSyntax;
+import io.ladle.api.dialect.TypeMapping;
+import io.ladle.api.option.Options;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Which of Ladle's types each of PostgreSQL's becomes, and how it is selected and sorted. */
+final class PostgresTypes implements TypeMapping {
+  /** A {@code money} is a 64-bit count of the smallest coin. */
+  static final int MONEY_DIGITS = 19;
+
+  private final SqlSyntax syntax;
+
+  PostgresTypes(SqlSyntax syntax) {
+    this.syntax = syntax;
+  }
+
+  @Override
+  public Optional<ColumnMapping> map(SqlColumn column, Options options) {
+    TypeName name = TypeName.parse(column.typeName());
+    return switch (name.base()) {
+      case "oid" -> mapping(column, DataType.INT64, it -> it + "::int8");
+      case "money" ->
+          mapping(column, DataType.decimal(MONEY_DIGITS, column.scale()), it -> it + "::numeric");
+      default ->
+          name.closest()
+              .flatMap(type -> mapping(column, type, select(type)))
+              .or(() -> asText(column, options));
+    };
+  }
+
+  private static UnaryOperator<String> select(DataType type) {
+    return switch (type.kind()) {
+      case BITS, JSON -> it -> it + "::text";
+      default -> UnaryOperator.identity();
+    };
+  }
+
+  @Override
+  public Optional<ColumnMapping> asText(SqlColumn column, Options options) {
+    return mapping(column, DataType.STRING, text(TypeName.parse(column.typeName())));
+  }
+
+  private static UnaryOperator<String> text(TypeName name) {
+    if (name.isPadded()) {
+      return it -> "textin(bpcharout(" + it + "))";
+    }
+    // The cast would add /32 to every host's address.
+    return name.base().equals("inet") ? it -> "abbrev(" + it + ")" : it -> it + "::text";
+  }
+
+  private Optional<ColumnMapping> mapping(
+      SqlColumn column, DataType type, UnaryOperator<String> select) {
+    return Optional.of(new ColumnMapping(type, select, TextReaders.of(type), ordering(column)));
+  }
+
+  /** A cut point is a literal of no type, which the server reads as the type of the key. */
+  private Ordering ordering(SqlColumn column) {
+    TypeName name = TypeName.parse(column.typeName());
+    UnaryOperator<String> text = text(name);
+    UnaryOperator<String> bytewise = it -> "(" + text.apply(it) + " COLLATE \"C\")";
+    Ordering own = Ordering.ofText(syntax::literal);
+    if (column.jdbcType() != PostgresCatalog.SORTABLE) {
+      return own.keyedBy(bytewise).selecting(text).bytewiseBy(bytewise);
+    }
+    Optional<DataType> closest = name.closest();
+    if (closest.isEmpty()) {
+      // A domain over an enum has no operators until it is cast to that enum.
+      return own.keyedBy(it -> it + "::" + column.typeName()).bytewiseBy(bytewise);
+    }
+    return switch (closest.get().kind()) {
+      case STRING, NUMERIC, FLOAT32, FLOAT64, JSON -> own.bytewiseBy(bytewise);
+      default -> own;
+    };
+  }
+}
