@@ -1,0 +1,155 @@
+package io.ladle.dist;
+
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Properties;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+final class ArchitectureTest {
+  private static final Pattern MUTABLE_TYPE =
+      Pattern.compile(
+          "java\\.util\\.(concurrent\\..*|(Array|Linked|Hash|Tree|Enum|Identity|Weak|Bit)\\w+"
+              + "|Properties|Random)|java\\.lang\\.(ThreadLocal|StringBuilder).*|java\\.text\\..*"
+              + "|org\\.apache\\.hadoop\\.conf\\.Configuration");
+
+  private static final JavaClasses PRODUCT = modules("framework-(api|core|cli)|dialect-.*");
+
+  @Test
+  void theApiDependsOnlyOnTheJdkPf4jAndJSpecify() {
+    classes()
+        .that(in("framework-api"))
+        .should()
+        .onlyDependOnClassesThat(
+            resideInAnyPackage("io.ladle.api..", "java..", "org.pf4j..", "org.jspecify.."))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theFrameworkKnowsNoDialectAndNoDriver() {
+    noClasses()
+        .that(in("framework-.*"))
+        .should()
+        .dependOnClassesThat(
+            in("dialect-.*")
+                .or(
+                    resideInAnyPackage(
+                        "org.postgresql..",
+                        "com.mysql..",
+                        "org.mariadb..",
+                        "oracle..",
+                        "org.h2..")))
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "dialect-h2, org.h2..",
+    "dialect-postgres, org.postgresql..",
+    "dialect-mysql, com.mysql.. org.mariadb..",
+    "dialect-oracle, oracle..",
+  })
+  void aDialectUsesOnlyTheApiAndItsDriver(String module, String drivers) {
+    classes()
+        .that(in(module))
+        .should()
+        .onlyDependOnClassesThat(
+            in(module)
+                .or(resideInAnyPackage(drivers.split(" ")))
+                .or(resideInAnyPackage("io.ladle.api..", "org.pf4j..", "org.jspecify.."))
+                .or(resideInAnyPackage("java..", "javax..")))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void packagesFormNoCycle() {
+    slices().matching("io.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void whatIsNotPublicApiLivesUnderInternal() {
+    classes()
+        .that(in("framework-(core|cli)"))
+        .should()
+        .resideInAnyPackage(
+            "io.ladle.internal..", "io.ladle", "io.ladle.mapreduce", "io.ladle.mapred")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void driversAreCalledDirectlySoThatEachPluginGetsItsOwn() {
+    noClasses()
+        .should()
+        .callMethod(java.sql.DriverManager.class, "getConnection", String.class, Properties.class)
+        .orShould()
+        .callMethod(java.sql.DriverManager.class, "getDriver", String.class)
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noStaticFieldChanges() {
+    List<JavaField> statics =
+        PRODUCT.stream()
+            .flatMap(type -> type.getFields().stream())
+            .filter(field -> field.getModifiers().contains(JavaModifier.STATIC))
+            .toList();
+
+    assertThat(statics).isNotEmpty().filteredOn(ArchitectureTest::isMutable).isEmpty();
+  }
+
+  /** Judges the value, since a field declared as a Map may hold either kind. */
+  private static boolean isMutable(JavaField field) {
+    Field reflected = field.reflect();
+    reflected.setAccessible(true);
+    try {
+      Object value = reflected.get(null);
+      return !field.getModifiers().contains(JavaModifier.FINAL)
+          || (value != null && MUTABLE_TYPE.matcher(value.getClass().getName()).matches());
+    } catch (IllegalAccessException e) {
+      throw new AssertionError(e);
+    }
+  }
+
+  private static DescribedPredicate<JavaClass> in(String modules) {
+    Pattern location = Pattern.compile("/(" + modules.replace(".*", "[^/]*") + ")/target/");
+    return DescribedPredicate.describe(
+        "are in " + modules,
+        type ->
+            type.getBaseComponentType()
+                .getSource()
+                .filter(source -> location.matcher(source.getUri().toString()).find())
+                .isPresent());
+  }
+
+  private static JavaClasses modules(String names) {
+    try (Stream<Path> folders = Files.list(Path.of(".."))) {
+      return new ClassFileImporter()
+          .importPaths(
+              folders
+                  .filter(folder -> folder.getFileName().toString().matches(names))
+                  .map(folder -> folder.resolve("target/classes"))
+                  .toList());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

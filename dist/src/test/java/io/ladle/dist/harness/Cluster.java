@@ -1,0 +1,118 @@
+package io.ladle.dist.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+
+/**
+ * HDFS and YARN in a process of their own, on loopback, with a JVM for each container. Its logs
+ * stay in {@code dist/target/cluster} until the next run.
+ */
+public final class Cluster implements AutoCloseable {
+  private static final Path MODULE = Path.of("../test-cluster/target").toAbsolutePath().normalize();
+
+  private final Path folder = Path.of("target/cluster").toAbsolutePath();
+  private final Path agent = MODULE.resolve("test-cluster.jar");
+  private final Process process;
+
+  Cluster() throws Exception {
+    if (Files.exists(folder)) {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+    Files.createDirectories(jars());
+    for (String jar : Files.readString(MODULE.resolve("classpath.txt")).split(File.pathSeparator)) {
+      Files.createSymbolicLink(jars().resolve(Path.of(jar).getFileName()), Path.of(jar));
+    }
+    Path log = folder.resolve("daemons.log");
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            System.getProperty("java.home") + "/bin/java",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "--add-opens=java.base/java.lang=ALL-UNNAMED",
+            "-javaagent:" + agent,
+            "-cp",
+            jars() + "/*",
+            "io.ladle.cluster.ClusterMain",
+            agent.toString(),
+            jars().toString());
+    builder.environment().keySet().removeIf(name -> name.matches("(HADOOP|LADLE|PG|MYSQL).*"));
+    builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    builder.directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
+    process = builder.start();
+    Await.until("the cluster is up", () -> Files.exists(confDir()) || !process.isAlive());
+    assertThat(process.isAlive()).as("the cluster runs; see %s", log).isTrue();
+  }
+
+  /** The value for {@code HADOOP_CONF_DIR}. */
+  public Path confDir() {
+    return folder.resolve("conf");
+  }
+
+  /** All that the cluster puts on a container's class path. */
+  public Path jars() {
+    return folder.resolve("jars");
+  }
+
+  /** A client's configuration. */
+  public Configuration configuration() {
+    Configuration configuration = new Configuration();
+    configuration.addResource(new org.apache.hadoop.fs.Path(confDir() + "/core-site.xml"));
+    return configuration;
+  }
+
+  /** Copies a folder of HDFS to this machine. */
+  public Path download(String path, Path target) throws IOException {
+    FileSystem.get(configuration())
+        .copyToLocalFile(
+            false,
+            new org.apache.hadoop.fs.Path(path),
+            new org.apache.hadoop.fs.Path(target.toUri()),
+            true);
+    return target;
+  }
+
+  /** The JVMs of the map attempts that run now. */
+  public List<Container> attempts() {
+    return containers("org.apache.hadoop.mapred.YarnChild");
+  }
+
+  /** The JVMs of the application masters that run now. */
+  public List<Container> applicationMasters() {
+    return containers("org.apache.hadoop.mapreduce.v2.app.MRAppMaster");
+  }
+
+  /** Every file on the cluster's disks: logs, each job.xml, and the blocks of HDFS. */
+  public List<Path> files() {
+    // Unlike Files.walk, this passes over a file that the cluster removes meanwhile.
+    List<Path> files = new ArrayList<>();
+    com.google.common.io.Files.fileTraverser()
+        .breadthFirst(folder.toFile())
+        .forEach(file -> files.add(file.toPath()));
+    files.removeIf(file -> !Files.isRegularFile(file) || Files.isSymbolicLink(file));
+    return files;
+  }
+
+  private List<Container> containers(String mainClass) {
+    return process
+        .descendants()
+        .map(child -> new Container(child, List.of(child.info().arguments().orElse(new String[0]))))
+        .filter(container -> container.arguments().contains(mainClass))
+        .toList();
+  }
+
+  @Override
+  public void close() throws IOException {
+    process.getOutputStream().close();
+    process.onExit().join();
+  }
+}

@@ -1,0 +1,45 @@
+package io.ladle.dist.harness;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** The built archive, unpacked under a path with a space in it. */
+public final class Distribution implements AutoCloseable {
+  private final Path folder;
+
+  Distribution() throws Exception {
+    folder = Files.createTempDirectory("ladle-dist");
+    Files.createDirectory(home());
+    new Command(home(), "tar", "-xzf", System.getProperty("ladle.tarball"), "--strip-components=1")
+        .run()
+        .succeeded();
+  }
+
+  /** The folder that holds {@code bin}, {@code lib} and {@code plugins}. */
+  public Path home() {
+    return folder.resolve("the ladle");
+  }
+
+  /** {@code ladle} with these arguments, in the given working folder. */
+  public Command ladle(Path workingFolder, String... arguments) {
+    return new Command(workingFolder, arguments)
+        .under(home().resolve("bin/ladle").toString())
+        .with("XDG_CACHE_HOME", folder.resolve("cache"));
+  }
+
+  /** Saves a job file in the working folder, and gives {@code ladle run --json} for it. */
+  public Command job(Path workingFolder, String json, String... flags) throws IOException {
+    Path file = Files.writeString(Files.createTempFile(workingFolder, "job", ".json"), json);
+    Stream<String> run = Stream.of("run", file.toString(), "--json");
+    return ladle(workingFolder, Stream.concat(run, Stream.of(flags)).toArray(String[]::new));
+  }
+
+  @Override
+  public void close() throws IOException {
+    MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+  }
+}
