@@ -1,0 +1,118 @@
+package io.ladle.internal.jdbc.source;
+
+import io.ladle.api.connector.BatchReader;
+import io.ladle.api.connector.Locator;
+import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.Source;
+import io.ladle.api.connector.SourcePlan;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Table;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.api.option.Problems;
+import io.ladle.internal.jdbc.Database;
+import io.ladle.internal.jdbc.Dialects;
+import io.ladle.internal.jdbc.TableNames;
+import io.ladle.internal.jdbc.split.Queries;
+import io.ladle.internal.plugin.Extensions;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Reads a table or a query from any database that has a dialect. */
+public final class JdbcSource implements Source<ReadPlan, Queries> {
+  private final Dialects dialects;
+
+  public JdbcSource(Extensions extensions) {
+    dialects = new Dialects(extensions);
+  }
+
+  @Override
+  public String name() {
+    return "jdbc";
+  }
+
+  @Override
+  public String description() {
+    return "Reads a table or a query from a database";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return SourceKeys.ALL;
+  }
+
+  @Override
+  public Optional<List<Option<?>>> furtherOptions(Options options) {
+    return dialects.find(options).map(Dialect::sourceOptions);
+  }
+
+  @Override
+  public void check(Options options, Problems problems) {
+    Optional<Dialect> dialect = dialects.check(options, problems);
+    Optional<String> table = options.find(SourceKeys.TABLE);
+    if (dialect.isPresent() && table.isPresent()) {
+      new TableNames(dialect.get()).check(SourceKeys.TABLE.name(), table.get(), problems);
+    }
+    SourceKeys.check(options, problems);
+  }
+
+  @Override
+  public Class<ReadPlan> planType() {
+    return ReadPlan.class;
+  }
+
+  @Override
+  public Class<Queries> splitType() {
+    return Queries.class;
+  }
+
+  @Override
+  public SourcePlan<ReadPlan, Queries> plan(Options options, PlanContext context)
+      throws IOException {
+    return new Planner(dialects.database(options), options, context).plan();
+  }
+
+  @Override
+  public BatchReader read(
+      Options options, ReadPlan plan, Schema schema, Queries split, TaskContext context)
+      throws IOException {
+    return new SplitReader(dialects.database(options), options, plan, schema, split, context);
+  }
+
+  /** The reader numbers the rows, because {@code types} may set some aside before they leave it. */
+  @Override
+  public Optional<Locator> locator(Options options, ReadPlan plan, Queries split) {
+    return Optional.of(position -> plan.subject() + ", row " + position + " of its split");
+  }
+
+  /**
+   * A table that {@link #tables} lists.
+   *
+   * @param name what to write as a job's {@code table}
+   * @param table what the catalogue says of it
+   */
+  public record Listed(String name, Table table) {}
+
+  /** The tables and views that an account can see, by name. It needs only the connection's keys. */
+  public List<Listed> tables(Options options) throws IOException {
+    Database database = dialects.database(options);
+    TableNames names = new TableNames(database.dialect());
+    try (Connection connection = database.connect()) {
+      List<Listed> tables = new ArrayList<>();
+      for (Table table : database.dialect().catalog().list(connection)) {
+        tables.add(new Listed(names.write(table.name()), table));
+      }
+      tables.sort(Comparator.comparing(Listed::name));
+      return tables;
+    } catch (SQLException e) {
+      throw database.failure("cannot list the tables", e);
+    }
+  }
+}

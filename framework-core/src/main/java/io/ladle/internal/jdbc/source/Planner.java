@@ -1,0 +1,182 @@
+package io.ladle.internal.jdbc.source;
+
+import io.ladle.api.connector.Explanation;
+import io.ladle.api.connector.Lease;
+import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.SourcePlan;
+import io.ladle.api.dialect.BulkReader;
+import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Table;
+import io.ladle.api.option.Options;
+import io.ladle.internal.jdbc.Database;
+import io.ladle.internal.jdbc.Session;
+import io.ladle.internal.jdbc.TableNames;
+import io.ladle.internal.jdbc.source.SourceKeys.Consistency;
+import io.ladle.internal.jdbc.split.Cut;
+import io.ladle.internal.jdbc.split.Queries;
+import io.ladle.internal.jdbc.split.Selection;
+import io.ladle.internal.jdbc.split.Splitter;
+import java.io.IOException;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Plans one job's reading on the client: the snapshot, then the columns, then the splits. */
+final class Planner {
+  private static final String QUERY_ALIAS = " ladle_q";
+
+  private final Database database;
+  private final Dialect dialect;
+  private final Options options;
+  private final PlanContext context;
+
+  Planner(Database database, Options options, PlanContext context) {
+    this.database = database;
+    this.options = options;
+    this.context = context;
+    dialect = database.dialect();
+  }
+
+  SourcePlan<ReadPlan, Queries> plan() throws IOException {
+    Session session = database.open(context);
+    boolean held = false;
+    try {
+      Optional<String> name = options.find(SourceKeys.TABLE);
+      Optional<Table> table =
+          name.isEmpty()
+              ? Optional.empty()
+              : Optional.of(new TableNames(dialect).require(session.connection(), name.get()));
+      session.beginReading();
+      Snapshot snapshot = snapshot(session, table.stream().toList());
+      SourcePlan<ReadPlan, Queries> plan = plan(session, table, snapshot);
+      held = snapshot instanceof Snapshot.Held;
+      return plan;
+    } catch (SQLException e) {
+      throw database.failure(
+          "cannot read " + options.find(SourceKeys.TABLE).orElse("the query"), e);
+    } finally {
+      if (!held) {
+        session.close();
+      }
+    }
+  }
+
+  private Snapshot snapshot(Session session, List<Table> tables) throws SQLException {
+    if (context.rowLimit().isPresent()) {
+      return new Snapshot.Absent("a preview needs no snapshot");
+    }
+    if (options.get(SourceKeys.CONSISTENCY) == Consistency.PER_TASK) {
+      return new Snapshot.Absent("\"consistency\" is \"per-task\"");
+    }
+    return Snapshot.take(dialect, session, tables);
+  }
+
+  private SourcePlan<ReadPlan, Queries> plan(
+      Session session, Optional<Table> table, Snapshot snapshot) throws SQLException {
+    String source =
+        table
+            .map(found -> dialect.syntax().quote(found.name()))
+            .orElseGet(() -> enclose(options.get(SourceKeys.QUERY)));
+    String alias = table.isPresent() ? "" : QUERY_ALIAS;
+    Columns columns =
+        new Columns(
+            dialect,
+            options,
+            context,
+            table,
+            dialect.catalog().describe(session.connection(), source + alias));
+    Selection selection =
+        new Selection(
+            dialect,
+            table,
+            snapshot.asOf(source) + alias,
+            snapshot::asOf,
+            options.find(SourceKeys.WHERE).filter(where -> !where.isBlank()).map(Planner::enclose),
+            columns.fields(),
+            columns.selected());
+    tryFilter(session, selection, columns);
+    Options split = options.get(SourceKeys.SPLIT);
+    Splitter.Request request =
+        new Splitter.Request(
+            split.get(SourceKeys.STRATEGY),
+            columns.order("split.by", split.find(SourceKeys.BY)),
+            columns.order("orderBy", options.find(SourceKeys.ORDER_BY)),
+            snapshot.obstacle(),
+            options.get(SourceKeys.CONSISTENCY) == Consistency.SNAPSHOT);
+    Cut cut = new Splitter(session.connection(), selection, request, context).cut();
+    String subject =
+        table.map(found -> new TableNames(dialect).write(found.name())).orElse("the query");
+    Snapshot.Held held = snapshot instanceof Snapshot.Held shared ? shared : null;
+    return new SourcePlan<>(
+        columns.schema(),
+        new ReadPlan(
+            subject, columns.inputs(), table.stream().toList(), held == null ? null : held.token()),
+        cut.splits(),
+        explain(subject, cut, snapshot),
+        held == null ? Lease.NONE : held);
+  }
+
+  /** The job's SQL in parentheses, without a last semicolon, and safe from a closing comment. */
+  private static String enclose(String sql) {
+    String bare = sql.strip().replaceFirst(";[;\\s]*(--[^\\n']*\\s*)*$", "");
+    return "(" + bare + (bare.contains("--") || bare.contains("#") ? "\n)" : ")");
+  }
+
+  /** Has the server read the filter, so that a fault in it shows before any task starts. */
+  private void tryFilter(Session session, Selection selection, Columns columns)
+      throws SQLException {
+    if (selection.where().isPresent()) {
+      String sql =
+          "SELECT 1 FROM " + selection.from() + " WHERE " + selection.where().get() + " AND 1 = 0";
+      try (PreparedStatement statement =
+          dialect.connector().stream(session.connection(), sql, columns.schema())) {
+        statement.executeQuery().close();
+      }
+    }
+  }
+
+  private Explanation explain(String subject, Cut cut, Snapshot snapshot) {
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("dialect", dialect.name());
+    facts.put(
+        "transfer",
+        SplitReader.bulkReader(dialect, options).map(BulkReader::name).orElse("streaming JDBC"));
+    facts.put("strategy", cut.method());
+    facts.put("reason", cut.reason());
+    List<String> warnings = new ArrayList<>(cut.warnings());
+    Optional<String> obstacle = snapshot.obstacle();
+    if (obstacle.isEmpty() || cut.exposure() == Cut.Exposure.NONE) {
+      facts.put("consistency", "snapshot");
+      String guarantee =
+          obstacle.isEmpty()
+              ? "Every row is read once, from one snapshot that all tasks share."
+              : "Every row is read once, by one query that sees one state of the database.";
+      return new Explanation(subject, facts, guarantee, warnings);
+    }
+    facts.put("consistency", "per-task, as " + obstacle.get());
+    String write =
+        switch (cut.exposure()) {
+          case KEY -> "a change to its primary key";
+          case COLUMNS -> "a change to a split column";
+          default -> "any insert, delete or update";
+        };
+    if (cut.exposure() != Cut.Exposure.KEY) {
+      warnings.add(
+          "the tasks share no snapshot, so "
+              + write
+              + " during the job can lose or double rows; if the source is being written, use"
+              + " \"consistency\": \"snapshot\" or split by the primary key");
+    }
+    return new Explanation(
+        subject,
+        facts,
+        "Each task reads its own snapshot: every row is read once, unless "
+            + write
+            + " moves it to another split during the job.",
+        warnings);
+  }
+}

@@ -1,0 +1,105 @@
+package io.ladle.internal.jdbc.source;
+
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.DataType;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.api.option.Problems;
+import io.ladle.internal.jdbc.ConnectionKeys;
+import io.ladle.internal.jdbc.split.Strategy;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The keys of a {@code jdbc} source. */
+final class SourceKeys {
+  /** What a job asks of rows that are written while it reads. */
+  enum Consistency {
+    AUTO,
+    SNAPSHOT,
+    PER_TASK
+  }
+
+  static final Option<String> TABLE =
+      Option.text("table", "The table or view, written as in the database's SQL");
+  static final Option<String> QUERY =
+      Option.text("query", "A SELECT to read in place of a table")
+          .where(query -> !query.isBlank(), "a SELECT statement");
+  static final Option<List<String>> COLUMNS =
+      Option.textList("columns", "The columns to read, in order; by default all");
+  static final Option<String> WHERE = Option.text("where", "An SQL condition for the rows to read");
+  static final Option<List<String>> ORDER_BY =
+      Option.textList("orderBy", "The columns to sort by, each with an optional ASC or DESC");
+  static final Option<Strategy> STRATEGY =
+      Option.choice("strategy", "How to cut the rows up", Strategy.class).orElse(Strategy.AUTO);
+  static final Option<List<String>> BY =
+      Option.textList("by", "The columns whose ranges make the splits");
+  static final Option<Options> SPLIT =
+      Option.group("split", "How the rows are shared among tasks", List.of(STRATEGY, BY));
+  static final Option<Consistency> CONSISTENCY =
+      Option.choice(
+              "consistency",
+              "Whether all rows must come from one state of the database",
+              Consistency.class)
+          .orElse(Consistency.AUTO);
+  static final Option<Map<String, String>> TYPES =
+      Option.textMap("types", "Other types for some columns, by name");
+  static final Option<Long> MAX_VALUE_SIZE =
+      Option.size("maxValueSize", "The largest single value; a larger one fails the job")
+          .where(size -> size <= 1L << 30, "at most 1GB")
+          .orElse(Batch.DEFAULT_MAX_VALUE_SIZE);
+  static final Option<Boolean> BULK =
+      Option.flag("bulk", "Whether to use the database's bulk reader, if it has one").orElse(true);
+
+  static final List<Option<?>> ALL =
+      Stream.concat(
+              ConnectionKeys.ALL.stream(),
+              Stream.<Option<?>>of(
+                  TABLE,
+                  QUERY,
+                  COLUMNS,
+                  WHERE,
+                  ORDER_BY,
+                  SPLIT,
+                  CONSISTENCY,
+                  TYPES,
+                  MAX_VALUE_SIZE,
+                  BULK))
+          .toList();
+
+  private SourceKeys() {}
+
+  /** Reports keys that contradict each other, and types that are misspelt. */
+  static void check(Options options, Problems problems) {
+    if (options.has(TABLE) && options.has(QUERY)) {
+      problems.add(QUERY.name(), "give \"table\" or \"query\", not both");
+    } else if (!options.has(TABLE) && !options.has(QUERY)) {
+      problems.add(TABLE.name(), "give a \"table\" or a \"query\" to read");
+    }
+    Options split = options.get(SPLIT);
+    if (split.get(STRATEGY) == Strategy.PHYSICAL) {
+      if (split.has(BY)) {
+        problems.add("split.by", "physical splits use no column; remove this, or use \"range\"");
+      }
+      if (options.has(ORDER_BY)) {
+        problems.add(
+            ORDER_BY.name(), "physical splits keep no order; remove this, or use \"auto\"");
+      }
+      if (options.get(CONSISTENCY) == Consistency.PER_TASK) {
+        problems.add(
+            CONSISTENCY.name(),
+            "physical splits need one snapshot, since rows move in storage; use \"auto\"");
+      }
+    }
+    options
+        .get(TYPES)
+        .forEach(
+            (column, type) -> {
+              try {
+                DataType.parse(type);
+              } catch (IllegalArgumentException e) {
+                problems.add(TYPES.name() + "." + column, String.valueOf(e.getMessage()));
+              }
+            });
+  }
+}

@@ -1,0 +1,141 @@
+package io.ladle.internal.jdbc.source;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.BatchReader;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.BulkReader;
+import io.ladle.api.dialect.ColumnMapping;
+import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.SqlColumn;
+import io.ladle.api.option.Options;
+import io.ladle.internal.convert.BatchConverter;
+import io.ladle.internal.jdbc.Database;
+import io.ladle.internal.jdbc.Session;
+import io.ladle.internal.jdbc.split.Queries;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Reads one split's queries in one transaction, on a connection of its own. */
+final class SplitReader implements BatchReader {
+  private final Database database;
+  private final ReadPlan plan;
+  private final TaskContext context;
+  private final Iterator<String> queries;
+  private final List<ColumnMapping> mappings;
+  private final Optional<BulkReader> bulk;
+  private final Batch batch;
+  private final BatchConverter converter;
+  private final Session session;
+  private BulkReader.@Nullable Rows rows;
+  private boolean begun;
+  private long position;
+
+  SplitReader(
+      Database database,
+      Options options,
+      ReadPlan plan,
+      Schema schema,
+      Queries split,
+      TaskContext context)
+      throws IOException {
+    this.database = database;
+    this.plan = plan;
+    this.context = context;
+    Dialect dialect = database.dialect();
+    queries = split.sql().iterator();
+    mappings =
+        plan.columns().stream()
+            .map(input -> input.mapping(dialect, options).orElseThrow())
+            .toList();
+    bulk = bulkReader(dialect, options);
+    List<Column> read = new ArrayList<>();
+    for (Column column : schema.columns()) {
+      ColumnMapping mapping = mappings.get(read.size());
+      read.add(new Column(column.name(), mapping.type(), column.nullable(), column.origin()));
+    }
+    batch = new Batch(new Schema(read, schema.key()), options.get(SourceKeys.MAX_VALUE_SIZE));
+    converter = new BatchConverter(batch.schema(), schema);
+    session = database.open(context);
+  }
+
+  static Optional<BulkReader> bulkReader(Dialect dialect, Options options) {
+    return options.get(SourceKeys.BULK) ? dialect.bulkReader() : Optional.empty();
+  }
+
+  @Override
+  public @Nullable Batch next() throws IOException {
+    while (rows != null || queries.hasNext()) {
+      fill();
+      for (int row = 0; row < batch.size(); row++) {
+        batch.setPosition(row, ++position);
+      }
+      Batch converted = converter.convert(batch, context::reject);
+      if (converted.size() > 0) {
+        return converted;
+      }
+    }
+    return null;
+  }
+
+  private void fill() throws IOException {
+    batch.clear();
+    try {
+      if (rows == null) {
+        rows = open(queries.next());
+      }
+      if (!rows.fill()) {
+        rows = null;
+      }
+    } catch (SQLException e) {
+      failIfStopped();
+      throw database.failure("cannot read " + plan.subject(), e);
+    } catch (LadleException e) {
+      throw new LadleException("cannot read " + plan.subject() + ": " + e.getMessage(), e);
+    }
+    // A driver may take a cancelled result for a finished one.
+    failIfStopped();
+  }
+
+  private void failIfStopped() throws InterruptedIOException {
+    if (session.isEnded()) {
+      throw new InterruptedIOException("stopped while reading " + plan.subject());
+    }
+  }
+
+  private BulkReader.Rows open(String sql) throws SQLException {
+    Dialect dialect = database.dialect();
+    if (!begun) {
+      begun = true;
+      session.beginReading();
+      if (plan.snapshot() != null) {
+        dialect
+            .snapshots()
+            .orElseThrow()
+            .join(session.connection(), plan.snapshot(), plan.tables());
+      }
+    }
+    if (bulk.isPresent()) {
+      List<SqlColumn> columns = plan.columns().stream().map(ReadPlan.Input::column).toList();
+      return bulk.get().open(session.connection(), sql, columns, batch);
+    }
+    return new ResultRows(
+        dialect.connector().stream(session.connection(), sql, batch.schema()), mappings, batch);
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (rows != null) {
+      session.cancel();
+    }
+    session.close();
+  }
+}
