@@ -1,0 +1,145 @@
+package io.ladle.internal.jdbc.sink;
+
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.BytesVector;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.ColumnVector;
+import io.ladle.api.data.DoubleVector;
+import io.ladle.api.data.LongVector;
+import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.Load;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.IntStream;
+
+/**
+ * The rows of one statement, copied so that they can be sent again. Its batches are reused, and all
+ * but the last are full.
+ */
+final class Chunk {
+  private static final long FULL_BYTES = 4 << 20;
+
+  private final Schema schema;
+  private final OptionalLong mark;
+  private final List<Batch> batches = new ArrayList<>();
+  private int used;
+  private int rows;
+  private long bytes;
+
+  /**
+   * An empty chunk.
+   *
+   * @param mark the attempt's, if the load is staged
+   */
+  Chunk(Load load, OptionalLong mark) {
+    this.mark = mark;
+    schema =
+        new Schema(
+            load.fields().stream()
+                .map(field -> new Column(field.name(), field.binding().type()))
+                .toList(),
+            List.of());
+  }
+
+  Schema schema() {
+    return schema;
+  }
+
+  /** The number of fields that hold the input's values. */
+  int width() {
+    return schema.size() - (mark.isPresent() ? 2 : 0);
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  boolean isFull() {
+    return bytes >= FULL_BYTES;
+  }
+
+  List<Batch> batches() {
+    return batches.subList(0, used);
+  }
+
+  void clear() {
+    batches.subList(used, batches.size()).clear();
+    batches.forEach(Batch::clear);
+    used = 0;
+    rows = 0;
+    bytes = 0;
+  }
+
+  /**
+   * Adds rows, with their positions.
+   *
+   * @param sources for each field, the batch's column that fills it
+   */
+  void add(Batch from, int[] sources, int start, int end) {
+    for (int next = start; next < end; ) {
+      Batch to = open();
+      int at = to.size();
+      int count = Math.min(end - next, to.capacity() - at);
+      for (int field = 0; field < sources.length; field++) {
+        bytes += copy(from.vector(sources[field]), next, to.vector(field), at, count);
+      }
+      for (int i = 0; i < count; i++) {
+        to.setPosition(at + i, from.position(next + i));
+      }
+      if (mark.isPresent()) {
+        LongVector marks = to.longs(sources.length);
+        LongVector positions = to.longs(sources.length + 1);
+        for (int row = at; row < at + count; row++) {
+          marks.set(row, mark.getAsLong());
+          positions.set(row, to.position(row));
+        }
+      }
+      to.setSize(at + count);
+      bytes += (long) count * (schema.size() + 1) * Long.BYTES;
+      rows += count;
+      next += count;
+    }
+  }
+
+  /** Becomes a copy of some rows of another chunk, from {@code first} to {@code last} inclusive. */
+  void fill(Chunk other, int first, int last) {
+    clear();
+    int[] sources = IntStream.range(0, width()).toArray();
+    int offset = 0;
+    for (Batch batch : other.batches()) {
+      add(batch, sources, Math.max(0, first - offset), Math.min(batch.size(), last + 1 - offset));
+      offset += batch.size();
+    }
+  }
+
+  private Batch open() {
+    if (used == 0 || batches.get(used - 1).isFull()) {
+      if (used == batches.size()) {
+        batches.add(new Batch(schema, Long.MAX_VALUE));
+      }
+      used++;
+    }
+    return batches.get(used - 1);
+  }
+
+  /** Copies in a loop for each class of vector, which inlines, and gives the bytes of content. */
+  private static long copy(ColumnVector from, int start, ColumnVector to, int at, int count) {
+    long length = 0;
+    if (to instanceof LongVector longs) {
+      for (int i = 0; i < count; i++) {
+        longs.copy(at + i, from, start + i);
+      }
+    } else if (to instanceof DoubleVector doubles) {
+      for (int i = 0; i < count; i++) {
+        doubles.copy(at + i, from, start + i);
+      }
+    } else if (to instanceof BytesVector values) {
+      for (int i = 0; i < count; i++) {
+        values.copy(at + i, from, start + i);
+        length += values.isNull(at + i) ? 0 : values.length(at + i);
+      }
+    }
+    return length;
+  }
+}

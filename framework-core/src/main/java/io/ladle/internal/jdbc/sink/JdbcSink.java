@@ -1,0 +1,266 @@
+package io.ladle.internal.jdbc.sink;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.BatchWriter;
+import io.ladle.api.connector.Context;
+import io.ladle.api.connector.Lease;
+import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.PublishContext;
+import io.ladle.api.connector.Sink;
+import io.ladle.api.connector.SinkPlan;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.ColumnBinding;
+import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Table;
+import io.ladle.api.dialect.TableName;
+import io.ladle.api.dialect.TargetColumn;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.api.option.Problems;
+import io.ladle.internal.jdbc.ConnectionKeys;
+import io.ladle.internal.jdbc.Database;
+import io.ladle.internal.jdbc.Dialects;
+import io.ladle.internal.jdbc.Session;
+import io.ladle.internal.jdbc.TableNames;
+import io.ladle.internal.plugin.Extensions;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Loads a table. With the commit {@code atomic}, attempts write to a staging table and one
+ * transaction applies the winners' rows; with {@code direct}, each task writes to the table itself.
+ */
+public final class JdbcSink implements Sink<LoadPlan, Receipt> {
+  private static final Logger LOG = LoggerFactory.getLogger(JdbcSink.class);
+
+  private final Dialects dialects;
+
+  public JdbcSink(Extensions extensions) {
+    dialects = new Dialects(extensions);
+  }
+
+  @Override
+  public String name() {
+    return "jdbc";
+  }
+
+  @Override
+  public String description() {
+    return "Loads a database table, each row once";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return SinkKeys.ALL;
+  }
+
+  @Override
+  public Class<LoadPlan> planType() {
+    return LoadPlan.class;
+  }
+
+  @Override
+  public Class<Receipt> receiptType() {
+    return Receipt.class;
+  }
+
+  @Override
+  public void check(Options options, Problems problems) {
+    Optional<Dialect> dialect = dialects.check(options, problems);
+    if (dialect.isPresent()) {
+      new TableNames(dialect.get())
+          .check(SinkKeys.TABLE.name(), options.get(SinkKeys.TABLE), problems);
+      if (dialect.get().loading().isEmpty()) {
+        problems.add(
+            ConnectionKeys.URL.name(),
+            "the dialect " + dialect.get().name() + " only reads; choose another sink");
+      }
+    }
+    Mode mode = options.get(SinkKeys.MODE);
+    if (options.has(SinkKeys.KEY) && !mode.isKeyed() && !options.get(SinkKeys.CREATE)) {
+      problems.add(
+          SinkKeys.KEY.name(),
+          Option.spelling(mode) + " uses no key; remove it, or set \"mode\" to upsert or update");
+    }
+  }
+
+  @Override
+  public List<Column> expected(Options options, Context context) throws IOException {
+    Database database = dialects.database(options);
+    try (Session session = database.open(context)) {
+      Link link = Link.of(database, session.connection());
+      Optional<Table> table = link.find(written(database, options));
+      if (table.isEmpty()) {
+        return List.of();
+      }
+      List<Column> columns = new ArrayList<>();
+      for (TargetColumn column :
+          link.loading().describe(link.connection(), table.get()).columns()) {
+        if (column.fill() != TargetColumn.Fill.GENERATED) {
+          Optional<ColumnBinding> binding = link.loading().bind(column, Optional.empty());
+          columns.add(
+              new Column(column.name(), binding.map(ColumnBinding::type).orElse(DataType.STRING)));
+        }
+      }
+      return columns;
+    } catch (SQLException e) {
+      throw database.failure("cannot describe " + options.get(SinkKeys.TABLE), e);
+    }
+  }
+
+  @Override
+  public SinkPlan<LoadPlan> plan(Options options, Schema input, PlanContext context)
+      throws IOException {
+    Database database = dialects.database(options);
+    try (Session session = database.open(context)) {
+      return new Planner(Link.of(database, session.connection()), options, context).plan(input);
+    } catch (SQLException e) {
+      throw database.failure("cannot plan the load of " + options.get(SinkKeys.TABLE), e);
+    }
+  }
+
+  @Override
+  public Lease prepare(Options options, LoadPlan plan, Context context) throws IOException {
+    Database database = dialects.database(options);
+    if (plan.direct()) {
+      prepareDirect(database, plan, context);
+      return Lease.NONE;
+    }
+    Lease lease = Lease.NONE;
+    boolean prepared = false;
+    try (Session session = database.open(context)) {
+      lease = RunLease.take(database, plan.table(), context.runId());
+      new Run(Link.of(database, session.connection()), plan.table(), context.runId()).start(plan);
+      prepared = true;
+      return lease;
+    } catch (SQLException e) {
+      throw database.failure(
+          "cannot make the tables for loading %s (with \"commit\": \"direct\", no staging table is needed)"
+              .formatted(plan.table()),
+          e);
+    } finally {
+      if (!prepared) {
+        lease.close();
+      }
+    }
+  }
+
+  private static void prepareDirect(Database database, LoadPlan plan, Context context)
+      throws IOException {
+    if (!plan.creates() && plan.mode() != Mode.OVERWRITE) {
+      return;
+    }
+    try (Session session = database.open(context)) {
+      Link link = Link.of(database, session.connection());
+      if (plan.creates()) {
+        link.createIfAbsent(plan.table(), plan.definitions());
+      } else {
+        link.execute(link.sql().deleteAll(plan.table()));
+        link.connection().commit();
+      }
+    } catch (SQLException e) {
+      throw database.failure(
+          (plan.creates() ? "cannot create " : "cannot empty ") + plan.table(), e);
+    }
+  }
+
+  @Override
+  public BatchWriter<Receipt> write(
+      Options options, LoadPlan plan, Schema schema, TaskContext context) throws IOException {
+    Database database = dialects.database(options);
+    Session session = database.open(context);
+    boolean started = false;
+    try {
+      TableWriter writer = new TableWriter(database, session, options, plan, schema, context);
+      started = true;
+      return writer;
+    } catch (SQLException e) {
+      throw database.failure("cannot load " + plan.table(), e);
+    } finally {
+      if (!started) {
+        session.close();
+      }
+    }
+  }
+
+  @Override
+  public void publish(
+      Options options, LoadPlan plan, List<Receipt> receipts, PublishContext context)
+      throws IOException {
+    if (!plan.direct()) {
+      new Publisher(dialects.database(options), plan, receipts, context).publish();
+    }
+  }
+
+  @Override
+  public boolean settle(Options options, LoadPlan plan, Context context) throws IOException {
+    Database database = dialects.database(options);
+    if (plan.direct()) {
+      if (plan.creates()) {
+        dropIfEmpty(database, plan.table());
+      }
+      return false;
+    }
+    Retries retries = new Retries();
+    Optional<Boolean> published = Optional.empty();
+    while (true) {
+      try (Connection connection = database.connect()) {
+        Link link = Link.of(database, connection);
+        Run run = new Run(link, plan.table(), context.runId());
+        published = Optional.of(run.decide());
+        run.clear(published.get());
+        connection.rollback();
+        return published.get();
+      } catch (SQLException | IOException | LadleException e) {
+        if (retries.again()) {
+          continue;
+        }
+        if (published.isEmpty()) {
+          throw new IOException(
+              "cannot learn whether the rows landed in %s: %s\nOnce the database answers, \"ladle cleanup\" tells, for run %s."
+                  .formatted(plan.table(), e.getMessage(), context.runId()),
+              e);
+        }
+        LOG.warn("Staging is left for \"ladle cleanup\": {}", e.getMessage());
+        return published.get();
+      }
+    }
+  }
+
+  private static void dropIfEmpty(Database database, TableName table) {
+    try (Connection connection = database.connect()) {
+      Run.dropIfEmpty(Link.of(database, connection), table);
+    } catch (SQLException | IOException | LadleException e) {
+      LOG.warn("The new table {} is left: {}", table, e.getMessage());
+    }
+  }
+
+  /**
+   * Removes what killed clients left in the schema of the sink's table, and never touches a run
+   * whose client lives.
+   *
+   * @return a sentence for each run that was found
+   */
+  public List<String> cleanup(Options options) throws IOException {
+    Database database = dialects.database(options);
+    try (Connection connection = database.connect()) {
+      Link link = Link.of(database, connection);
+      return new Cleanup(link, link.resolve(written(database, options))).run();
+    } catch (SQLException e) {
+      throw database.failure("cannot clean up", e);
+    }
+  }
+
+  private static TableName written(Database database, Options options) {
+    return new TableNames(database.dialect()).parse(options.get(SinkKeys.TABLE));
+  }
+}

@@ -1,0 +1,117 @@
+package io.ladle.internal.jdbc.sink;
+
+import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.LoadSql;
+import io.ladle.api.dialect.Loading;
+import io.ladle.api.dialect.Table;
+import io.ladle.api.dialect.TableName;
+import io.ladle.internal.jdbc.Database;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+
+/** A connection that is set up for loading, with auto-commit off. Whoever opened it closes it. */
+record Link(Dialect dialect, Loading loading, Connection connection) {
+  private static final int PING_SECONDS = 30;
+
+  static Link of(Database database, Connection connection) throws SQLException {
+    Loading loading = database.dialect().loading().orElseThrow();
+    loading.prepareToLoad(connection);
+    connection.setAutoCommit(false);
+    return new Link(database.dialect(), loading, connection);
+  }
+
+  LoadSql sql() {
+    return loading.sql();
+  }
+
+  String quote(TableName table) {
+    return dialect.syntax().quote(table);
+  }
+
+  String quote(String name) {
+    return dialect.syntax().quote(name);
+  }
+
+  Optional<Table> find(TableName table) throws SQLException {
+    return dialect.catalog().find(connection, table);
+  }
+
+  /** The name with its schema, which for an absent table is where it would be made. */
+  TableName resolve(TableName name) throws SQLException {
+    Optional<Table> table = find(name);
+    if (table.isPresent() || name.schema() != null) {
+      return table.map(Table::name).orElse(name);
+    }
+    String schema = connection.getSchema();
+    return new TableName(schema == null ? connection.getCatalog() : schema, name.name());
+  }
+
+  /** Runs a statement, and gives the number of rows that it changed. */
+  long execute(String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      statement.execute(sql);
+      return statement.getLargeUpdateCount();
+    }
+  }
+
+  void executeAll(List<String> statements) throws SQLException {
+    for (String sql : statements) {
+      execute(sql);
+    }
+  }
+
+  /** The first row of a query for numbers, in which NULL is 0. */
+  long[] numbers(String query) throws SQLException {
+    try (Statement statement = connection.createStatement();
+        ResultSet row = statement.executeQuery(query)) {
+      long[] numbers = new long[row.getMetaData().getColumnCount()];
+      if (row.next()) {
+        for (int i = 0; i < numbers.length; i++) {
+          numbers[i] = row.getLong(i + 1);
+        }
+      }
+      return numbers;
+    }
+  }
+
+  /** Makes a table unless it is there, though another run may be making it too. */
+  void createIfAbsent(TableName table, List<String> definitions) throws SQLException {
+    try {
+      if (find(table).isEmpty()) {
+        connection.commit();
+        execute(sql().createTable(table, definitions));
+      }
+      connection.commit();
+    } catch (SQLException e) {
+      if (!recover() || find(table).isEmpty()) {
+        throw e;
+      }
+    }
+  }
+
+  /** Rolls back after an error, and tells whether the connection is still of use. */
+  boolean recover() {
+    try {
+      connection.rollback();
+      return isAlive();
+    } catch (SQLException lost) {
+      return false;
+    }
+  }
+
+  boolean isAlive() throws SQLException {
+    return connection.isValid(PING_SECONDS);
+  }
+
+  /** The server's own error, which a failed batch wraps in a copy of its statement. */
+  static SQLException unwrap(SQLException error) {
+    SQLException next = error.getNextException();
+    return error instanceof BatchUpdateException && next != null ? next : error;
+  }
+}

@@ -1,0 +1,118 @@
+package io.ladle.internal.jdbc.sink;
+
+import io.ladle.api.dialect.TableName;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The tables that one run makes before its tasks start, and their removal when it has ended. */
+final class Run {
+  private final Link link;
+  private final TableName target;
+  private final String id;
+  private final RunTable runs;
+
+  Run(Link link, TableName target, String id) {
+    this.link = link;
+    this.target = target;
+    this.id = id;
+    runs = new RunTable(link, target);
+  }
+
+  /** Records the run before it makes anything, so that a cleanup finds whatever it leaves. */
+  void start(LoadPlan plan) throws SQLException {
+    Connection connection = link.connection();
+    if (plan.mode() != Mode.APPEND) {
+      runs.claim(runs.turn(), RunTable.Entry.TURN, RunTable.LOADS);
+    }
+    runs.add(id, RunTable.Entry.STARTED, plan.creates() ? RunTable.CREATES : RunTable.LOADS);
+    connection.commit();
+    if (plan.creates()) {
+      link.createIfAbsent(target, plan.definitions());
+    }
+    Staging staging = Staging.of(link, Layout.of(link, plan), id);
+    connection.commit();
+    link.executeAll(link.sql().createStaging(staging.load()));
+    connection.commit();
+  }
+
+  /** Whether the run was published. If it was not, it never can be after this. */
+  boolean decide() throws SQLException {
+    // A run leaves its outcome before it ceases to be started, so these reads miss neither.
+    if (!runs.exists()
+        || (runs.read(id, RunTable.Entry.STARTED).isEmpty()
+            && runs.read(id, RunTable.Entry.OUTCOME).isEmpty())) {
+      return false;
+    }
+    Optional<RunTable.Row> earlier = runs.claim(id, RunTable.Entry.OUTCOME, RunTable.ABANDONED);
+    link.connection().commit();
+    return earlier.isPresent() && earlier.get().detail().equals(RunTable.PUBLISHED);
+  }
+
+  /**
+   * Removes what a run that has been decided left.
+   *
+   * @return the tables that were dropped
+   */
+  List<TableName> clear(boolean published) throws SQLException {
+    Optional<RunTable.Row> started =
+        runs.exists() ? runs.read(id, RunTable.Entry.STARTED) : Optional.empty();
+    if (started.isEmpty()) {
+      return List.of();
+    }
+    List<TableName> dropped = new ArrayList<>();
+    TableName staging = Staging.name(target, link.dialect().syntax(), id);
+    if (link.find(staging).isPresent()) {
+      link.connection().commit();
+      link.execute(link.sql().dropTable(staging));
+      link.connection().commit();
+      dropped.add(staging);
+    }
+    if (!published
+        && started.get().detail().equals(RunTable.CREATES)
+        && !isWantedByAnother(started.get())
+        && dropIfEmpty(link, target)) {
+      dropped.add(target);
+    }
+    runs.remove(id, RunTable.Entry.STARTED);
+    link.connection().commit();
+    return dropped;
+  }
+
+  /** Whether another run is loading the target, or has done so since this one started. */
+  private boolean isWantedByAnother(RunTable.Row started) throws SQLException {
+    for (RunTable.Row row : runs.all()) {
+      if (row.target().equals(target.name()) && !row.id().equals(id)) {
+        boolean landed =
+            row.detail().equals(RunTable.PUBLISHED)
+                && row.written().compareTo(started.written()) >= 0;
+        if (landed || (row.is(RunTable.Entry.STARTED) && runs.isAlive(row.id()))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Drops a table that a failed run made, unless someone has put rows in it or is doing so. */
+  static boolean dropIfEmpty(Link link, TableName table) throws SQLException {
+    if (link.find(table).isEmpty()) {
+      return false;
+    }
+    link.connection().commit();
+    try {
+      // This waits for writers, fails if there is any row, and keeps out all later ones.
+      link.execute("ALTER TABLE " + link.quote(table) + " ADD CHECK (1 = 0)");
+    } catch (SQLException e) {
+      if (link.recover()) {
+        return false;
+      }
+      throw e;
+    }
+    link.execute(link.sql().dropTable(table));
+    link.connection().commit();
+    return true;
+  }
+}

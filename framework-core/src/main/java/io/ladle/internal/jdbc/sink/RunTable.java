@@ -1,0 +1,240 @@
+package io.ladle.internal.jdbc.sink;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import io.ladle.api.LadleException;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.dialect.TableName;
+import io.ladle.api.dialect.UnavailableException;
+import io.ladle.api.option.Option;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * The table {@code ladle_runs}, beside the target, through which the processes of atomic loads
+ * agree. Its primary key gives each run one outcome, whoever comes first to record it.
+ */
+final class RunTable {
+  /** What a row says. */
+  enum Entry {
+    /** The run's client keeps this row locked for as long as it lives. */
+    LEASE,
+    /** The run may have tables to remove. */
+    STARTED,
+    /** How the run ended. */
+    OUTCOME,
+    /** Loads that change a target's rows lock this one in turn. Its id stands for the target. */
+    TURN
+  }
+
+  /** One row. */
+  record Row(String id, String entry, String target, String detail, String written, long version) {
+    boolean is(Entry kind) {
+      return entry.equals(Option.spelling(kind));
+    }
+  }
+
+  static final long VERSION = 1;
+  static final String PUBLISHED = "published";
+  static final String ABANDONED = "abandoned";
+  static final String CREATES = "creates";
+  static final String LOADS = "loads";
+
+  /** How long to wait for another's verdict on a run, which a transaction holds until it ends. */
+  private static final int SETTLE_SECONDS = 600;
+
+  private static final int KEY_COLUMNS = 2;
+  private static final List<Column> COLUMNS =
+      List.of(
+          new Column("run_id", DataType.string(32)),
+          new Column("entry", DataType.string(16)),
+          new Column("target_table", DataType.string(256)),
+          new Column("detail", DataType.string(16)),
+          new Column("written_at", DataType.string(32)),
+          new Column("format_version", DataType.INT32));
+
+  private static final String ONE = " WHERE run_id = ? AND entry = ?";
+
+  private final Link link;
+  private final TableName name;
+  private final String target;
+
+  RunTable(Link link, TableName target) {
+    this.link = link;
+    this.target = target.name();
+    name = new TableName(target.schema(), link.dialect().syntax().fold("ladle_runs"));
+  }
+
+  /** The type for one of Ladle's own columns, which every database has. */
+  static String typeFor(Link link, Column column, boolean inKey) throws SQLException {
+    try {
+      return link.loading().typeFor(link.connection(), column, List.of(column), inKey);
+    } catch (UnavailableException e) {
+      throw new IllegalStateException("the dialect has no type for " + column.type(), e);
+    }
+  }
+
+  TableName name() {
+    return name;
+  }
+
+  boolean exists() throws SQLException {
+    return link.find(name).isPresent();
+  }
+
+  /** Refuses a table of this name that the account cannot read, or that is not Ladle's. */
+  void checkUsable() throws SQLException {
+    if (exists()) {
+      try {
+        read("-", Entry.OUTCOME);
+      } catch (SQLException e) {
+        if (link.dialect().connector().isTransient(e)) {
+          throw e;
+        }
+        throw new LadleException(
+            "cannot use %s, where atomic loads are recorded: %s\nGrant this account SELECT, INSERT, UPDATE and DELETE on it, or set \"commit\": \"direct\"."
+                .formatted(name, e.getMessage()),
+            e);
+      }
+    }
+  }
+
+  void createIfAbsent() throws SQLException {
+    List<String> definitions = new ArrayList<>();
+    for (Column column : COLUMNS) {
+      String type = typeFor(link, column, definitions.size() < KEY_COLUMNS);
+      definitions.add(column.name() + " " + type + " NOT NULL");
+    }
+    definitions.add("PRIMARY KEY (run_id, entry)");
+    link.createIfAbsent(name, definitions);
+  }
+
+  /** Adds a row in the current transaction. */
+  void add(String id, Entry entry, String detail) throws SQLException {
+    String sql =
+        "INSERT INTO %s (%s) VALUES (?, ?, ?, ?, ?, %d)"
+            .formatted(link.quote(name), columns(), VERSION);
+    try (PreparedStatement insert = prepare(sql, id, entry)) {
+      insert.setString(3, target);
+      insert.setString(4, detail);
+      insert.setString(5, time(Instant.now()));
+      if (detail.equals(ABANDONED)) {
+        insert.setQueryTimeout(SETTLE_SECONDS);
+      }
+      insert.executeUpdate();
+    }
+  }
+
+  /**
+   * Adds a row as the transaction's first change, unless there is one. If another transaction is
+   * adding it, this waits for that one's end.
+   *
+   * @return the row that was there, or nothing if this call added it
+   */
+  Optional<Row> claim(String id, Entry entry, String detail) throws SQLException {
+    Optional<Row> earlier = read(id, entry);
+    if (earlier.isPresent()) {
+      return earlier;
+    }
+    try {
+      add(id, entry, detail);
+      return Optional.empty();
+    } catch (SQLException e) {
+      earlier = link.recover() ? read(id, entry) : Optional.empty();
+      if (earlier.isEmpty()) {
+        throw e;
+      }
+      return earlier;
+    }
+  }
+
+  Optional<Row> read(String id, Entry entry) throws SQLException {
+    return select(id, entry, "");
+  }
+
+  /** Locks a row until the transaction ends, once whoever has it lets go. */
+  void lock(String id, Entry entry) throws SQLException {
+    if (select(id, entry, " FOR UPDATE").isEmpty()) {
+      throw new LadleException(
+          "a row was removed from " + name + " while the job ran; run it again");
+    }
+  }
+
+  /** Whether a run's client holds its lease. It ends the transaction. */
+  boolean isAlive(String runId) throws SQLException {
+    boolean held =
+        select(runId, Entry.LEASE, " FOR UPDATE SKIP LOCKED").isEmpty()
+            && read(runId, Entry.LEASE).isPresent();
+    link.connection().rollback();
+    return held;
+  }
+
+  void remove(String id, Entry entry) throws SQLException {
+    try (PreparedStatement delete = prepare("DELETE FROM " + link.quote(name) + ONE, id, entry)) {
+      delete.executeUpdate();
+    }
+  }
+
+  List<Row> all() throws SQLException {
+    try (PreparedStatement query = link.connection().prepareStatement(selectAll())) {
+      return rows(query);
+    }
+  }
+
+  /** The id of the target's {@link Entry#TURN}. */
+  String turn() {
+    return Hashing.sha256().hashString(target, UTF_8).toString().substring(0, 32);
+  }
+
+  /** A time as rows hold it, in a form that sorts as text. */
+  static String time(Instant time) {
+    return time.truncatedTo(ChronoUnit.SECONDS).toString();
+  }
+
+  private Optional<Row> select(String id, Entry entry, String locking) throws SQLException {
+    try (PreparedStatement query = prepare(selectAll() + ONE + locking, id, entry)) {
+      return rows(query).stream().findFirst();
+    }
+  }
+
+  private String selectAll() {
+    return "SELECT " + columns() + " FROM " + link.quote(name);
+  }
+
+  private static String columns() {
+    return COLUMNS.stream().map(Column::name).collect(Collectors.joining(", "));
+  }
+
+  private PreparedStatement prepare(String sql, String id, Entry entry) throws SQLException {
+    PreparedStatement statement = link.connection().prepareStatement(sql);
+    statement.setString(1, id);
+    statement.setString(2, Option.spelling(entry));
+    return statement;
+  }
+
+  private static List<Row> rows(PreparedStatement query) throws SQLException {
+    List<Row> rows = new ArrayList<>();
+    try (ResultSet row = query.executeQuery()) {
+      while (row.next()) {
+        rows.add(
+            new Row(
+                row.getString(1),
+                row.getString(2),
+                row.getString(3),
+                row.getString(4),
+                row.getString(5),
+                row.getLong(6)));
+      }
+    }
+    return rows;
+  }
+}

@@ -1,0 +1,175 @@
+package io.ladle.internal.jdbc.sink;
+
+import com.google.common.collect.Lists;
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.BadRow;
+import io.ladle.api.connector.PublishContext;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.ColumnMapping;
+import io.ladle.api.dialect.ColumnReaders;
+import io.ladle.api.dialect.Load;
+import io.ladle.api.dialect.LoadSql;
+import io.ladle.api.option.Options;
+import io.ladle.internal.convert.RowText;
+import java.io.IOException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/** The staged rows of the winning attempts, and the statements that apply them to the target. */
+final class StagedRows {
+  /** Well within what any database allows in an IN list. */
+  private static final int LIST_LENGTH = 500;
+
+  private final Link link;
+  private final Load load;
+  private final Mode mode;
+  private final List<Receipt> receipts;
+  private final Staging staging;
+  private final String attempt;
+  private final String position;
+
+  StagedRows(Link link, Layout layout, Mode mode, List<Receipt> receipts, String runId)
+      throws SQLException {
+    this.link = link;
+    this.mode = mode;
+    this.receipts = receipts;
+    load = layout.load();
+    staging = Staging.of(link, layout, runId);
+    attempt = link.quote(staging.attempt());
+    position = link.quote(staging.position());
+  }
+
+  /** Applies them all at once. */
+  void apply() throws SQLException {
+    long inserted = apply(winners());
+    // Where an insert's own count agrees, that saves reading the rows twice.
+    if (inserted != expected()) {
+      checkCount();
+    }
+  }
+
+  /** Applies them in the input's order, and sets aside those that the target refuses. */
+  void sift(PublishContext context) throws IOException, SQLException {
+    checkCount();
+    for (int task = 0; task < receipts.size(); task++) {
+      if (receipts.get(task).rows() > 0) {
+        sift(task, context);
+      }
+    }
+  }
+
+  /** Outside a transaction: makes {@link #sift} quick. */
+  void index() throws SQLException {
+    try {
+      link.executeAll(link.sql().createStagingIndex(staging.load()).stream().toList());
+      link.connection().commit();
+    } catch (SQLException e) {
+      // An earlier try at publishing may have made it, and the search is right without it.
+      if (!link.recover()) {
+        throw e;
+      }
+    }
+  }
+
+  private void sift(int task, PublishContext context) throws IOException, SQLException {
+    String own = attempt + " = " + receipts.get(task).mark();
+    long[] bounds = link.numbers(select("MIN(%1$s), MAX(%1$s)".formatted(position), own));
+    RowSearch.Rows rows =
+        new RowSearch.Rows() {
+          @Override
+          public void write(long first, long last) throws SQLException {
+            apply(own + " AND " + position + " BETWEEN " + first + " AND " + last);
+          }
+
+          @Override
+          public void refuse(long row, String reason) throws IOException, SQLException {
+            String content = text(own + " AND " + position + " = " + row, reason);
+            context.reject(task, new BadRow(row, null, reason, content));
+          }
+        };
+    new RowSearch(link).write(rows, bounds[0], bounds[1]);
+  }
+
+  /** Gives the number of rows that a plain insert took, or else -1. */
+  private long apply(String condition) throws SQLException {
+    LoadSql sql = link.sql();
+    if (!mode.isKeyed()) {
+      return link.execute(sql.insert(load, select(sql.names(load.fields()), condition)));
+    }
+    String query = lastOfEachKey(condition);
+    link.executeAll(
+        mode == Mode.UPSERT ? sql.upsert(load, query) : List.of(sql.update(load, query)));
+    return -1;
+  }
+
+  private String lastOfEachKey(String condition) {
+    String fields = link.sql().names(load.fields());
+    String ranked =
+        "%s, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s DESC, %s DESC) AS ladle_rank"
+            .formatted(fields, link.sql().names(load.key()), attempt, position);
+    return "SELECT %s FROM (%s) ladle_ranked WHERE ladle_rank = 1"
+        .formatted(fields, select(ranked, condition));
+  }
+
+  private void checkCount() throws SQLException {
+    long found = link.numbers(select("COUNT(*)", winners()))[0];
+    if (found != expected()) {
+      throw new LadleException(
+          "cannot load %s: the tasks staged %d rows, but %s holds %d of theirs, as after a crash of the server; run the job again"
+              .formatted(load.table(), expected(), staging.load().table(), found));
+    }
+  }
+
+  private long expected() {
+    return receipts.stream().mapToLong(Receipt::rows).sum();
+  }
+
+  private String winners() {
+    List<String> marks = receipts.stream().map(receipt -> Long.toString(receipt.mark())).toList();
+    return Lists.partition(marks, LIST_LENGTH).stream()
+        .map(some -> attempt + " IN (" + String.join(", ", some) + ")")
+        .collect(Collectors.joining(" OR "));
+  }
+
+  private String select(String what, String condition) {
+    return "SELECT " + what + " FROM " + link.quote(staging.load().table()) + " WHERE " + condition;
+  }
+
+  /** A staged row's values, in the database's own text. */
+  private String text(String condition, String reason) throws SQLException {
+    List<ColumnMapping> mappings = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
+    StringJoiner expressions = new StringJoiner(", ");
+    for (Load.Field field : load.fields()) {
+      ColumnMapping mapping =
+          link.dialect()
+              .types()
+              .asText(field.column().column(), Options.of(Map.of()))
+              .orElse(ColumnMapping.of(DataType.STRING, ColumnReaders.strings()));
+      mappings.add(mapping);
+      columns.add(new Column(field.name(), mapping.type()));
+      expressions.add(mapping.select().apply(link.quote(field.name())));
+    }
+    Batch batch = new Batch(new Schema(columns, List.of()), Long.MAX_VALUE);
+    try (Statement statement = link.connection().createStatement();
+        ResultSet row = statement.executeQuery(select(expressions.toString(), condition))) {
+      if (!row.next()) {
+        throw new LadleException(
+            "cannot load " + load.table() + ", even with no rows to write: " + reason);
+      }
+      for (int i = 0; i < mappings.size(); i++) {
+        mappings.get(i).reader().read(row, i + 1, batch.vector(i), 0);
+      }
+    }
+    return RowText.of(batch, 0);
+  }
+}
