@@ -1,6 +1,7 @@
-package io.ladle.api;
+package io.ladle.api.job;
 
 import io.ladle.api.option.Options;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -10,6 +11,7 @@ import java.util.OptionalInt;
  *
  * @param name what the job is called in reports and on the cluster
  * @param source where the rows come from
+ * @param transforms what is done to them, in order
  * @param sink where they go
  * @param tasks the number of splits, if the job sets it
  * @param rejects where bad rows go, if they are allowed
@@ -18,24 +20,27 @@ import java.util.OptionalInt;
 public record JobSpec(
     String name,
     Part source,
+    List<Part> transforms,
     Part sink,
     OptionalInt tasks,
     Optional<Rejects> rejects,
     Map<String, String> hadoop) {
+
   public JobSpec {
+    transforms = List.copyOf(transforms);
     hadoop = Map.copyOf(hadoop);
   }
 
   /** Leaves out the Hadoop properties' values, which may be secret. */
   @Override
   public String toString() {
-    return "JobSpec[" + name + ", " + source + ", " + sink + "]";
+    return "JobSpec[" + name + ", " + source + ", " + transforms + ", " + sink + "]";
   }
 
   /**
    * One extension, as the job sets it up.
    *
-   * @param type the extension's {@linkplain Pluggable#name name}
+   * @param type the extension's {@linkplain io.ladle.api.Pluggable#name name}
    * @param options its keys
    */
   public record Part(String type, Options options) {}

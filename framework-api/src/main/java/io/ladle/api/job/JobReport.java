@@ -1,0 +1,65 @@
+package io.ladle.api.job;
+
+import io.ladle.api.connector.Explanation;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a job that succeeded did. It holds no secret.
+ *
+ * @param name the job's name
+ * @param runId the run's id
+ * @param source what was read, and the guarantee that held
+ * @param sink what was written, and the guarantee that held
+ * @param tasks the attempt that counted at each task, in the tasks' order
+ * @param warnings what the user may not expect, from the plan and from the tasks
+ * @param rejectsFile the file that holds the rejected rows, if there were any
+ * @param elapsed the time from the start of planning to the end of the commit
+ */
+public record JobReport(
+    String name,
+    String runId,
+    Explanation source,
+    Explanation sink,
+    List<Task> tasks,
+    List<String> warnings,
+    Optional<String> rejectsFile,
+    Duration elapsed) {
+
+  public JobReport {
+    tasks = List.copyOf(tasks);
+    warnings = List.copyOf(warnings);
+  }
+
+  /** The rows in the source, rejected ones included. */
+  public long rowsRead() {
+    return tasks.stream().mapToLong(Task::rows).sum();
+  }
+
+  /** The rows that the sink accepted. */
+  public long rowsWritten() {
+    return tasks.stream().mapToLong(Task::rowsWritten).sum();
+  }
+
+  /** The rows that were set aside. */
+  public long rowsRejected() {
+    return tasks.stream().mapToLong(Task::rowsRejected).sum();
+  }
+
+  /** The largest task's rows over the mean: 1 if the splits are perfectly even. */
+  public double skew() {
+    long largest = tasks.stream().mapToLong(Task::rows).max().orElse(0);
+    return largest == 0 ? 1 : (double) largest * tasks.size() / rowsRead();
+  }
+
+  /**
+   * One task's share.
+   *
+   * @param rows the rows in its split
+   * @param rowsWritten those that the sink accepted
+   * @param rowsRejected those that were set aside
+   * @param elapsed how long its attempt took
+   */
+  public record Task(long rows, long rowsWritten, long rowsRejected, Duration elapsed) {}
+}

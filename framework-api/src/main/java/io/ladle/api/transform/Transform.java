@@ -1,0 +1,38 @@
+package io.ladle.api.transform;
+
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Schema;
+import io.ladle.api.option.Configurable;
+import io.ladle.api.option.Options;
+import io.ladle.api.option.Problems;
+import java.io.IOException;
+import java.util.Optional;
+
+/** A change to rows on their way from the source to the sink, one batch at a time. */
+public interface Transform extends Configurable {
+
+  /**
+   * Fits the transform to its input. It is called on the client to check the job, and again in each
+   * task, and must give the same schema each time.
+   *
+   * @return nothing if the keys do not fit the input, which it reports as problems
+   */
+  Optional<Step> bind(Options options, Schema input, Problems problems);
+
+  /** A transform that is ready for one task's rows, on one thread. */
+  interface Step {
+
+    /** The columns of the rows that it gives. */
+    Schema schema();
+
+    /**
+     * Changes some rows, and keeps no reference to them. Each row that it gives keeps its
+     * {@linkplain Batch#position position}.
+     *
+     * @param input it may be changed in place and returned
+     * @return the result, which may be empty, and is valid until the next call
+     */
+    Batch apply(Batch input, TaskContext context) throws IOException;
+  }
+}

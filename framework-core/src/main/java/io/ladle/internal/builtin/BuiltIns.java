@@ -1,0 +1,24 @@
+package io.ladle.internal.builtin;
+
+import io.ladle.api.Pluggable;
+import io.ladle.internal.jdbc.sink.JdbcSink;
+import io.ladle.internal.jdbc.source.JdbcSource;
+import io.ladle.internal.plugin.Extensions;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+
+/** The extensions that come with the engine. They register as a plugin's do, and come first. */
+public final class BuiltIns {
+
+  private BuiltIns() {}
+
+  /** The built-ins, followed by the plugins' extensions. */
+  public static Extensions around(Configuration hadoop, Extensions plugins) {
+    List<Pluggable> formats = List.of();
+    List<Pluggable> transforms = List.of();
+    Extensions parts =
+        new Extensions(formats, plugins.faults()).with(transforms).with(plugins.all());
+    List<Pluggable> connectors = List.of(new JdbcSource(parts), new JdbcSink(parts));
+    return new Extensions(connectors, plugins.faults()).with(parts.all());
+  }
+}

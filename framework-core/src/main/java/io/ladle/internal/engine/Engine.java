@@ -1,0 +1,160 @@
+package io.ladle.internal.engine;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ladle.api.job.JobReport;
+import io.ladle.api.job.JobSpec;
+import io.ladle.api.job.Progress;
+import io.ladle.internal.builtin.BuiltIns;
+import io.ladle.internal.message.Failures;
+import io.ladle.internal.message.Secrets;
+import io.ladle.internal.plan.Cancellation;
+import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.JobSecrets;
+import io.ladle.internal.plan.Parallelism;
+import io.ladle.internal.plan.PlainJson;
+import io.ladle.internal.plan.Planner;
+import io.ladle.internal.plan.RunContext;
+import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.plugin.PluginJar;
+import io.ladle.internal.plugin.Plugins;
+import io.ladle.internal.runner.LocalRunner;
+import io.ladle.internal.spec.JobJson;
+import io.ladle.internal.spec.JobParser;
+import io.ladle.internal.spec.Setting;
+import io.ladle.internal.spec.Variables;
+import io.ladle.internal.task.Run;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.mapred.JobConf;
+
+/**
+ * Runs jobs. It holds no state of any one, so many may run at once. Every failure is a {@link
+ * LadleException} with no secret in it.
+ */
+public final class Engine {
+
+  private final Configuration hadoop;
+  private final Extensions plugins;
+  private final List<PluginJar> jars;
+
+  /** An engine with extensions that are on the class path. */
+  public Engine(Configuration hadoop, Extensions extensions) {
+    this(hadoop, extensions, List.of());
+  }
+
+  /** An engine with plugins, which it ships to a cluster. */
+  public Engine(Configuration hadoop, Plugins plugins) {
+    this(hadoop, plugins.extensions(), List.copyOf(plugins.loaded().keySet()));
+  }
+
+  private Engine(Configuration hadoop, Extensions plugins, List<PluginJar> jars) {
+    // A JobConf adds mapred-site.xml, which says whether there is a cluster.
+    this.hadoop = new JobConf(hadoop);
+    this.hadoop.size();
+    this.plugins = plugins;
+    this.jars = jars;
+  }
+
+  /** The configuration and the extensions of a job with the given Hadoop properties. */
+  public Setting setting(Map<String, String> properties) {
+    Configuration laid = new Configuration(hadoop);
+    properties.forEach(laid::set);
+    if (Parallelism.of(laid).local()) {
+      LocalRunner.usePlainFiles(laid);
+    }
+    return new Setting(laid, BuiltIns.around(laid, plugins));
+  }
+
+  /** A parser for one job. */
+  public JobParser parser(Variables variables) {
+    return new JobParser(this::setting, variables);
+  }
+
+  /** Checks a job whose only variables come from the environment. */
+  public JobSpec parse(String json) {
+    return parser(Variables.of(Map.of())).parse(JobJson.read(json.getBytes(UTF_8)), "job");
+  }
+
+  /** What to remove from anything that is logged while a job runs. */
+  public Secrets secrets(JobSpec spec) {
+    return JobSecrets.of(spec, setting(spec.hadoop())).redaction();
+  }
+
+  /** Plans a job, and moves nothing. */
+  public JobPlan plan(JobSpec spec) {
+    return withPlan(
+        spec, OptionalInt.empty(), new Cancellation(), (run, planned) -> planned.plan());
+  }
+
+  /** Reads the first rows as the sink would get them. */
+  public Preview preview(JobSpec spec, int rows) {
+    JobSpec strict =
+        new JobSpec(
+            spec.name(),
+            spec.source(),
+            spec.transforms(),
+            spec.sink(),
+            spec.tasks(),
+            Optional.empty(),
+            spec.hadoop());
+    return withPlan(
+        strict,
+        OptionalInt.of(rows),
+        new Cancellation(),
+        (run, planned) -> Preview.read(run, planned.plan(), rows));
+  }
+
+  public JobReport run(JobSpec spec) {
+    return run(spec, progress -> {}, new Cancellation());
+  }
+
+  /**
+   * Runs a job to its end.
+   *
+   * @param listener told of the progress a few times a second, on the calling thread
+   * @param cancellation stops the job from another thread, as interrupting the caller also does
+   */
+  public JobReport run(JobSpec spec, Consumer<Progress> listener, Cancellation cancellation) {
+    long started = System.nanoTime();
+    return withPlan(
+        spec,
+        OptionalInt.empty(),
+        cancellation,
+        (run, planned) -> new JobRun(run, planned, jars, listener).run(started));
+  }
+
+  @FunctionalInterface
+  private interface Work<T> {
+    T on(Run run, Planner.Planned planned) throws IOException;
+  }
+
+  private <T> T withPlan(
+      JobSpec spec, OptionalInt rowLimit, Cancellation cancellation, Work<T> work) {
+    Setting setting = setting(spec.hadoop());
+    JobSecrets secrets = JobSecrets.of(spec, setting);
+    RunContext context = RunContext.start(spec.rejects().isPresent(), cancellation);
+    PlainJson json = new PlainJson();
+    try {
+      Planner.Planned planned;
+      try {
+        planned = new Planner(spec, setting, secrets, context, json).plan(rowLimit);
+      } catch (IOException | RuntimeException failed) {
+        throw Failures.forUser(cancellation.reason().orElse(failed), secrets.redaction());
+      }
+      try {
+        return work.on(new Run(planned.plan().frozen(), setting, secrets, context, json), planned);
+      } finally {
+        JobRun.release(planned);
+      }
+    } catch (IOException | RuntimeException | FSError | OutOfMemoryError | LinkageError failed) {
+      throw Failures.forUser(failed, secrets.redaction());
+    }
+  }
+}

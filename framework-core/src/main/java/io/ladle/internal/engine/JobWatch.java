@@ -1,0 +1,184 @@
+package io.ladle.internal.engine;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.Lease;
+import io.ladle.api.job.Progress;
+import io.ladle.internal.mapreduce.BatchInputFormat;
+import io.ladle.internal.mapreduce.BatchOutputFormat;
+import io.ladle.internal.plan.Cancellation;
+import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.runner.Runner;
+import io.ladle.internal.task.Run;
+import io.ladle.internal.task.WorkFolder;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSError;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Submits a run's MapReduce job, and watches it until it ends or is stopped. */
+final class JobWatch {
+
+  private static final Logger LOG = LoggerFactory.getLogger(JobWatch.class);
+  private static final long RENEW_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long PROGRESS_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+  private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(20);
+
+  private final Run run;
+  private final JobPlan plan;
+  private final Runner runner;
+  private final Consumer<Progress> listener;
+  private final Cancellation cancellation;
+
+  JobWatch(Run run, JobPlan plan, Runner runner, Consumer<Progress> listener) {
+    this.run = run;
+    this.plan = plan;
+    this.runner = runner;
+    this.listener = listener;
+    cancellation = run.context().cancellation();
+  }
+
+  /**
+   * Runs the job while renewing some leases.
+   *
+   * @return why it failed, if it did; only the sink can say whether it published all the same
+   */
+  Optional<Throwable> run(List<Lease> leases) {
+    Job job;
+    try {
+      cancellation.check();
+      job = define();
+      runner.submit(job);
+    } catch (IOException
+        | InterruptedException
+        | ClassNotFoundException
+        | RuntimeException
+        | FSError failed) {
+      return Optional.of(cancellation.reason().orElse(failed));
+    }
+    try {
+      return watch(job, leases);
+    } catch (IOException | InterruptedException | RuntimeException failed) {
+      cancellation.cancel(failed instanceof InterruptedException ? new Interrupted() : failed);
+      stop(job);
+      return cancellation.reason();
+    } finally {
+      JobRun.release(job::close);
+    }
+  }
+
+  /** The calling thread was interrupted, and must be told so again when the run has cleaned up. */
+  static final class Interrupted extends LadleException {
+    private static final long serialVersionUID = 1L;
+
+    Interrupted() {
+      super("the job was stopped");
+    }
+  }
+
+  private Job define() throws IOException {
+    Job job = Job.getInstance(run.setting().hadoop(), "ladle " + plan.name());
+    Configuration hadoop = job.getConfiguration();
+    run.secrets().hadoop().keySet().forEach(hadoop::unset);
+    job.setInputFormatClass(BatchInputFormat.class);
+    job.setOutputFormatClass(BatchOutputFormat.class);
+    job.setNumReduceTasks(0);
+    BatchInputFormat.setSplits(job, plan.splits());
+    // A second reader only slows the database down, and a first row may be hours away.
+    setUnlessChosen(hadoop, MRJobConfig.MAP_SPECULATIVE, "false");
+    setUnlessChosen(hadoop, MRJobConfig.TASK_TIMEOUT, "0");
+    if (run.job().direct()) {
+      hadoop.setInt(MRJobConfig.MR_AM_MAX_ATTEMPTS, 1);
+      job.setSpeculativeExecution(false);
+      job.setMaxMapAttempts(1);
+    }
+    return job;
+  }
+
+  /** Replaces what a file of defaults says, and keeps what the job or the program has set. */
+  private static void setUnlessChosen(Configuration hadoop, String key, String value) {
+    String[] sources = hadoop.getPropertySources(key);
+    if (sources == null || sources[sources.length - 1].endsWith(".xml")) {
+      hadoop.set(key, value);
+    }
+  }
+
+  private Optional<Throwable> watch(Job job, List<Lease> leases)
+      throws IOException, InterruptedException {
+    WorkFolder work = runner.work();
+    long renewed = System.nanoTime();
+    long shown = renewed;
+    // Once a cluster's job has ended, only a history server would answer for it.
+    while (plan.local() || !work.isPublished()) {
+      if (job.isComplete()) {
+        return job.isSuccessful() ? Optional.empty() : Optional.of(failure(job));
+      }
+      cancellation.check();
+      long now = System.nanoTime();
+      if (now - renewed > RENEW_NANOS) {
+        renewed = now;
+        for (Lease lease : leases) {
+          lease.renew();
+        }
+        for (WorkFolder.Fault fault : work.faults()) {
+          if (fault.fatal()) {
+            throw new LadleException(fault.message());
+          }
+        }
+      }
+      if (now - shown > PROGRESS_NANOS) {
+        shown = now;
+        Counters counters = job.getCounters();
+        long rows = counters == null ? 0 : BatchInputFormat.rowsRead(counters);
+        listener.accept(
+            new Progress(rows, plan.estimatedRows(), work.hasWinners(run.job().tasks())));
+      }
+      Thread.sleep(runner.pollInterval().toMillis());
+    }
+    return Optional.empty();
+  }
+
+  private Throwable failure(Job job) throws IOException, InterruptedException {
+    Optional<Throwable> local = cancellation.reason();
+    if (local.isPresent()) {
+      return local.get();
+    }
+    List<WorkFolder.Fault> faults = runner.work().faults();
+    if (!faults.isEmpty()) {
+      return new LadleException(
+          faults.stream()
+              .filter(WorkFolder.Fault::fatal)
+              .findFirst()
+              .orElse(faults.get(faults.size() - 1))
+              .message());
+    }
+    return new IOException(
+        "Hadoop's job %s ended as %s; --verbose shows its log. %s"
+            .formatted(
+                job.getJobID(),
+                job.getJobState(),
+                job.getStatus().getFailureInfo().replaceFirst("^NA$", ""))
+            .strip());
+  }
+
+  /** Ends the job, and gives its tasks a while to let go of the sink. */
+  private void stop(Job job) {
+    long since = System.nanoTime();
+    try {
+      runner.kill(job);
+      while (plan.local() && !job.isComplete() && System.nanoTime() - since < STOP_NANOS) {
+        Uninterruptibles.sleepUninterruptibly(runner.pollInterval());
+      }
+    } catch (IOException | RuntimeException unreachable) {
+      LOG.warn("The job may still be running, but it can no longer publish", unreachable);
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package io.ladle.internal.engine;
+
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Schema;
+import io.ladle.api.data.TextForm;
+import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.task.Attempt;
+import io.ladle.internal.task.Run;
+import io.ladle.internal.task.SplitReader;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * The first rows of a job, as the sink would get them.
+ *
+ * @param schema their columns
+ * @param rows each row's values in their text form, with nothing for NULL
+ * @param warnings what the user may not expect
+ */
+public record Preview(Schema schema, List<List<Optional<String>>> rows, List<String> warnings) {
+
+  static Preview read(Run run, JobPlan plan, int limit) throws IOException {
+    Schema schema = plan.sinkSchema();
+    List<TextForm> forms =
+        schema.columns().stream().map(column -> TextForm.of(column.type())).toList();
+    List<List<Optional<String>>> rows = new ArrayList<>();
+    for (int task = 0; task < plan.splits().size() && rows.size() < limit; task++) {
+      try (Attempt attempt = new Attempt(run, task, 0, plan.splits().get(task).data());
+          SplitReader reader = new SplitReader(attempt)) {
+        Batch batch;
+        while (rows.size() < limit && (batch = reader.next()) != null) {
+          for (int row = 0; row < batch.size() && rows.size() < limit; row++) {
+            rows.add(values(batch, row, forms));
+          }
+        }
+      }
+    }
+    return new Preview(schema, rows, plan.warnings());
+  }
+
+  private static List<Optional<String>> values(Batch batch, int row, List<TextForm> forms) {
+    return IntStream.range(0, forms.size())
+        .mapToObj(
+            column ->
+                batch.vector(column).isNull(row)
+                    ? Optional.<String>empty()
+                    : Optional.of(forms.get(column).print(batch.vector(column), row)))
+        .toList();
+  }
+}

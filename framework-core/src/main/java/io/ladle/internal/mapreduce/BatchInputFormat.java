@@ -1,0 +1,113 @@
+package io.ladle.internal.mapreduce;
+
+import io.ladle.api.data.Batch;
+import io.ladle.internal.plan.JobPlan;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Counter;
+import org.apache.hadoop.mapreduce.Counters;
+import org.apache.hadoop.mapreduce.InputFormat;
+import org.apache.hadoop.mapreduce.InputSplit;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.MapContext;
+import org.apache.hadoop.mapreduce.RecordReader;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.jspecify.annotations.Nullable;
+
+/** The InputFormat of every job, whatever its source. A record is a batch of rows. */
+public final class BatchInputFormat extends InputFormat<NullWritable, Batch> {
+
+  private static final String SPLITS = "ladle.splits";
+  private static final String COUNTERS = "Ladle";
+  private static final String ROWS_READ = "Rows read";
+
+  /** On the client: gives a job the splits that were planned. */
+  public static void setSplits(Job job, List<JobPlan.PlannedSplit> splits) {
+    job.getConfiguration()
+        .set(
+            SPLITS,
+            splits.stream()
+                .map(split -> split.estimatedRows() + " " + split.data())
+                .collect(Collectors.joining("\n")));
+  }
+
+  /** The rows that a job has read so far. */
+  public static long rowsRead(Counters counters) {
+    return counters.findCounter(COUNTERS, ROWS_READ).getValue();
+  }
+
+  @Override
+  public List<InputSplit> getSplits(JobContext job) {
+    String lines = job.getConfiguration().getRaw(SPLITS);
+    // Hadoop stores the splits itself, and each task would parse them all again here.
+    job.getConfiguration().unset(SPLITS);
+    return lines
+        .lines()
+        .<InputSplit>map(
+            line -> {
+              int space = line.indexOf(' ');
+              return new PlainSplit(
+                  line.substring(space + 1), Long.parseLong(line.substring(0, space)));
+            })
+        .toList();
+  }
+
+  @Override
+  public RecordReader<NullWritable, Batch> createRecordReader(
+      InputSplit split, TaskAttemptContext task) {
+    return new Reader();
+  }
+
+  private static final class Reader extends RecordReader<NullWritable, Batch> {
+    private @Nullable TaskRun task;
+    private @Nullable Counter rows;
+    private @Nullable Batch batch;
+    private long estimatedRows;
+
+    @Override
+    public void initialize(InputSplit split, TaskAttemptContext context) throws IOException {
+      PlainSplit planned = (PlainSplit) split;
+      estimatedRows = planned.estimatedRows();
+      rows = context.getCounter(COUNTERS, ROWS_READ);
+      task =
+          ((SinkCommitter) ((MapContext<?, ?, ?, ?>) context).getOutputCommitter()).task(context);
+      task.start(planned.data());
+    }
+
+    @Override
+    public boolean nextKeyValue() throws IOException {
+      TaskRun running = Objects.requireNonNull(task);
+      batch = running.read().orElse(null);
+      Objects.requireNonNull(rows).setValue(running.rowsRead());
+      return batch != null;
+    }
+
+    @Override
+    public NullWritable getCurrentKey() {
+      return NullWritable.get();
+    }
+
+    @Override
+    public Batch getCurrentValue() {
+      return Objects.requireNonNull(batch);
+    }
+
+    @Override
+    public float getProgress() {
+      return rows == null || estimatedRows <= 0
+          ? 0
+          : Math.min(1, (float) rows.getValue() / estimatedRows);
+    }
+
+    @Override
+    public void close() throws IOException {
+      if (task != null) {
+        task.closeReader();
+      }
+    }
+  }
+}

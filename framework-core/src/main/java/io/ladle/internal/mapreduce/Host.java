@@ -1,0 +1,46 @@
+package io.ladle.internal.mapreduce;
+
+import io.ladle.api.LadleException;
+import io.ladle.internal.message.Failures;
+import io.ladle.internal.task.Run;
+import io.ladle.internal.task.WorkFolder;
+import java.io.IOException;
+import org.apache.hadoop.mapreduce.JobContext;
+
+/** The process in which a task or a committer runs: the client's own, or a container. */
+public sealed interface Host permits LocalHost, ContainerHost {
+
+  /** A step of a task or of publishing. */
+  @FunctionalInterface
+  interface Step<T> {
+    T run() throws IOException;
+  }
+
+  /** The host of a task or of a job's committer. */
+  static Host of(JobContext context) throws IOException {
+    return context.getConfiguration().getClassLoader() instanceof LocalHost local
+        ? local
+        : new ContainerHost(context);
+  }
+
+  Run run();
+
+  WorkFolder work();
+
+  /** Lets the client know why a step failed. */
+  void report(Throwable error);
+
+  /**
+   * Runs a step. Its failure goes to the client, and to Hadoop's log without its secrets. That
+   * includes errors: Hadoop throws one for a full disk.
+   */
+  default <T> T guard(Step<T> step) throws IOException {
+    try {
+      return step.run();
+    } catch (IOException | RuntimeException | Error error) {
+      report(error);
+      LadleException safe = Failures.forUser(error, run().secrets().redaction());
+      throw new IOException(safe.getMessage(), safe.getCause());
+    }
+  }
+}

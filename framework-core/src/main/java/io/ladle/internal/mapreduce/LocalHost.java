@@ -1,0 +1,47 @@
+package io.ladle.internal.mapreduce;
+
+import io.ladle.internal.task.Run;
+import io.ladle.internal.task.WorkFolder;
+import java.io.Closeable;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands the client's run to the local runner's threads. They inherit the submitting thread's
+ * context class loader, and it is the one thing that does not pass through a file: the runner gives
+ * a job its credentials only after starting it, so they cannot be relied on.
+ */
+public final class LocalHost extends ClassLoader implements Host, Closeable {
+
+  private volatile @Nullable Run run;
+  private volatile @Nullable WorkFolder work;
+
+  public LocalHost(Run run, WorkFolder work) {
+    super(LocalHost.class.getClassLoader());
+    this.run = run;
+    this.work = work;
+  }
+
+  @Override
+  public Run run() {
+    return Objects.requireNonNull(run, "the run has ended");
+  }
+
+  @Override
+  public WorkFolder work() {
+    return Objects.requireNonNull(work, "the run has ended");
+  }
+
+  /** The local runner never retries, so the first failure stops the other tasks. */
+  @Override
+  public void report(Throwable error) {
+    run().context().cancellation().cancel(error);
+  }
+
+  /** Lets go of the run: one of Hadoop's long-lived threads may have inherited this loader. */
+  @Override
+  public void close() {
+    run = null;
+    work = null;
+  }
+}

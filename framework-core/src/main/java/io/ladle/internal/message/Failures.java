@@ -1,0 +1,64 @@
+package io.ladle.internal.message;
+
+import com.google.common.base.Throwables;
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.LadleException;
+import io.ladle.api.Problem;
+import io.ladle.api.UnknownOutcomeException;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import org.apache.hadoop.fs.FSError;
+
+/** Turns whatever was thrown into what the user reads. */
+public final class Failures {
+
+  private Failures() {}
+
+  /** The failure as one of the API's exceptions, with no secret in it or in its causes. */
+  public static LadleException forUser(Throwable error, Secrets secrets) {
+    if (error instanceof InvalidJobException invalid) {
+      return new InvalidJobException(
+          invalid.problems().stream()
+              .map(problem -> new Problem(problem.path(), secrets.redact(problem.message())))
+              .toList());
+    }
+    String message = secrets.redact(describe(error));
+    return error instanceof UnknownOutcomeException
+        ? new UnknownOutcomeException(message, secrets.redact(error))
+        : new LadleException(message, secrets.redact(error));
+  }
+
+  /** A short account of a failure, which may still hold secrets. */
+  public static String describe(Throwable error) {
+    if (error instanceof LadleException) {
+      return String.valueOf(error.getMessage());
+    }
+    if (Throwables.getCausalChain(error).stream().anyMatch(OutOfMemoryError.class::isInstance)) {
+      return "out of memory; give the JVM a larger heap, with LADLE_OPTS=-Xmx2g or, on a cluster,"
+          + " with \"mapreduce.map.memory.mb\" under \"hadoop\"";
+    }
+    if (error instanceof FSError) {
+      return "the local disk failed: " + Throwables.getRootCause(error).getMessage();
+    }
+    Throwable cause = error.getCause();
+    if (cause != null && cause.toString().equals(error.getMessage())) {
+      return describe(cause);
+    }
+    if (error instanceof NoSuchFileException) {
+      return "there is no file " + error.getMessage();
+    }
+    if (error instanceof AccessDeniedException) {
+      return "permission denied: " + error.getMessage();
+    }
+    if (error instanceof UnknownHostException) {
+      return "unknown host: " + error.getMessage();
+    }
+    if (error instanceof IOException && error.getMessage() != null) {
+      // Hadoop's servers put their stack trace in the message.
+      return error.getMessage().replaceFirst("(?s)\\R\\s+at .*", "");
+    }
+    return "unexpected " + error + "; --verbose shows where";
+  }
+}

@@ -1,0 +1,85 @@
+package io.ladle.internal.plan;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.Context;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The signal that stops a run, and the actions that end its blocked calls. Safe for threads. */
+public final class Cancellation {
+
+  private static final Logger LOG = LoggerFactory.getLogger(Cancellation.class);
+
+  private final Map<Object, Closeable> actions = new LinkedHashMap<>();
+  private volatile @Nullable Throwable reason;
+
+  /** Stops the run at the user's wish. */
+  public void cancel() {
+    cancel(new LadleException("the job was stopped"));
+  }
+
+  /** Stops the run. Only the first reason counts, since the later ones follow from it. */
+  public void cancel(Throwable why) {
+    List<Closeable> due;
+    synchronized (actions) {
+      if (reason != null) {
+        return;
+      }
+      reason = why;
+      due = List.copyOf(actions.values());
+    }
+    due.forEach(Cancellation::start);
+  }
+
+  public Optional<Throwable> reason() {
+    return Optional.ofNullable(reason);
+  }
+
+  /** Throws if the run has been stopped. */
+  public void check() throws InterruptedIOException {
+    if (reason != null) {
+      throw new InterruptedIOException("the job was stopped");
+    }
+  }
+
+  /** See {@link Context#onCancel}. */
+  public Closeable onCancel(Closeable action) {
+    Object key = new Object();
+    synchronized (actions) {
+      if (reason == null) {
+        actions.put(key, action);
+      } else {
+        start(action);
+      }
+    }
+    return () -> {
+      synchronized (actions) {
+        actions.remove(key);
+      }
+    };
+  }
+
+  /** Each action has its own thread, so one that hangs on a dead server holds nothing up. */
+  private static void start(Closeable action) {
+    Thread thread =
+        new Thread(
+            () -> {
+              try {
+                action.close();
+              } catch (IOException | RuntimeException failed) {
+                LOG.debug("A call could not be cancelled: {}", failed.getClass().getName());
+              }
+            },
+            "ladle-cancel");
+    thread.setDaemon(true);
+    thread.start();
+  }
+}

@@ -1,0 +1,42 @@
+package io.ladle.internal.plan;
+
+import io.ladle.api.data.Schema;
+import io.ladle.api.job.JobSpec;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that tasks need to know of a job, but for its splits and its secrets.
+ *
+ * @param runId the run's id
+ * @param source the source, with its plan
+ * @param read the columns that the source gives
+ * @param transforms the transforms, in order
+ * @param sink the sink, with its plan
+ * @param written the columns that the sink takes
+ * @param tasks the number of tasks
+ * @param direct whether each task lands its own rows, and so may have no second attempt
+ * @param rejects where bad rows go, by a qualified path, or null if none is allowed
+ */
+public record FrozenJob(
+    String runId,
+    Part source,
+    Schema read,
+    List<Part> transforms,
+    Part sink,
+    Schema written,
+    int tasks,
+    boolean direct,
+    JobSpec.@Nullable Rejects rejects) {
+
+  /**
+   * One extension.
+   *
+   * @param path its JSON path in the job, under which its secret keys are found
+   * @param type its name
+   * @param options its keys that are not secret
+   * @param plan the JSON of its plan's plain data, if it has one
+   */
+  public record Part(String path, String type, Map<String, Object> options, String plan) {}
+}

@@ -1,0 +1,33 @@
+package io.ladle.internal.plan;
+
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * How many tasks suit the place where a job runs.
+ *
+ * @param local whether tasks are threads of this process
+ * @param slots how many should run at once
+ * @param bytesPerTask the least data that is worth a task
+ */
+public record Parallelism(boolean local, int slots, long bytesPerTask) {
+
+  private static final long HEAP_PER_TASK = 48L << 20;
+  private static final int MOST_LOCAL_SLOTS = 32;
+  private static final int CLUSTER_SLOTS = 16;
+  private static final int FOR_UNKNOWN_SIZE = 4;
+
+  public static Parallelism of(Configuration hadoop) {
+    if (!hadoop.get("mapreduce.framework.name", "local").equals("local")) {
+      return new Parallelism(false, CLUSTER_SLOTS, 256L << 20);
+    }
+    Runtime jvm = Runtime.getRuntime();
+    long slots = Math.min(jvm.availableProcessors(), jvm.maxMemory() / HEAP_PER_TASK);
+    return new Parallelism(true, (int) Math.max(1, Math.min(slots, MOST_LOCAL_SLOTS)), 8L << 20);
+  }
+
+  /** The default number of tasks for a source of some size, which is negative if unknown. */
+  int tasks(long estimatedBytes) {
+    return (int)
+        Math.min(slots, estimatedBytes < 0 ? FOR_UNKNOWN_SIZE : 1 + estimatedBytes / bytesPerTask);
+  }
+}

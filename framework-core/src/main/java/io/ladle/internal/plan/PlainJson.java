@@ -1,0 +1,53 @@
+package io.ladle.internal.plan;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMember;
+import com.fasterxml.jackson.databind.introspect.AnnotatedMethod;
+import com.fasterxml.jackson.databind.introspect.NopAnnotationIntrospector;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.io.IOException;
+import java.util.Arrays;
+
+/**
+ * Plain data as text that survives Hadoop's configuration: ASCII JSON with no dollar sign. A mapper
+ * holds on to the classes that it has met, so one serves a single run.
+ */
+public final class PlainJson {
+
+  private final ObjectMapper mapper =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+                  .build())
+          .annotationIntrospector(new ComponentsOnly())
+          .disable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+          .build();
+
+  public String write(Object data) throws IOException {
+    return mapper.writeValueAsString(data).replace("$", "\\u0024");
+  }
+
+  public <T> T read(String json, Class<T> type) throws IOException {
+    return mapper.readValue(json, type);
+  }
+
+  /** A record is its components: a method such as {@code isLong} is no property. */
+  private static final class ComponentsOnly extends NopAnnotationIntrospector {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public boolean hasIgnoreMarker(AnnotatedMember member) {
+      Class<?> owner = member.getDeclaringClass();
+      return member instanceof AnnotatedMethod
+          && owner.isRecord()
+          && Arrays.stream(owner.getRecordComponents())
+              .noneMatch(component -> component.getName().equals(member.getName()));
+    }
+  }
+}

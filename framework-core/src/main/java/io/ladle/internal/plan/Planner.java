@@ -1,0 +1,188 @@
+package io.ladle.internal.plan;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.Problem;
+import io.ladle.api.connector.Explanation;
+import io.ladle.api.connector.Lease;
+import io.ladle.api.connector.Sink;
+import io.ladle.api.connector.SinkPlan;
+import io.ladle.api.connector.Source;
+import io.ladle.api.connector.SourcePlan;
+import io.ladle.api.connector.Split;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import io.ladle.api.job.JobSpec;
+import io.ladle.api.option.Options;
+import io.ladle.internal.convert.BatchConverter;
+import io.ladle.internal.spec.Setting;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.Path;
+
+/** Asks a job's source, transforms and sink for their plans. It moves and changes nothing. */
+public final class Planner {
+
+  /**
+   * A plan, and what the client must hold for it to stay true.
+   *
+   * @param plan the plan
+   * @param lease the source's, such as its snapshot
+   */
+  public record Planned(JobPlan plan, Lease lease) implements Closeable {
+    @Override
+    public void close() throws IOException {
+      lease.close();
+    }
+  }
+
+  private final JobSpec spec;
+  private final Setting setting;
+  private final JobSecrets secrets;
+  private final RunContext run;
+  private final PlainJson json;
+  private final Parallelism parallelism;
+
+  public Planner(
+      JobSpec spec, Setting setting, JobSecrets secrets, RunContext run, PlainJson json) {
+    this.spec = spec;
+    this.setting = setting;
+    this.secrets = secrets;
+    this.run = run;
+    this.json = json;
+    parallelism = Parallelism.of(setting.hadoop());
+  }
+
+  /**
+   * Plans the job.
+   *
+   * @param rowLimit in a preview, the rows that will be read at most
+   */
+  public Planned plan(OptionalInt rowLimit) throws IOException {
+    Source<?, ?> source = setting.source(spec.source().type());
+    Sink<?, ?> sink = setting.sink(spec.sink().type());
+    Options sourceKeys = spec.source().options();
+    List<Column> expected = sink.expected(spec.sink().options(), run);
+    List<URI> inputs = source.inputs(sourceKeys);
+    Function<String, Planning> context =
+        path -> new Planning(path, run, spec.tasks(), parallelism, rowLimit, expected, inputs);
+
+    SourcePlan<?, ?> reading = source.plan(sourceKeys, context.apply("$.source"));
+    Lease abandoned = reading.lease();
+    try {
+      List<FrozenJob.Part> transforms = transforms();
+      Schema shaped = new TransformChain(transforms, reading.schema(), setting, secrets).schema();
+      SinkPlan<?> writing = planSink(sink, shaped, context.apply("$.sink"));
+      JobPlan plan = assemble(reading, transforms, writing, inputs);
+      abandoned = Lease.NONE;
+      return new Planned(plan, reading.lease());
+    } finally {
+      abandoned.close();
+    }
+  }
+
+  private List<FrozenJob.Part> transforms() {
+    return IntStream.range(0, spec.transforms().size())
+        .mapToObj(i -> secrets.freeze("$.transforms[" + i + "]", spec.transforms().get(i), ""))
+        .toList();
+  }
+
+  private SinkPlan<?> planSink(Sink<?, ?> sink, Schema shaped, Planning context)
+      throws IOException {
+    SinkPlan<?> writing;
+    try {
+      writing = sink.plan(spec.sink().options(), shaped, context);
+    } catch (InvalidJobException refused) {
+      if (context.rowLimit().isEmpty()) {
+        throw refused;
+      }
+      // A preview writes nothing, so it is still of use when, say, the target exists.
+      List<String> warnings = List.of("the job cannot run as it is: " + refused.getMessage());
+      return new SinkPlan<>(
+          shaped, new Unplanned(), new Explanation(sink.name(), Map.of(), "", warnings));
+    }
+    List<Problem> problems = new ArrayList<>();
+    for (int i = 0; i < shaped.size(); i++) {
+      Column column = shaped.column(i);
+      DataType wanted = writing.schema().column(i).type();
+      if (!BatchConverter.canConvert(column.type(), wanted)) {
+        problems.add(
+            new Problem(
+                "$.sink",
+                "column \"%s\" is %s, which cannot become the target's %s"
+                    .formatted(column.name(), column.type(), wanted)));
+      }
+    }
+    if (!problems.isEmpty()) {
+      throw new InvalidJobException(problems);
+    }
+    return writing;
+  }
+
+  private JobPlan assemble(
+      SourcePlan<?, ?> reading,
+      List<FrozenJob.Part> transforms,
+      SinkPlan<?> writing,
+      List<URI> inputs)
+      throws IOException {
+    List<JobPlan.PlannedSplit> splits = new ArrayList<>();
+    for (Split<?> split : reading.splits()) {
+      splits.add(
+          new JobPlan.PlannedSplit(
+              json.write(split.data()), split.description(), split.estimatedRows()));
+    }
+    FrozenJob frozen =
+        new FrozenJob(
+            run.runId(),
+            secrets.freeze("$.source", spec.source(), json.write(reading.shared())),
+            reading.schema(),
+            transforms,
+            secrets.freeze("$.sink", spec.sink(), json.write(writing.shared())),
+            writing.schema(),
+            splits.size(),
+            writing.direct(),
+            spec.rejects().isEmpty() ? null : qualify(spec.rejects().get(), inputs));
+    return new JobPlan(
+        spec.name(),
+        frozen,
+        reading.explanation(),
+        splits,
+        writing.explanation(),
+        parallelism.local());
+  }
+
+  /**
+   * Rejects must stay out of the data's folders, where the next reader would take them for rows.
+   */
+  private JobSpec.Rejects qualify(JobSpec.Rejects rejects, List<URI> inputs) throws IOException {
+    String folder = qualify(rejects.path());
+    List<String> data = new ArrayList<>();
+    for (URI input : inputs) {
+      data.add(new Path(input).toString());
+    }
+    if (spec.sink().options().asMap().get("path") instanceof String target) {
+      data.add(qualify(target));
+    }
+    for (String taken : data) {
+      if ((folder + "/").startsWith(taken + "/")) {
+        throw new InvalidJobException(
+            "$.rejects.path", "is inside " + taken + ", which holds data; choose another folder");
+      }
+    }
+    return new JobSpec.Rejects(rejects.max(), folder);
+  }
+
+  private String qualify(String path) throws IOException {
+    Path given = new Path(path);
+    return given.getFileSystem(setting.hadoop()).makeQualified(given).toString();
+  }
+
+  private record Unplanned() {}
+}

@@ -1,0 +1,62 @@
+package io.ladle.internal.plan;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.connector.Context;
+import io.ladle.api.connector.PlanContext;
+import io.ladle.api.data.Column;
+import java.io.Closeable;
+import java.net.URI;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * What one part of a job is given while it plans.
+ *
+ * @param path the part's JSON path
+ * @param run the run
+ * @param explicitTasks the job's {@code tasks}
+ * @param parallelism what suits the place where the job runs
+ * @param rowLimit the rows of a preview
+ * @param expected the columns that the sink expects
+ * @param inputs the files that the source reads
+ */
+record Planning(
+    String path,
+    Context run,
+    OptionalInt explicitTasks,
+    Parallelism parallelism,
+    OptionalInt rowLimit,
+    List<Column> expected,
+    List<URI> inputs)
+    implements PlanContext {
+
+  @Override
+  public int tasks(long estimatedBytes) {
+    return explicitTasks.orElseGet(() -> parallelism.tasks(estimatedBytes));
+  }
+
+  @Override
+  public boolean tasksAreExplicit() {
+    return explicitTasks.isPresent();
+  }
+
+  @Override
+  public InvalidJobException invalid(String key, String message) {
+    return new InvalidJobException(key.isEmpty() ? path : path + "." + key, message);
+  }
+
+  @Override
+  public String runId() {
+    return run.runId();
+  }
+
+  @Override
+  public boolean allowsRejects() {
+    return run.allowsRejects();
+  }
+
+  @Override
+  public Closeable onCancel(Closeable action) {
+    return run.onCancel(action);
+  }
+}

@@ -1,0 +1,59 @@
+package io.ladle.internal.plan;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.Problem;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Schema;
+import io.ladle.api.transform.Transform;
+import io.ladle.internal.spec.Setting;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** A job's transforms, bound one after another to the source's columns. It serves one thread. */
+public final class TransformChain {
+
+  private final List<Transform.Step> steps = new ArrayList<>();
+  private Schema schema;
+
+  /**
+   * Binds the transforms.
+   *
+   * @throws InvalidJobException if one does not fit its input
+   */
+  public TransformChain(
+      List<FrozenJob.Part> transforms, Schema input, Setting setting, JobSecrets secrets) {
+    schema = input;
+    for (FrozenJob.Part part : transforms) {
+      List<Problem> problems = new ArrayList<>();
+      Optional<Transform.Step> step =
+          setting
+              .named(Transform.class, part.type())
+              .bind(
+                  secrets.thaw(part),
+                  schema,
+                  (key, message) -> problems.add(new Problem(part.path() + "." + key, message)));
+      if (!problems.isEmpty()) {
+        throw new InvalidJobException(problems);
+      }
+      steps.add(step.orElseThrow());
+      schema = step.orElseThrow().schema();
+    }
+  }
+
+  /** The columns after the last transform. */
+  public Schema schema() {
+    return schema;
+  }
+
+  /** The rows after the last transform, which may be none. */
+  public Batch apply(Batch input, TaskContext context) throws IOException {
+    Batch batch = input;
+    for (Transform.Step step : steps) {
+      batch = step.apply(batch, context);
+    }
+    return batch;
+  }
+}

@@ -1,0 +1,143 @@
+package io.ladle.internal.plugin;
+
+import com.google.common.base.Splitter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
+import java.util.stream.Stream;
+
+/**
+ * Finds the plugins in some folders, without loading a class. A jar with no {@code Plugin-Id} goes
+ * to the plugin whose {@code Plugin-Drivers} names a class in it, and so does every jar in a folder
+ * named after the plugin.
+ */
+final class PluginFolders {
+
+  private record Found(Path jar, String version, List<String> drivers) {}
+
+  private final List<Path> folders;
+  private final List<String> faults;
+  private final Map<String, Found> found = new LinkedHashMap<>();
+  private final Map<Path, List<String>> driversIn = new LinkedHashMap<>();
+
+  /**
+   * A search of folders, of which an earlier one comes first.
+   *
+   * @param faults receives a sentence for each jar that is left out
+   */
+  PluginFolders(List<Path> folders, List<String> faults) {
+    this.folders =
+        folders.stream().map(folder -> folder.toAbsolutePath().normalize()).distinct().toList();
+    this.faults = faults;
+  }
+
+  List<PluginJar> scan() throws IOException {
+    List<Path> others = new ArrayList<>();
+    for (Path folder : folders) {
+      for (Path jar : jars(folder)) {
+        try {
+          if (!addIfPlugin(jar)) {
+            others.add(jar);
+          }
+        } catch (IOException broken) {
+          faults.add(jar + " is not a readable jar (" + broken.getMessage() + ")");
+        }
+      }
+    }
+    for (Path jar : others) {
+      addIfDriver(jar);
+    }
+    List<PluginJar> plugins = new ArrayList<>();
+    for (Map.Entry<String, Found> entry : found.entrySet()) {
+      Found plugin = entry.getValue();
+      plugins.add(
+          new PluginJar(entry.getKey(), plugin.version(), plugin.jar(), libraries(entry.getKey())));
+    }
+    return plugins;
+  }
+
+  private boolean addIfPlugin(Path jar) throws IOException {
+    try (JarFile file = new JarFile(jar.toFile(), false)) {
+      Manifest manifest = file.getManifest();
+      Attributes main = manifest == null ? new Attributes() : manifest.getMainAttributes();
+      String id = main.getValue("Plugin-Id");
+      if (id == null) {
+        return false;
+      }
+      if (!id.matches("\\w[\\w.-]*")) {
+        faults.add(jar + " has a Plugin-Id that is not letters, digits, dots and hyphens");
+        return true;
+      }
+      Found plugin =
+          new Found(
+              jar,
+              Objects.requireNonNullElse(main.getValue("Plugin-Version"), ""),
+              Splitter.onPattern("[,\\s]")
+                  .omitEmptyStrings()
+                  .splitToList(Objects.requireNonNullElse(main.getValue("Plugin-Drivers"), "")));
+      Found earlier = found.putIfAbsent(id, plugin);
+      if (earlier != null) {
+        faults.add(
+            "%s is a duplicate of plugin %s, which comes from %s; remove one of them"
+                .formatted(jar, id, earlier.jar()));
+      }
+      return true;
+    }
+  }
+
+  private void addIfDriver(Path jar) throws IOException {
+    try (JarFile file = new JarFile(jar.toFile(), false)) {
+      List<String> owners =
+          found.entrySet().stream()
+              .filter(
+                  plugin ->
+                      plugin.getValue().drivers().stream()
+                          .anyMatch(
+                              name -> file.getEntry(name.replace('.', '/') + ".class") != null))
+              .map(Map.Entry::getKey)
+              .toList();
+      if (owners.isEmpty()) {
+        faults.add(
+            jar
+                + " has no Plugin-Id in its manifest and is no plugin's driver; if a plugin needs"
+                + " it, move it into a folder named after that plugin");
+      }
+      driversIn.put(jar, owners);
+    }
+  }
+
+  /** A dropped-in driver comes before the folder, which may hold the one that was shipped. */
+  private List<Path> libraries(String id) throws IOException {
+    List<Path> libraries = new ArrayList<>();
+    for (Path folder : folders) {
+      driversIn.forEach(
+          (jar, owners) -> {
+            if (owners.contains(id) && folder.equals(jar.getParent())) {
+              libraries.add(jar);
+            }
+          });
+      libraries.addAll(jars(folder.resolve(id)));
+    }
+    return libraries;
+  }
+
+  private static List<Path> jars(Path folder) throws IOException {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> files = Files.list(folder)) {
+      return files
+          .filter(file -> file.getFileName().toString().matches("(?i)[^.].*\\.jar"))
+          .sorted()
+          .toList();
+    }
+  }
+}

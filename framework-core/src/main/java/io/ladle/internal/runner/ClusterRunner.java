@@ -1,0 +1,94 @@
+package io.ladle.internal.runner;
+
+import io.ladle.internal.mapreduce.ContainerHost;
+import io.ladle.internal.plan.FrozenJob;
+import io.ladle.internal.plugin.PluginJar;
+import io.ladle.internal.task.Run;
+import io.ladle.internal.task.WorkFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.mapreduce.Cluster;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.JobSubmissionFiles;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.security.TokenCache;
+
+/** Runs a job on a cluster, which needs nothing of Ladle's: the job brings its jars and plugins. */
+public final class ClusterRunner implements Runner {
+
+  private final Run run;
+  private final List<PluginJar> plugins;
+  private final WorkFolder work;
+
+  public ClusterRunner(Run run, List<PluginJar> plugins) throws IOException, InterruptedException {
+    this.run = run;
+    this.plugins = plugins;
+    Configuration hadoop = run.setting().hadoop();
+    Cluster cluster = new Cluster(hadoop);
+    try {
+      org.apache.hadoop.fs.Path folder =
+          new org.apache.hadoop.fs.Path(
+              JobSubmissionFiles.getStagingDir(cluster, hadoop), "ladle-" + run.job().runId());
+      FileSystem fs = folder.getFileSystem(hadoop);
+      fs.mkdirs(folder);
+      work = new WorkFolder(fs.makeQualified(folder), hadoop, run.json());
+    } finally {
+      cluster.close();
+    }
+  }
+
+  @Override
+  public WorkFolder work() {
+    return work;
+  }
+
+  @Override
+  public void submit(Job job) throws IOException, InterruptedException, ClassNotFoundException {
+    ContainerHost.store(job, run, work);
+    // The job's own Jackson, Avro and Guava then come before the cluster's.
+    job.getConfiguration().setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
+    job.getConfiguration().setBoolean(Job.USED_GENERIC_PARSER, true);
+    TokenCache.obtainTokensForNamenodes(job.getCredentials(), paths(), job.getConfiguration());
+    Path scratch = Files.createTempDirectory("ladle-");
+    try {
+      new Shipment(scratch).addTo(job.getConfiguration(), plugins);
+      job.submit();
+    } finally {
+      FileUtil.fullyDelete(scratch.toFile());
+    }
+  }
+
+  /** The paths that the job names, whose file systems may want a token of their own. */
+  private org.apache.hadoop.fs.Path[] paths() {
+    FrozenJob job = run.job();
+    return Stream.of(
+            job.source().options().get("path"),
+            job.sink().options().get("path"),
+            job.rejects() == null ? null : job.rejects().path())
+        .filter(String.class::isInstance)
+        .map(path -> new org.apache.hadoop.fs.Path((String) path))
+        .toArray(org.apache.hadoop.fs.Path[]::new);
+  }
+
+  @Override
+  public Duration pollInterval() {
+    return Duration.ofMillis(500);
+  }
+
+  @Override
+  public void kill(Job job) throws IOException {
+    job.killJob();
+  }
+
+  @Override
+  public void close() throws IOException {
+    work.delete();
+  }
+}

@@ -1,0 +1,81 @@
+package io.ladle.internal.runner;
+
+import io.ladle.internal.mapreduce.LocalHost;
+import io.ladle.internal.plan.Parallelism;
+import io.ladle.internal.task.Run;
+import io.ladle.internal.task.WorkFolder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+
+/** Runs a job on Hadoop's local runner, on every core, with its files in a temporary folder. */
+public final class LocalRunner implements Runner {
+
+  private final Path scratch;
+  private final LocalHost host;
+  private final WorkFolder work;
+  private final int slots;
+
+  public LocalRunner(Run run) throws IOException {
+    scratch = Files.createTempDirectory("ladle-" + run.job().runId() + "-");
+    Path folder = Files.createDirectory(scratch.resolve("work"));
+    work =
+        new WorkFolder(
+            new org.apache.hadoop.fs.Path(folder.toUri()), run.setting().hadoop(), run.json());
+    host = new LocalHost(run, work);
+    slots = Parallelism.of(run.setting().hadoop()).slots();
+  }
+
+  /** Makes {@code file:} paths plain files, unless the configuration says what they are. */
+  public static void usePlainFiles(Configuration hadoop) {
+    if (hadoop.get("fs.file.impl") == null) {
+      hadoop.set("fs.file.impl", PlainLocalFileSystem.class.getName());
+      // The JVM-wide cache may hold another kind, and must not be given this one.
+      hadoop.setBoolean("fs.file.impl.disable.cache", true);
+    }
+  }
+
+  @Override
+  public WorkFolder work() {
+    return work;
+  }
+
+  @Override
+  public void submit(Job job) throws IOException, InterruptedException, ClassNotFoundException {
+    Configuration hadoop = job.getConfiguration();
+    hadoop.set("mapreduce.jobtracker.staging.root.dir", scratch.resolve("staging").toString());
+    hadoop.set("mapreduce.cluster.local.dir", scratch.resolve("local").toString());
+    hadoop.setIfUnset("mapreduce.local.map.tasks.maximum", Integer.toString(slots));
+    hadoop.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
+    hadoop.setBoolean(Job.USED_GENERIC_PARSER, true);
+    hadoop.setClassLoader(host);
+    Thread thread = Thread.currentThread();
+    ClassLoader before = thread.getContextClassLoader();
+    thread.setContextClassLoader(host);
+    try {
+      job.submit();
+    } finally {
+      thread.setContextClassLoader(before);
+    }
+  }
+
+  @Override
+  public Duration pollInterval() {
+    return Duration.ofMillis(15);
+  }
+
+  /** The tasks see the cancellation themselves. Hadoop's kill would not wait for them to end. */
+  @Override
+  public void kill(Job job) {}
+
+  @Override
+  public void close() {
+    host.close();
+    FileUtil.fullyDelete(scratch.toFile());
+  }
+}

@@ -1,0 +1,36 @@
+package io.ladle.internal.spec;
+
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import java.util.List;
+import java.util.Map;
+
+/** The keys at the top of a job, beside its source, transforms and sink. */
+public final class JobKeys {
+
+  static final Option<String> NAME =
+      Option.text("name", "What the job is called in reports and on the cluster.");
+  static final Option<Integer> TASKS =
+      Option.integer(
+          "tasks", "The number of splits. By default it follows the source's size.", 1, 10_000);
+  static final Option<Integer> REJECTS_MAX =
+      Option.integer("max", "The most bad rows that the job may have.", 0, Integer.MAX_VALUE)
+          .required();
+  static final Option<String> REJECTS_PATH =
+      Option.text("path", "The folder for bad rows and their reasons.")
+          .where(path -> !path.isBlank(), "a path")
+          .required();
+  static final Option<Options> REJECTS =
+      Option.group(
+          "rejects",
+          "Sets bad rows aside. Without it, the first one fails the job.",
+          List.of(REJECTS_MAX, REJECTS_PATH));
+  static final Option<Map<String, String>> HADOOP =
+      Option.textMap("hadoop", "Properties laid over Hadoop's configuration.").secret();
+
+  private JobKeys() {}
+
+  public static List<Option<?>> all() {
+    return List.of(NAME, TASKS, REJECTS, HADOOP);
+  }
+}

@@ -1,0 +1,174 @@
+package io.ladle.internal.spec;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.Problem;
+import io.ladle.api.connector.Sink;
+import io.ladle.api.connector.Source;
+import io.ladle.api.job.JobSpec;
+import io.ladle.api.option.Configurable;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.api.transform.Transform;
+import io.ladle.internal.message.Failures;
+import io.ladle.internal.message.Suggestions;
+import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.spec.KeyReader.Keys;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Function;
+import org.apache.hadoop.conf.Configuration;
+
+/** Turns the plain values of one job into its specification, or reports all its faults. */
+public final class JobParser {
+
+  private final Function<Map<String, String>, Setting> settings;
+  private final KeyReader reader;
+  private boolean checksSink = true;
+
+  /**
+   * A parser for one job.
+   *
+   * @param settings gives the setting for the job's Hadoop properties
+   */
+  public JobParser(Function<Map<String, String>, Setting> settings, Variables variables) {
+    this.settings = settings;
+    reader = new KeyReader(variables);
+  }
+
+  /** Reads the sink's keys but does not ask it whether it could write, as suits a preview. */
+  public JobParser withoutSinkCheck() {
+    checksSink = false;
+    return this;
+  }
+
+  /** Checks the job, which is called {@code defaultName} unless it has a name. */
+  public JobSpec parse(Map<String, Object> json, String defaultName) {
+    Keys job = reader.open("$", json, providers(json)).orElseThrow();
+    job.take("$schema");
+    job.read(JobKeys.all());
+    Options top = job.options();
+    Setting setting = settings.apply(top.get(JobKeys.HADOOP));
+
+    Optional<JobSpec.Part> source =
+        job.require("source", "It says where the rows come from.")
+            .flatMap(plain -> part("$.source", plain, Source.class, setting));
+    List<JobSpec.Part> transforms =
+        job.take("transforms").map(plain -> transforms(plain, setting)).orElse(List.of());
+    Optional<JobSpec.Part> sink =
+        job.require("sink", "It says where the rows go.")
+            .flatMap(plain -> part("$.sink", plain, Sink.class, setting));
+    job.refuseRest();
+
+    if (!reader.problems().isEmpty()) {
+      throw Failures.forUser(new InvalidJobException(reader.problems()), reader.secrets());
+    }
+    return new JobSpec(
+        top.find(JobKeys.NAME).orElse(defaultName),
+        source.orElseThrow(),
+        transforms,
+        sink.orElseThrow(),
+        top.find(JobKeys.TASKS).map(OptionalInt::of).orElse(OptionalInt.empty()),
+        rejects(top),
+        top.get(JobKeys.HADOOP));
+  }
+
+  /** The configuration in which a Hadoop property finds a credential: its siblings name where. */
+  private Configuration providers(Map<String, Object> json) {
+    String key = "hadoop.security.credential.provider.path";
+    return settings
+        .apply(
+            json.get("hadoop") instanceof Map<?, ?> given && given.get(key) instanceof String path
+                ? Map.of(key, path)
+                : Map.of())
+        .hadoop();
+  }
+
+  private static Optional<JobSpec.Rejects> rejects(Options top) {
+    Options keys = top.get(JobKeys.REJECTS);
+    return top.has(JobKeys.REJECTS)
+        ? Optional.of(
+            new JobSpec.Rejects(keys.get(JobKeys.REJECTS_MAX), keys.get(JobKeys.REJECTS_PATH)))
+        : Optional.empty();
+  }
+
+  private List<JobSpec.Part> transforms(Object plain, Setting setting) {
+    if (!(plain instanceof List<?> items)) {
+      reader.fault("$.transforms", "expected a list in brackets");
+      return List.of();
+    }
+    List<JobSpec.Part> parts = new ArrayList<>();
+    for (int i = 0; i < items.size(); i++) {
+      part("$.transforms[" + i + "]", items.get(i), Transform.class, setting).ifPresent(parts::add);
+    }
+    return parts;
+  }
+
+  private Optional<JobSpec.Part> part(
+      String path, Object plain, Class<? extends Configurable> kind, Setting setting) {
+    return reader
+        .open(path, plain, setting.hadoop())
+        .flatMap(
+            keys ->
+                extension(path, keys, kind, setting.extensions())
+                    .map(extension -> configure(path, keys, extension, kind)));
+  }
+
+  private Optional<? extends Configurable> extension(
+      String path, Keys keys, Class<? extends Configurable> kind, Extensions extensions) {
+    List<String> names = extensions.names(kind);
+    int before = reader.problems().size();
+    Optional<String> type =
+        keys.require("type", "It is one of " + String.join(", ", names) + ".")
+            .map(plain -> keys.resolve(path + ".type", plain, false).toString().strip());
+    Optional<? extends Configurable> found = type.flatMap(name -> extensions.named(kind, name));
+    if (type.isEmpty()) {
+      keys.refuseSlips();
+    } else if (found.isEmpty() && reader.problems().size() == before) {
+      reader.fault(
+          path + ".type",
+          "unknown type \"%s\"; %s%s"
+              .formatted(
+                  type.get(),
+                  Suggestions.advice(type.get(), names, "types"),
+                  extensions.faultNote()));
+    }
+    return found;
+  }
+
+  private JobSpec.Part configure(String path, Keys keys, Configurable extension, Class<?> kind) {
+    int before = reader.problems().size();
+    boolean complete = keys.read(extension.options());
+    Optional<List<Option<?>>> further =
+        complete ? extension.furtherOptions(keys.options()) : Optional.empty();
+    if (further.isPresent()) {
+      complete = keys.read(further.get());
+      keys.refuseRest();
+    } else {
+      keys.refuseSlips();
+    }
+    if (complete && (checksSink || kind != Sink.class)) {
+      List<Problem> earlier =
+          List.copyOf(reader.problems().subList(before, reader.problems().size()));
+      extension.check(
+          keys.options(),
+          (key, message) -> {
+            if (!follows(path, key, earlier)) {
+              reader.fault(path + "." + key, message);
+            }
+          });
+    }
+    return new JobSpec.Part(extension.name(), keys.options());
+  }
+
+  /** Whether a key is at fault only because it was misspelt, or its value was refused already. */
+  private static boolean follows(String path, String key, List<Problem> earlier) {
+    return earlier.stream()
+        .anyMatch(
+            problem ->
+                problem.path().equals(path + "." + key)
+                    || problem.message().endsWith("did you mean \"" + key + "\"?"));
+  }
+}

@@ -1,0 +1,195 @@
+package io.ladle.internal.spec;
+
+import com.google.common.base.Ascii;
+import io.ladle.api.Problem;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.internal.message.Secrets;
+import io.ladle.internal.message.Suggestions;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+
+/** Reads the objects of one job against declared options, and collects every fault. */
+final class KeyReader {
+
+  private final Variables variables;
+  private final List<Problem> problems = new ArrayList<>();
+  private Secrets secrets = Secrets.NONE;
+
+  KeyReader(Variables variables) {
+    this.variables = variables;
+  }
+
+  List<Problem> problems() {
+    return problems;
+  }
+
+  /** The secrets met so far. */
+  Secrets secrets() {
+    return secrets;
+  }
+
+  void fault(String path, String message) {
+    problems.add(new Problem(path, message));
+  }
+
+  /** Starts on a value that should be an object. */
+  Optional<Keys> open(String path, Object plain, Configuration hadoop) {
+    if (plain instanceof Map<?, ?> entries) {
+      return Optional.of(new Keys(path, entries, hadoop));
+    }
+    fault(path, "expected an object in braces");
+    return Optional.empty();
+  }
+
+  /** One object, whose keys are taken off as they are read. Their letter case does not count. */
+  final class Keys {
+    private final String path;
+    private final Configuration hadoop;
+    private final Map<String, Object> left = new LinkedHashMap<>();
+    private final Map<String, Object> valid = new LinkedHashMap<>();
+    private final List<String> known = new ArrayList<>();
+    private final List<String> missing = new ArrayList<>();
+
+    private Keys(String path, Map<?, ?> entries, Configuration hadoop) {
+      this.path = path;
+      this.hadoop = hadoop;
+      entries.forEach((key, value) -> left.put(key.toString(), value));
+    }
+
+    /** Takes a key's value as it is written. */
+    Optional<Object> take(String name) {
+      known.add(name);
+      List<String> spellings =
+          left.keySet().stream().filter(key -> key.strip().equalsIgnoreCase(name)).toList();
+      if (spellings.size() > 1) {
+        fault(path + "." + name, "this key is set twice, as " + String.join(" and ", spellings));
+      }
+      List<Object> values = new ArrayList<>();
+      spellings.forEach(key -> values.add(left.remove(key)));
+      return values.stream().findFirst();
+    }
+
+    /** Takes the value of a key that must be there. */
+    Optional<Object> require(String name, String help) {
+      Optional<Object> value = take(name);
+      if (value.isEmpty()) {
+        missing.add(name);
+        // A misspelt key is one fault, which refuseRest reports.
+        if (left.keySet().stream()
+            .noneMatch(key -> Suggestions.closest(key, List.of(name)).isPresent())) {
+          fault(path + "." + name, "is missing. " + help);
+        }
+      }
+      return value;
+    }
+
+    /**
+     * Reads some keys into {@link #options}.
+     *
+     * @return whether the required ones among them are there and valid
+     */
+    boolean read(List<Option<?>> options) {
+      boolean complete = true;
+      for (Option<?> option : options) {
+        String name = option.name();
+        (option.isRequired() ? require(name, option.help()) : take(name))
+            .flatMap(plain -> check(option, path + "." + name, plain))
+            .ifPresent(value -> valid.put(name, value));
+        complete &= !option.isRequired() || valid.containsKey(name);
+      }
+      return complete;
+    }
+
+    /** The valid values that have been read. */
+    Options options() {
+      return Options.of(valid);
+    }
+
+    /** Reports the keys that nothing took. */
+    void refuseRest() {
+      refuse(key -> true);
+    }
+
+    /** Reports those that look like slips, when it is not known what else the object may hold. */
+    void refuseSlips() {
+      refuse(key -> Suggestions.closest(key, known).isPresent());
+    }
+
+    private void refuse(Predicate<String> which) {
+      for (String key : left.keySet()) {
+        if (which.test(key)) {
+          String advice =
+              Suggestions.advice(
+                  key, Suggestions.closest(key, missing).isPresent() ? missing : known, "keys");
+          fault(path + "." + key, "unknown key; " + advice);
+        }
+      }
+    }
+
+    private Optional<Object> check(Option<?> option, String at, Object plain) {
+      int before = problems.size();
+      Object value = plain;
+      if (option.shape() == Option.Shape.GROUP) {
+        Optional<Keys> members = open(at, plain, hadoop);
+        if (members.isPresent()) {
+          members.get().read(option.members());
+          members.get().refuseRest();
+          value = members.get().valid;
+        }
+      } else {
+        value = resolve(at, plain, option.isSecret());
+      }
+      if (problems.size() > before) {
+        return Optional.empty();
+      }
+      if (option.isSecret()) {
+        secrets = secrets.with(value);
+      }
+      try {
+        option.read(value);
+        return Optional.of(value);
+      } catch (IllegalArgumentException wrong) {
+        fault(at, wrong.getMessage() + found(option, value));
+        return Optional.empty();
+      }
+    }
+
+    private String found(Option<?> option, Object value) {
+      if (option.isSecret() || value instanceof Map || value instanceof List) {
+        return "";
+      }
+      String text = Ascii.truncate(value.toString(), 60, "...");
+      return ", but found "
+          + (value instanceof String ? '"' + text + '"' : text)
+          + Suggestions.closest(text, option.choices())
+              .map(choice -> "; did you mean \"" + choice + "\"?")
+              .orElse("");
+    }
+
+    /** A value with the references in its strings replaced. */
+    Object resolve(String at, Object plain, boolean secret) {
+      if (plain instanceof String text) {
+        return variables.resolve(text, hadoop, secret, message -> fault(at, message));
+      }
+      if (plain instanceof List<?> items) {
+        return IntStream.range(0, items.size())
+            .mapToObj(i -> resolve(at + "[" + i + "]", items.get(i), secret))
+            .toList();
+      }
+      if (plain instanceof Map<?, ?> entries) {
+        Map<String, Object> resolved = new LinkedHashMap<>();
+        entries.forEach(
+            (key, item) -> resolved.put(key.toString(), resolve(at + "." + key, item, secret)));
+        return resolved;
+      }
+      return plain;
+    }
+  }
+}

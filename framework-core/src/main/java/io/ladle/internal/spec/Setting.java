@@ -1,0 +1,40 @@
+package io.ladle.internal.spec;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.Pluggable;
+import io.ladle.api.connector.Sink;
+import io.ladle.api.connector.Source;
+import io.ladle.internal.plugin.Extensions;
+import java.util.Locale;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * What a job runs in, once its own Hadoop properties are applied.
+ *
+ * @param hadoop the configuration, which may hold secrets
+ * @param extensions the built-ins and the plugins
+ */
+public record Setting(Configuration hadoop, Extensions extensions) {
+
+  /** The extension that a checked job names. */
+  public <T extends Pluggable> T named(Class<T> kind, String name) {
+    return extensions
+        .named(kind, name)
+        .orElseThrow(
+            () ->
+                new LadleException(
+                    "there is no %s \"%s\"%s"
+                        .formatted(
+                            kind.getSimpleName().toLowerCase(Locale.ROOT),
+                            name,
+                            extensions.faultNote())));
+  }
+
+  public Source<?, ?> source(String name) {
+    return named(Source.class, name);
+  }
+
+  public Sink<?, ?> sink(String name) {
+    return named(Sink.class, name);
+  }
+}

@@ -1,0 +1,55 @@
+package io.ladle.internal.task;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.UnknownOutcomeException;
+import io.ladle.api.connector.BatchWriter;
+import io.ladle.api.data.Batch;
+import java.io.Closeable;
+import java.io.IOException;
+
+/** Writes one attempt's rows to the sink, and counts them. */
+public final class AttemptWriter implements Closeable {
+
+  private final Attempt attempt;
+  private final CountingContext context;
+  private final BatchWriter<?> sink;
+  private long given;
+
+  public AttemptWriter(Attempt attempt) throws IOException {
+    this.attempt = attempt;
+    context = new CountingContext(attempt);
+    sink = attempt.run().sink().write(context);
+  }
+
+  public void write(Batch batch) throws IOException {
+    given += batch.size();
+    sink.write(batch);
+  }
+
+  /** Makes the rows durable and hands in the receipt, once the split has been read whole. */
+  public void commit(long rowsRead, WorkFolder work) throws IOException {
+    Run run = attempt.run();
+    run.context().cancellation().check();
+    String receipt = run.json().write(run.job().direct() ? land(work) : sink.finish());
+    work.offer(attempt.finish(receipt, rowsRead, given - context.rejected()));
+  }
+
+  /** A mark with no receipt tells the client that nobody knows whether these rows landed. */
+  private Record land(WorkFolder work) throws IOException {
+    attempt.ignoreCancellation();
+    work.markLanding(attempt.task());
+    try {
+      return sink.finish();
+    } catch (IOException | LadleException failed) {
+      if (!(failed instanceof UnknownOutcomeException)) {
+        work.unmarkLanding(attempt.task());
+      }
+      throw failed;
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    sink.close();
+  }
+}

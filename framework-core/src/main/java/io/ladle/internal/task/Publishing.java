@@ -1,0 +1,81 @@
+package io.ladle.internal.task;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.BadRow;
+import io.ladle.api.connector.PublishContext;
+import io.ladle.api.job.JobSpec;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.List;
+
+/** One try at publishing the winning attempts. */
+public final class Publishing implements PublishContext {
+
+  private final Run run;
+  private final List<Receipt> winners;
+  private RejectLog rejects;
+
+  private Publishing(Run run, List<Receipt> winners) {
+    this.run = run;
+    this.winners = winners;
+    rejects = newLog(run, winners);
+  }
+
+  /** Publishes a run whose tasks have all finished. It is safe to repeat. */
+  public static void publish(Run run, WorkFolder work) throws IOException {
+    run.context().cancellation().check();
+    List<Receipt> winners = work.receipts();
+    if (winners.size() != run.job().tasks()) {
+      throw new LadleException(
+          "only %s of the %s tasks handed in their rows"
+              .formatted(winners.size(), run.job().tasks()));
+    }
+    Publishing context = new Publishing(run, winners);
+    JobSpec.Rejects allowed = run.job().rejects();
+    if (allowed != null && context.rejects.count() > allowed.max()) {
+      throw RejectLog.tooMany(allowed, ": the tasks found " + context.rejects.count());
+    }
+    try {
+      run.sink().publish(winners.stream().map(Receipt::sink).toList(), context);
+    } finally {
+      context.rejects.close();
+    }
+    work.markPublished();
+  }
+
+  private static RejectLog newLog(Run run, List<Receipt> winners) {
+    long known = winners.stream().mapToLong(Receipt::rejected).sum();
+    return new RejectLog(run, known, RejectsFolder::createForPublishing);
+  }
+
+  @Override
+  public void reject(int task, BadRow row) throws IOException {
+    rejects.add(task, winners.get(task).split(), row);
+    rejects.flush();
+  }
+
+  @Override
+  public void forgetRejects() throws IOException {
+    rejects.close();
+    rejects = newLog(run, winners);
+    JobSpec.Rejects allowed = run.job().rejects();
+    if (allowed != null) {
+      new RejectsFolder(run, allowed).forgetPublishing();
+    }
+  }
+
+  @Override
+  public String runId() {
+    return run.context().runId();
+  }
+
+  @Override
+  public boolean allowsRejects() {
+    return run.context().allowsRejects();
+  }
+
+  @Override
+  public Closeable onCancel(Closeable action) {
+    return run.context().onCancel(action);
+  }
+}

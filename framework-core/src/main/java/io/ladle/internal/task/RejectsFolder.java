@@ -1,0 +1,128 @@
+package io.ladle.internal.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ladle.api.job.JobSpec;
+import io.ladle.internal.plan.PlainJson;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a run's bad rows are kept. Each attempt writes its own hidden file, and the client joins
+ * the winners' into one, {@code rejects-RUN.jsonl}.
+ */
+public final class RejectsFolder {
+
+  /** The version of a {@link Line}. */
+  static final int VERSION = 1;
+
+  /**
+   * One line of the file.
+   *
+   * @param version the version of this format
+   * @param task the task that met the row
+   * @param where its place in the source
+   * @param column the column at fault, or null
+   * @param reason what is wrong
+   * @param row the row as text
+   */
+  record Line(
+      int version, int task, String where, @Nullable String column, String reason, String row) {}
+
+  /**
+   * The joined file.
+   *
+   * @param file its path, if there were any bad rows
+   * @param refused by task, the number of rows that the task wrote and publishing refused
+   */
+  public record Joined(Optional<String> file, Map<Integer, Long> refused) {
+    public static final Joined NONE = new Joined(Optional.empty(), Map.of());
+  }
+
+  private final FileSystem fs;
+  private final Path joined;
+  private final Path staging;
+  private final PlainJson json;
+
+  public RejectsFolder(Run run, JobSpec.Rejects rejects) throws IOException {
+    Path folder = new Path(rejects.path());
+    fs = folder.getFileSystem(run.setting().hadoop());
+    joined = new Path(folder, "rejects-" + run.job().runId() + ".jsonl");
+    staging = new Path(folder, "_ladle-" + run.job().runId());
+    json = run.json();
+  }
+
+  /** On the client: makes the folder, so that a path that cannot be written shows at once. */
+  public void prepare() throws IOException {
+    if (!fs.mkdirs(staging)) {
+      throw new IOException("cannot make the folder for rejects, " + staging.getParent());
+    }
+  }
+
+  FSDataOutputStream createForAttempt(int task, int attempt) throws IOException {
+    return fs.create(ofAttempt(task, attempt));
+  }
+
+  FSDataOutputStream createForPublishing() throws IOException {
+    return fs.create(ofPublishing());
+  }
+
+  void forgetPublishing() throws IOException {
+    fs.delete(ofPublishing(), false);
+  }
+
+  /** On the client: joins the bad rows of the winners and of publishing. */
+  public Joined join(List<Receipt> winners) throws IOException {
+    List<Receipt> withRejects = winners.stream().filter(winner -> winner.rejected() > 0).toList();
+    boolean refusedAny = fs.exists(ofPublishing());
+    if (withRejects.isEmpty() && !refusedAny) {
+      return Joined.NONE;
+    }
+    Map<Integer, Long> refused = new HashMap<>();
+    Path draft = new Path(staging, "joined");
+    try (OutputStream out = fs.create(draft)) {
+      for (Receipt winner : withRejects) {
+        try (InputStream in = fs.open(ofAttempt(winner.task(), winner.attempt()))) {
+          in.transferTo(out);
+        }
+      }
+      if (refusedAny) {
+        try (BufferedReader in =
+            new BufferedReader(new InputStreamReader(fs.open(ofPublishing()), UTF_8))) {
+          for (String line = in.readLine(); line != null; line = in.readLine()) {
+            refused.merge(json.read(line, Line.class).task(), 1L, Long::sum);
+            out.write((line + "\n").getBytes(UTF_8));
+          }
+        }
+      }
+    }
+    if (!fs.rename(draft, joined)) {
+      throw new IOException("cannot rename " + draft + " to " + joined);
+    }
+    return new Joined(Optional.of(joined.toString()), refused);
+  }
+
+  /** On the client: removes the attempts' files. */
+  public void clear() throws IOException {
+    fs.delete(staging, true);
+  }
+
+  private Path ofAttempt(int task, int attempt) {
+    return new Path(staging, task + "-" + attempt);
+  }
+
+  private Path ofPublishing() {
+    return new Path(staging, "publishing");
+  }
+}

@@ -1,0 +1,134 @@
+package io.ladle.internal.task;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.ladle.internal.plan.PlainJson;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** The private folder in which one run's processes leave word for each other. */
+public final class WorkFolder {
+
+  /**
+   * Why an attempt, or publishing, failed.
+   *
+   * @param message the text for the user, with no secret in it
+   * @param fatal whether another attempt would fail in the same way
+   * @param time when it happened
+   */
+  public record Fault(String message, boolean fatal, long time) {}
+
+  private static final String RECEIPT = "receipt-";
+  private static final String LANDING = "landing-";
+  private static final String FAULT = "fault-";
+  private static final String PUBLISHED = "published";
+
+  private final FileSystem fs;
+  private final Path folder;
+  private final PlainJson json;
+
+  public WorkFolder(Path folder, Configuration hadoop, PlainJson json) throws IOException {
+    fs = folder.getFileSystem(hadoop);
+    this.folder = folder;
+    this.json = json;
+  }
+
+  public Path path() {
+    return folder;
+  }
+
+  /** Makes an attempt its task's winner, unless the task has one. The first rename decides. */
+  public void offer(Receipt receipt) throws IOException {
+    put(RECEIPT + receipt.task(), receipt);
+  }
+
+  public boolean hasWinner(int task) throws IOException {
+    return fs.exists(new Path(folder, RECEIPT + task));
+  }
+
+  /** The winners so far, in the tasks' order. */
+  public List<Receipt> receipts() throws IOException {
+    List<Receipt> receipts = readAll(RECEIPT, Receipt.class);
+    receipts.sort(Comparator.comparingInt(Receipt::task));
+    return receipts;
+  }
+
+  /** Whether every task has a winner. */
+  public boolean hasWinners(int tasks) throws IOException {
+    return list(RECEIPT).length == tasks;
+  }
+
+  /** Notes that a task is about to commit straight into the target. */
+  void markLanding(int task) throws IOException {
+    put(LANDING + task, task);
+  }
+
+  void unmarkLanding(int task) throws IOException {
+    fs.delete(new Path(folder, LANDING + task), false);
+  }
+
+  /** The tasks that began such a commit, and are not known to have failed at it. */
+  public List<Integer> landing() throws IOException {
+    return readAll(LANDING, Integer.class).stream().sorted().toList();
+  }
+
+  public void report(Fault fault) throws IOException {
+    put(FAULT + UUID.randomUUID(), fault);
+  }
+
+  /** The faults so far, the earliest first. */
+  public List<Fault> faults() throws IOException {
+    List<Fault> faults = readAll(FAULT, Fault.class);
+    faults.sort(Comparator.comparingLong(Fault::time));
+    return faults;
+  }
+
+  public void markPublished() throws IOException {
+    put(PUBLISHED, true);
+  }
+
+  public boolean isPublished() throws IOException {
+    return fs.exists(new Path(folder, PUBLISHED));
+  }
+
+  public void delete() throws IOException {
+    fs.delete(folder, true);
+  }
+
+  private void put(String name, Object data) throws IOException {
+    Path draft = new Path(folder, "draft-" + UUID.randomUUID());
+    Path whole = new Path(folder, name);
+    if (!fs.exists(folder)) {
+      throw new IOException("the run has ended");
+    }
+    try (OutputStream out = fs.create(draft)) {
+      out.write(json.write(data).getBytes(UTF_8));
+    }
+    if (!fs.exists(whole) && !fs.rename(draft, whole) && !fs.exists(whole)) {
+      throw new IOException("cannot write " + whole);
+    }
+  }
+
+  private FileStatus[] list(String prefix) throws IOException {
+    return fs.listStatus(folder, file -> file.getName().startsWith(prefix));
+  }
+
+  private <T> List<T> readAll(String prefix, Class<T> type) throws IOException {
+    List<T> all = new ArrayList<>();
+    for (FileStatus file : list(prefix)) {
+      try (InputStream in = fs.open(file.getPath())) {
+        all.add(json.read(new String(in.readAllBytes(), UTF_8), type));
+      }
+    }
+    return all;
+  }
+}
