@@ -16,12 +16,12 @@ import org.postgresql.core.Parser;
 /** Opens sessions whose values depend on neither the JVM's nor the role's settings. */
 final class PostgresConnector implements Connector {
   /**
-   * The plain path parses text results, and the catalogue needs the extended protocol. The last of
-   * a URL's repeated keys wins, also over the properties.
+   * The plain path parses text results, the catalogue needs the extended protocol, and a batch of
+   * upserts may repeat a key. The last of a URL's repeated keys wins, also over the properties.
    */
   private static final String FIXED_KEYS =
       "binaryTransfer=false&binaryTransferEnable=&prepareThreshold=0"
-          + "&preferQueryMode=extended&autosave=never";
+          + "&preferQueryMode=extended&autosave=never&reWriteBatchedInserts=false";
 
   /** Each is set only if the server is new enough to know it. */
   private static final String SETTINGS =
@@ -138,6 +138,8 @@ final class PostgresConnector implements Connector {
           case "3D000" -> "Check the database's name in the URL.";
           case "42501" -> "Have the privilege granted to this user, or connect as another.";
           case "42703" -> "In SQL, a column's name that has capitals needs double quotes.";
+          case "428C9" ->
+              "An update cannot set such a column: leave it out of the input, or put it in \"key\".";
           case "53100" -> "Free some space on the database server.";
           case "53300" -> "Lower \"tasks\", or raise the server's limit on connections.";
           case "55P03" ->

@@ -4,6 +4,7 @@ import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Paging;
 import io.ladle.api.dialect.Snapshots;
 import io.ladle.api.dialect.Splitting;
@@ -73,5 +74,10 @@ public final class PostgresDialect implements Dialect {
   @Override
   public Optional<BulkReader> bulkReader() {
     return Optional.of(new CopyReader());
+  }
+
+  @Override
+  public Optional<Loading> loading() {
+    return Optional.of(new PostgresLoading(syntax));
   }
 }

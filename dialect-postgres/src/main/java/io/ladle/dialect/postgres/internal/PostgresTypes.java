@@ -12,9 +12,6 @@ import java.util.function.UnaryOperator;
 
 /** Which of Ladle's types each of PostgreSQL's becomes, and how it is selected and sorted. */
 final class PostgresTypes implements TypeMapping {
-  /** A {@code money} is a 64-bit count of the smallest coin. */
-  static final int MONEY_DIGITS = 19;
-
   private final SqlSyntax syntax;
 
   PostgresTypes(SqlSyntax syntax) {
@@ -23,23 +20,31 @@ final class PostgresTypes implements TypeMapping {
 
   @Override
   public Optional<ColumnMapping> map(SqlColumn column, Options options) {
-    TypeName name = TypeName.parse(column.typeName());
-    return switch (name.base()) {
-      case "oid" -> mapping(column, DataType.INT64, it -> it + "::int8");
-      case "money" ->
-          mapping(column, DataType.decimal(MONEY_DIGITS, column.scale()), it -> it + "::numeric");
-      default ->
-          name.closest()
-              .flatMap(type -> mapping(column, type, select(type)))
-              .or(() -> asText(column, options));
+    return closest(column)
+        .flatMap(type -> mapping(column, type, select(column, type)))
+        .or(() -> asText(column, options));
+  }
+
+  /** The closest of Ladle's types, or nothing if values travel as the server's text. */
+  static Optional<DataType> closest(SqlColumn column) {
+    return switch (column.typeName()) {
+      case "oid" -> Optional.of(DataType.INT64);
+      // A 64-bit count of the smallest coin of the server's currency.
+      case "money" -> Optional.of(DataType.decimal(19, column.scale()));
+      default -> TypeName.parse(column.typeName()).closest();
     };
   }
 
-  private static UnaryOperator<String> select(DataType type) {
-    return switch (type.kind()) {
-      case BITS, JSON -> it -> it + "::text";
-      default -> UnaryOperator.identity();
-    };
+  /** Selects the column as the type whose binary form {@link RowDecoder} expects. */
+  private static UnaryOperator<String> select(SqlColumn column, DataType type) {
+    String cast =
+        switch (column.typeName()) {
+          case "oid" -> "::int8";
+          case "money" -> "::numeric";
+          case "jsonb" -> "::text";
+          default -> type.kind() == DataType.Kind.BITS ? "::text" : "";
+        };
+    return it -> it + cast;
   }
 
   @Override

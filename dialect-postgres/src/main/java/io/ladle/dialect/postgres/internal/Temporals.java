@@ -18,6 +18,26 @@ final class Temporals {
     return (long) days + EPOCH_DAYS;
   }
 
+  static int toDate(long days) {
+    if (Math.abs(days) == DataType.INFINITY) {
+      return days > 0 ? Integer.MAX_VALUE : Integer.MIN_VALUE;
+    }
+    if (Math.abs(days - EPOCH_DAYS) >= Integer.MAX_VALUE) {
+      throw new ValueException("a date " + days + " days from 1970 is out of PostgreSQL's range");
+    }
+    return (int) (days - EPOCH_DAYS);
+  }
+
+  static long toTimestamp(long micros) {
+    if (Math.abs(micros) == DataType.INFINITY) {
+      return micros > 0 ? Long.MAX_VALUE : Long.MIN_VALUE;
+    }
+    if (micros <= Long.MIN_VALUE + EPOCH_MICROS) {
+      throw new ValueException("a timestamp before 4714 BC is out of PostgreSQL's range");
+    }
+    return micros - EPOCH_MICROS;
+  }
+
   static long fromTimestamp(long micros) {
     if (micros == Long.MIN_VALUE) {
       return -DataType.INFINITY;

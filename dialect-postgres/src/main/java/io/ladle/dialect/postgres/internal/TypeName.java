@@ -27,7 +27,7 @@ record TypeName(String base, int precision, int scale) {
         parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3)));
   }
 
-  /** The closest of Ladle's types, or nothing if values travel as the server's text. */
+  /** The one of Ladle's types that is this type's counterpart, if there is one. */
   Optional<DataType> closest() {
     int length = Math.max(precision, 0);
     int fraction = precision < 0 ? 6 : precision;

@@ -1,0 +1,93 @@
+package io.ladle.dialect.postgres.internal;
+
+import io.ladle.api.data.Batch;
+import io.ladle.api.dialect.BulkLoader;
+import io.ladle.api.dialect.Load;
+import io.ladle.api.dialect.LoadSql;
+import io.ladle.api.dialect.UnavailableException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.postgresql.PGConnection;
+import org.postgresql.copy.CopyIn;
+
+/** Inserts by COPY: binary if Ladle knows the binary form of every column, and else text. */
+final class CopyLoader implements BulkLoader {
+  /** What COPY would refuse, or do otherwise than INSERT. */
+  private static final String OBSTACLE =
+      """
+      SELECT CASE WHEN relkind = 'v' THEN 'COPY cannot write to a view'
+        WHEN row_security_active(oid) THEN 'COPY cannot write to a table with row-level security'
+        ELSE 'COPY would ignore the table''s rules' END
+      FROM pg_class c WHERE oid = to_regclass(%s) AND (relkind = 'v' OR row_security_active(oid)
+        OR EXISTS (SELECT FROM pg_rewrite WHERE ev_class = c.oid AND ev_type = '3'))""";
+
+  private final LoadSql sql;
+
+  CopyLoader(LoadSql sql) {
+    this.sql = sql;
+  }
+
+  @Override
+  public Inserter open(Connection connection, Load load) throws SQLException, UnavailableException {
+    String table = sql.syntax().quote(load.table());
+    if (!load.staged()) {
+      List<String> obstacle =
+          Sql.texts(connection, OBSTACLE.formatted(sql.syntax().literal(table)));
+      if (!obstacle.isEmpty()) {
+        throw new UnavailableException(obstacle.get(0));
+      }
+    }
+    boolean binary = load.fields().stream().allMatch(BinaryRows::canWrite);
+    for (Load.Field field : load.fields()) {
+      String type = field.column().column().typeName();
+      if (TypeName.parse(type).scale() < 0 || (!binary && type.equals("money"))) {
+        throw new UnavailableException("COPY could change the " + type + " in " + field.name());
+      }
+    }
+    String format = binary ? "binary" : "text";
+    return new Copier(
+        format + " COPY",
+        connection,
+        "COPY %s (%s) FROM STDIN (FORMAT %s)".formatted(table, sql.names(load.fields()), format),
+        binary ? new BinaryRows(load.fields()) : new TextRows(load.fields()),
+        new CopyBuffer());
+  }
+
+  /** Writes rows in one of COPY's formats. */
+  interface RowWriter {
+    void write(List<Batch> batches, CopyBuffer out) throws SQLException;
+  }
+
+  private record Copier(
+      String name, Connection connection, String statement, RowWriter rows, CopyBuffer buffer)
+      implements Inserter {
+    @Override
+    public void insert(List<Batch> batches) throws SQLException {
+      CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
+      try {
+        buffer.start(copy);
+        rows.write(batches, buffer);
+        buffer.flush();
+      } catch (SQLException | RuntimeException e) {
+        abandon(copy, e);
+        throw e;
+      }
+      long stored = copy.endCopy();
+      long sent = batches.stream().mapToLong(Batch::size).sum();
+      if (stored != sent) {
+        throw new SQLException("a trigger skipped " + (sent - stored) + " of the rows", "P0000");
+      }
+    }
+
+    private static void abandon(CopyIn copy, Exception cause) {
+      try {
+        if (copy.isActive()) {
+          copy.cancelCopy();
+        }
+      } catch (SQLException e) {
+        cause.addSuppressed(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package io.ladle.dialect.postgres.internal;
+
+import io.ladle.api.dialect.Load;
+import io.ladle.api.dialect.LoadSql;
+import io.ladle.api.dialect.SqlSyntax;
+import io.ladle.api.dialect.Target;
+import io.ladle.api.dialect.TargetColumn;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/** PostgreSQL's SQL for loading. It needs no MERGE, which came with version 15. */
+record PostgresLoadSql(SqlSyntax syntax) implements LoadSql {
+  /** Moves a sequence to the furthest value in its column, but never back or out of its range. */
+  private static final String ADVANCE =
+      """
+      SELECT setval(seqrelid, furthest) FROM (
+        SELECT seqrelid, seqincrement > 0 AS rising, CASE WHEN seqincrement > 0
+          THEN (SELECT max(%2$s) FROM %1$s WHERE %2$s BETWEEN seqmin AND seqmax)
+          ELSE (SELECT min(%2$s) FROM %1$s WHERE %2$s BETWEEN seqmin AND seqmax) END AS furthest,
+          coalesce(pg_sequence_last_value(seqrelid), nextval(seqrelid)) AS latest
+        FROM pg_sequence WHERE seqrelid = %3$s) counter
+      WHERE CASE WHEN rising THEN furthest > latest ELSE furthest < latest END""";
+
+  @Override
+  public List<String> createStaging(Load staging) {
+    return List.of(
+        "CREATE UNLOGGED TABLE %s (%s) WITH (autovacuum_enabled = false)"
+            .formatted(
+                syntax.quote(staging.table()),
+                staging.fields().stream()
+                    .map(field -> syntax.quote(field.name()) + " " + field.column().declaration())
+                    .collect(Collectors.joining(", "))));
+  }
+
+  @Override
+  public String insert(Load load, String query) {
+    return "INSERT INTO %s (%s) OVERRIDING SYSTEM VALUE %s"
+        .formatted(syntax.quote(load.table()), names(load.fields()), query);
+  }
+
+  @Override
+  public String update(Load load, String query) {
+    return "UPDATE %s t SET %s FROM (%s) s WHERE %s"
+        .formatted(
+            syntax.quote(load.table()),
+            each(load.values(), "%1$s = s.%1$s", ", "),
+            query,
+            load.key().stream().map(this::match).collect(Collectors.joining(" AND ")));
+  }
+
+  /** A domain over an enum has no operators until it is cast to that enum. */
+  private String match(Load.Field field) {
+    return "t.%1$s::%2$s = s.%1$s"
+        .formatted(syntax.quote(field.name()), field.column().column().typeName());
+  }
+
+  @Override
+  public List<String> upsert(Load load, String query) {
+    return List.of(insert(load, query) + onConflict(load));
+  }
+
+  @Override
+  public String upsertRow(Load load, Target target) {
+    return insertRow(load) + onConflict(load);
+  }
+
+  private String onConflict(Load load) {
+    return " ON CONFLICT ("
+        + names(load.key())
+        + (load.values().isEmpty()
+            ? ") DO NOTHING"
+            : ") DO UPDATE SET " + each(load.values(), "%1$s = EXCLUDED.%1$s", ", "));
+  }
+
+  @Override
+  public Optional<String> checkConstraintsAtOnce() {
+    return Optional.of("SET CONSTRAINTS ALL IMMEDIATE");
+  }
+
+  /** The lock keeps two loads that end together from moving a sequence back. */
+  @Override
+  public List<String> afterInserts(Load load) {
+    String table = syntax.quote(load.table());
+    List<String> statements = new ArrayList<>();
+    for (Load.Field field : load.fields()) {
+      if (field.column().fill() == TargetColumn.Fill.IDENTITY) {
+        String sequence =
+            "pg_get_serial_sequence(%s, %s)::regclass::oid"
+                .formatted(syntax.literal(table), syntax.literal(field.name()));
+        statements.add(
+            "SELECT pg_advisory_xact_lock('pg_sequence'::regclass::int, " + sequence + "::int)");
+        statements.add(ADVANCE.formatted(table, syntax.quote(field.name()), sequence));
+      }
+    }
+    return statements;
+  }
+}
