@@ -1,0 +1,68 @@
+package io.ladle.dialect.mysql.internal.driver;
+
+import java.io.InputStream;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.sql.Wrapper;
+import java.util.List;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One of the two drivers. It reaches below JDBC for what their getters convert, guess or hide: the
+ * server's own description of a column, and its own bytes for a value. A driver's classes are
+ * loaded only when it is used.
+ */
+public sealed interface Client permits ConnectorJ, MariaDbClient {
+  String MYSQL_PREFIX = "jdbc:mysql:";
+  String MYSQL_SRV_PREFIX = "jdbc:mysql+srv:";
+  String MARIADB_PREFIX = "jdbc:mariadb:";
+
+  static Client forUrl(String url) {
+    return url.startsWith(MARIADB_PREFIX) ? new MariaDbClient() : new ConnectorJ();
+  }
+
+  /** The driver that made a connection, statement or result. */
+  static Client of(Wrapper jdbcObject) {
+    return jdbcObject.getClass().getName().startsWith("org.mariadb.")
+        ? new MariaDbClient()
+        : new ConnectorJ();
+  }
+
+  /**
+   * Connects as the URL says, except that results come as text, a lost connection is never silently
+   * replaced, and the server cannot have a local file.
+   */
+  Connection connect(String url, Properties properties) throws SQLException;
+
+  /** Makes a statement's result arrive one row at a time. */
+  void stream(Statement statement) throws SQLException;
+
+  /** The server's description of a result's columns. */
+  List<Field> fields(ResultSet result) throws SQLException;
+
+  /** The rows of a {@linkplain #stream streaming} result, with no copy made. */
+  RawRows rows(Connection connection, ResultSet result) throws SQLException;
+
+  /** The server's bytes for a cell of the current row, or null for NULL. */
+  byte @Nullable [] cell(ResultSet result, int column) throws SQLException;
+
+  /**
+   * Runs {@code LOAD DATA LOCAL} on a stream, whatever file the server asks for.
+   *
+   * @return the server's count of rows
+   */
+  long load(Statement statement, String sql, InputStream data) throws SQLException;
+
+  /** Ends the connection and its query on the server, without reading the rest of a result. */
+  void cancel(Connection connection) throws SQLException;
+
+  /** A result's rows as the server sent them. */
+  @FunctionalInterface
+  interface RawRows {
+    /** An array that starts with the next row and is valid until the next call; null at the end. */
+    byte @Nullable [] next() throws SQLException;
+  }
+}

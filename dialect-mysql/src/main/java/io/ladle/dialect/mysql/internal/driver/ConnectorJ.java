@@ -1,0 +1,163 @@
+package io.ladle.dialect.mysql.internal.driver;
+
+import com.mysql.cj.NativeSession;
+import com.mysql.cj.Session;
+import com.mysql.cj.conf.HostInfo;
+import com.mysql.cj.conf.PropertyKey;
+import com.mysql.cj.jdbc.ConnectionImpl;
+import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.jdbc.JdbcStatement;
+import com.mysql.cj.jdbc.NonRegisteringDriver;
+import com.mysql.cj.jdbc.result.ResultSetMetaData;
+import com.mysql.cj.protocol.a.NativeProtocol;
+import java.io.InputStream;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** MySQL's own driver. */
+final class ConnectorJ implements Client {
+  private static final int BINARY_COLLATION = 63;
+
+  /** These win over the URL's. */
+  private static final Map<String, String> FIXED =
+      Map.ofEntries(
+          Map.entry("characterEncoding", "UTF-8"),
+          Map.entry("characterSetResults", "UTF-8"),
+          Map.entry("useServerPrepStmts", "false"),
+          Map.entry("useCursorFetch", "false"),
+          Map.entry("maxRows", "-1"),
+          Map.entry("autoReconnect", "false"),
+          Map.entry("autoReconnectForPools", "false"),
+          Map.entry("useOldAliasMetadataBehavior", "false"),
+          Map.entry("useAffectedRows", "false"),
+          Map.entry("processEscapeCodesForPrepStmts", "false"),
+          // Otherwise the driver puts its own limit in place of the session's.
+          Map.entry("netTimeoutForStreamingResults", "0"),
+          // Otherwise it turns some warnings into errors that hide their row.
+          Map.entry("jdbcCompliantTruncation", "false"),
+          // With a folder named, the driver offers LOAD DATA LOCAL; with this one, it opens no
+          // file.
+          Map.entry("allowLoadLocalInfile", "false"),
+          Map.entry("allowLoadLocalInfileInPath", ""),
+          Map.entry("allowUrlInLocalInfile", "false"));
+
+  @Override
+  public Connection connect(String url, Properties properties) throws SQLException {
+    Properties all = new Properties();
+    all.putAll(properties);
+    // The driver matches names in any letter case.
+    all.keySet()
+        .removeIf(key -> FIXED.keySet().stream().anyMatch(key.toString()::equalsIgnoreCase));
+    all.putAll(FIXED);
+    Connection connection = new NonRegisteringDriver().connect(url, all);
+    if (connection == null) {
+      throw new SQLException("the URL must look like jdbc:mysql://HOST:PORT/DATABASE");
+    }
+    return connection;
+  }
+
+  @Override
+  public void stream(Statement statement) throws SQLException {
+    statement.setFetchSize(Integer.MIN_VALUE);
+  }
+
+  @Override
+  public List<Field> fields(ResultSet result) throws SQLException {
+    return Arrays.stream(result.getMetaData().unwrap(ResultSetMetaData.class).getFields())
+        .map(
+            field ->
+                new Field(
+                    field.getColumnLabel(),
+                    field.getMysqlTypeId(),
+                    field.getFlags(),
+                    field.getLength(),
+                    field.getDecimals(),
+                    field.getCollationIndex() == BINARY_COLLATION,
+                    ""))
+        .toList();
+  }
+
+  @Override
+  public RawRows rows(Connection connection, ResultSet result) throws SQLException {
+    NativeSession session = (NativeSession) connection.unwrap(JdbcConnection.class).getSession();
+    return new PacketRows(session.getProtocol(), result);
+  }
+
+  @Override
+  public byte @Nullable [] cell(ResultSet result, int column) throws SQLException {
+    return result.getBytes(column);
+  }
+
+  @Override
+  public long load(Statement statement, String sql, InputStream data) throws SQLException {
+    JdbcStatement own = statement.unwrap(JdbcStatement.class);
+    var allowed =
+        statement
+            .getConnection()
+            .unwrap(JdbcConnection.class)
+            .getPropertySet()
+            .getBooleanProperty(PropertyKey.allowLoadLocalInfile);
+    // While it has a stream, the driver answers every request with that.
+    own.setLocalInfileInputStream(data);
+    allowed.setValue(true);
+    try {
+      return statement.executeLargeUpdate(sql);
+    } finally {
+      allowed.setValue(false);
+      if (!statement.isClosed()) {
+        own.setLocalInfileInputStream(null);
+      }
+    }
+  }
+
+  @Override
+  public void cancel(Connection connection) throws SQLException {
+    if (connection.isClosed()) {
+      return;
+    }
+    Session session = connection.unwrap(JdbcConnection.class).getSession();
+    HostInfo host = session.getHostInfo();
+    long thread = session.getThreadId();
+    // A server that is sorting or waiting for a lock does not notice a closed socket.
+    try (Connection other = ConnectionImpl.getInstance(host);
+        Statement kill = other.createStatement()) {
+      kill.execute("KILL CONNECTION " + thread);
+    } finally {
+      connection.abort(Runnable::run);
+    }
+  }
+
+  /** The driver reads each row of a streaming result into one packet that it keeps. */
+  private static final class PacketRows implements RawRows {
+    private final NativeProtocol protocol;
+    private final ResultSet result;
+    private boolean checked;
+
+    PacketRows(NativeProtocol protocol, ResultSet result) {
+      this.protocol = protocol;
+      this.result = result;
+    }
+
+    @Override
+    public byte @Nullable [] next() throws SQLException {
+      if (!result.next()) {
+        return null;
+      }
+      byte[] row = protocol.getReusablePacket().getByteBuffer();
+      if (!checked && !Arrays.equals(RowCursor.copy(row, 1), result.getBytes(1))) {
+        throw new SQLException(
+            "this version of Connector/J streams rows in a way that Ladle does not know;"
+                + " use the driver that comes with the plugin");
+      }
+      checked = true;
+      return row;
+    }
+  }
+}

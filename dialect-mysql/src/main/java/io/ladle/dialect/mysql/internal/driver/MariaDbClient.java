@@ -1,0 +1,132 @@
+package io.ladle.dialect.mysql.internal.driver;
+
+import java.io.InputStream;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Method;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import org.mariadb.jdbc.Configuration;
+import org.mariadb.jdbc.Driver;
+import org.mariadb.jdbc.client.ColumnDecoder;
+import org.mariadb.jdbc.client.DataType;
+import org.mariadb.jdbc.client.result.Result;
+import org.mariadb.jdbc.message.server.ColumnDefinitionPacket;
+
+/**
+ * MariaDB's own driver. Its getters give no bytes for a number or a date, and its metadata does not
+ * tell an ENUM from a CHAR, so both come from members that it keeps for its subclasses.
+ */
+final class MariaDbClient implements Client {
+  @Override
+  public Connection connect(String url, Properties properties) throws SQLException {
+    Configuration given = Configuration.parse(url, properties);
+    if (given == null) {
+      throw new SQLException("the URL must look like jdbc:mariadb://HOST:PORT/DATABASE");
+    }
+    // With local files allowed, the driver opens only one that the statement itself names.
+    return Driver.connect(
+        given.toBuilder()
+            .useServerPrepStmts(false)
+            .useAffectedRows(false)
+            .transactionReplay(false)
+            .autocommit(true)
+            .build());
+  }
+
+  @Override
+  public void stream(Statement statement) throws SQLException {
+    statement.setFetchSize(1);
+  }
+
+  @Override
+  public List<Field> fields(ResultSet result) throws SQLException {
+    try {
+      ColumnDecoder[] columns =
+          (ColumnDecoder[])
+              open(Result.class.getDeclaredField("metadataList")).get(result.unwrap(Result.class));
+      List<Field> fields = new ArrayList<>();
+      for (ColumnDecoder column : columns) {
+        boolean decimal =
+            column.getType() == DataType.DECIMAL || column.getType() == DataType.OLDDECIMAL;
+        String format = extension(column, "extTypeFormat");
+        fields.add(
+            new Field(
+                column.getColumnAlias(),
+                column.getType().get(),
+                column.getFlags(),
+                decimal ? column.getPrecision() : column.getColumnLength() & 0xFFFF_FFFFL,
+                column.getDecimals(),
+                column.isBinary(),
+                format.isEmpty() ? extension(column, "extTypeName") : format));
+      }
+      return fields;
+    } catch (ReflectiveOperationException e) {
+      throw unknownVersion(e);
+    }
+  }
+
+  private static String extension(ColumnDecoder column, String member)
+      throws ReflectiveOperationException {
+    byte[] text = (byte[]) open(ColumnDefinitionPacket.class.getDeclaredField(member)).get(column);
+    return text == null ? "" : new String(text, StandardCharsets.US_ASCII);
+  }
+
+  @Override
+  public RawRows rows(Connection connection, ResultSet result) throws SQLException {
+    Method currentRow = currentRow();
+    Result own = result.unwrap(Result.class);
+    return () -> own.next() ? call(currentRow, own) : null;
+  }
+
+  @Override
+  public byte @Nullable [] cell(ResultSet result, int column) throws SQLException {
+    return RowCursor.copy(call(currentRow(), result.unwrap(Result.class)), column);
+  }
+
+  private static Method currentRow() throws SQLException {
+    try {
+      return open(Result.class.getDeclaredMethod("getCurrentRowData"));
+    } catch (ReflectiveOperationException e) {
+      throw unknownVersion(e);
+    }
+  }
+
+  private static byte[] call(Method currentRow, Result result) throws SQLException {
+    try {
+      return (byte[]) currentRow.invoke(result);
+    } catch (ReflectiveOperationException e) {
+      throw unknownVersion(e);
+    }
+  }
+
+  private static <T extends AccessibleObject> T open(T member) {
+    member.setAccessible(true);
+    return member;
+  }
+
+  private static SQLException unknownVersion(ReflectiveOperationException cause) {
+    return new SQLException(
+        "this version of MariaDB's driver holds rows in a way that Ladle does not know;"
+            + " use the driver that comes with the plugin",
+        cause);
+  }
+
+  @Override
+  public long load(Statement statement, String sql, InputStream data) throws SQLException {
+    statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(data);
+    return statement.executeLargeUpdate(sql);
+  }
+
+  @Override
+  public void cancel(Connection connection) throws SQLException {
+    // If another thread is waiting on the server, the driver kills the session there.
+    connection.abort(Runnable::run);
+  }
+}

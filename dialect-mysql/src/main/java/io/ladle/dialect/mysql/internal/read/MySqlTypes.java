@@ -1,0 +1,89 @@
+package io.ladle.dialect.mysql.internal.read;
+
+import io.ladle.api.data.DataType;
+import io.ladle.api.dialect.ColumnMapping;
+import io.ladle.api.dialect.ColumnReader;
+import io.ladle.api.dialect.SqlColumn;
+import io.ladle.api.dialect.TypeMapping;
+import io.ladle.api.option.Options;
+import io.ladle.dialect.mysql.internal.driver.Client;
+import io.ladle.dialect.mysql.internal.sql.MySqlType;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** Which of Ladle's types each of MySQL's and MariaDB's becomes. */
+public final class MySqlTypes implements TypeMapping {
+  private static final int UNSIGNED_BIGINT_DIGITS = 20;
+
+  @Override
+  public Optional<ColumnMapping> map(SqlColumn column, Options options) {
+    return MySqlType.named(column.typeName())
+        .map(type -> mapping(type, column, dataType(type, column)));
+  }
+
+  /** Bytes have no text here: the server would send them as they are. */
+  @Override
+  public Optional<ColumnMapping> asText(SqlColumn column, Options options) {
+    return MySqlType.named(column.typeName())
+        .filter(type -> dataType(type, column).kind() != DataType.Kind.BINARY)
+        .map(type -> mapping(type, column, DataType.STRING));
+  }
+
+  /** The type that holds every value of a column, bar dates that are in no calendar. */
+  public static DataType dataType(MySqlType type, SqlColumn column) {
+    return switch (type) {
+      case TINYINT -> DataType.INT8;
+      case TINYINT_UNSIGNED, SMALLINT, YEAR -> DataType.INT16;
+      case SMALLINT_UNSIGNED, MEDIUMINT, MEDIUMINT_UNSIGNED, INT -> DataType.INT32;
+      case INT_UNSIGNED, BIGINT -> DataType.INT64;
+      case BIGINT_UNSIGNED -> DataType.decimal(UNSIGNED_BIGINT_DIGITS, 0);
+      case DECIMAL -> DataType.decimal(Math.max(column.precision(), 1), column.scale());
+      case FLOAT -> DataType.FLOAT32;
+      case DOUBLE -> DataType.FLOAT64;
+      case BIT -> column.precision() == 1 ? DataType.BOOLEAN : DataType.bits(column.precision());
+      case DATE -> DataType.DATE;
+      case TIME -> DataType.duration(column.scale());
+      case DATETIME -> DataType.timestamp(column.scale());
+      case TIMESTAMP -> DataType.instant(column.scale());
+      case CHAR, VARCHAR, ENUM, SET -> DataType.string(column.precision());
+      case TINYTEXT, TEXT, MEDIUMTEXT, LONGTEXT, INET4, INET6, NULL -> DataType.STRING;
+      case BINARY, VARBINARY -> DataType.binary(column.precision());
+      case TINYBLOB, BLOB, MEDIUMBLOB, LONGBLOB, GEOMETRY, VECTOR -> DataType.BINARY;
+      case JSON -> DataType.JSON;
+      case UUID -> DataType.UUID;
+    };
+  }
+
+  private static ColumnMapping mapping(MySqlType type, SqlColumn column, DataType wanted) {
+    UnaryOperator<String> select =
+        switch (type) {
+          case FLOAT, DOUBLE -> MySqlTypes::widened;
+          case BIT -> name -> "LPAD(BIN(" + unsigned(name) + "), " + column.precision() + ", '0')";
+          default -> UnaryOperator.identity();
+        };
+    CellParser parser = new CellParser(wanted);
+    ColumnReader reader =
+        (result, index, into, row) -> {
+          byte[] cell = Client.of(result).cell(result, index);
+          if (cell == null) {
+            into.setNull(row);
+          } else {
+            parser.parse(cell, 0, cell.length, into, row);
+          }
+        };
+    return new ColumnMapping(wanted, select, reader, Orderings.of(type, column));
+  }
+
+  /**
+   * The server prints six digits of a FLOAT, and the declared ones of a DOUBLE(m,d), but all of a
+   * computed double. Multiplying keeps the sign of zero.
+   */
+  static String widened(String name) {
+    return "(" + name + " * 1e0)";
+  }
+
+  /** A BIT comes as bytes from a table but as digits from some expressions; this is digits. */
+  static String unsigned(String name) {
+    return "CAST(" + name + " AS UNSIGNED)";
+  }
+}

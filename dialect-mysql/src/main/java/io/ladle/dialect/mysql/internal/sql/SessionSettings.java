@@ -1,0 +1,89 @@
+package io.ladle.dialect.mysql.internal.sql;
+
+import io.ladle.api.LadleException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+
+/** The session variables under which values are exact, whatever the server's own settings are. */
+public final class SessionSettings {
+  /** The most that every platform takes, in seconds: 24 days. */
+  private static final int FOREVER = 2_147_483;
+
+  /**
+   * The modes that say how the user's own SQL is to be read. All others are dropped, since some
+   * change values: PAD_CHAR_TO_FULL_LENGTH, EMPTY_STRING_IS_NULL, ORACLE.
+   */
+  private static final Set<String> KEPT_MODES =
+      Set.of(
+          "ANSI_QUOTES",
+          "HIGH_NOT_PRECEDENCE",
+          "IGNORE_SPACE",
+          "NO_BACKSLASH_ESCAPES",
+          "NO_UNSIGNED_SUBTRACTION",
+          "PIPES_AS_CONCAT");
+
+  private static final List<String> OWN_MODES =
+      List.of("STRICT_ALL_TABLES", "NO_AUTO_VALUE_ON_ZERO", "NO_ENGINE_SUBSTITUTION");
+
+  private static final List<String> COMMON =
+      List.of(
+          "time_zone = '+00:00'",
+          "character_set_results = utf8mb4",
+          "sql_select_limit = 18446744073709551615",
+          "sql_big_selects = 1",
+          "sql_safe_updates = 0",
+          "sql_auto_is_null = 0",
+          "completion_type = 0",
+          // Enough for 768 characters, the longest key, under any collation.
+          "max_sort_length = 65536",
+          "sort_buffer_size = CAST(GREATEST(@@sort_buffer_size, 8388608) AS UNSIGNED)",
+          "wait_timeout = " + FOREVER,
+          "net_read_timeout = " + FOREVER,
+          "net_write_timeout = " + FOREVER);
+
+  private static final List<String> MYSQL =
+      List.of("max_execution_time = 0", "information_schema_stats_expiry = 0");
+
+  private static final List<String> MARIADB =
+      List.of(
+          "max_statement_time = 0",
+          "idle_transaction_timeout = 0",
+          "idle_readonly_transaction_timeout = 0",
+          "idle_write_transaction_timeout = 0");
+
+  private SessionSettings() {}
+
+  /** Sets a session up, with further flags for its {@code sql_mode}. */
+  public static void apply(Connection connection, String... moreModes) throws SQLException {
+    List<String> settings = new ArrayList<>(COMMON);
+    List<String> modes = new ArrayList<>(OWN_MODES);
+    modes.addAll(List.of(moreModes));
+    try (Statement statement = connection.createStatement()) {
+      try (ResultSet now =
+          statement.executeQuery("SELECT @@sql_mode, @@version, @@character_set_client LIMIT 1")) {
+        now.next();
+        Arrays.stream(now.getString(1).split(",")).filter(KEPT_MODES::contains).forEach(modes::add);
+        settings.addAll(now.getString(2).contains("MariaDB") ? MARIADB : MYSQL);
+        requireUnicode(now.getString(3));
+      }
+      settings.add("sql_mode = '" + String.join(",", modes) + "'");
+      statement.execute("SET SESSION " + String.join(", ", settings));
+    }
+  }
+
+  private static void requireUnicode(String charset) {
+    if (!charset.startsWith("utf8")) {
+      throw new LadleException(
+          "the connection's character set is "
+              + charset
+              + ", which cannot carry all text; remove connectionCollation, and any character set"
+              + " in sessionVariables, from the URL and the properties");
+    }
+  }
+}
