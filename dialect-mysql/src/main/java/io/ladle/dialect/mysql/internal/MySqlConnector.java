@@ -34,8 +34,7 @@ final class MySqlConnector implements Connector {
     // With a replication URL this moves to a replica, whose session is not set up yet.
     connection.setReadOnly(true);
     connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-    // A stored 30th of February may become a cut point.
-    SessionSettings.apply(connection, "ALLOW_INVALID_DATES");
+    SessionSettings.apply(connection);
   }
 
   @Override
@@ -71,6 +70,7 @@ final class MySqlConnector implements Connector {
           case 1046 -> "Name a database in the URL, or write the table as database.table.";
           case 1049 -> "Check the database's name in the URL; its letter case may count.";
           case 1412 -> "The table was altered or truncated during the job; run the job again.";
+          case 1665 -> "Loading needs the server's binlog_format to be ROW or MIXED.";
           case 3159 -> "The server requires TLS; set sslMode in the URL.";
           case 3750 ->
               "The server has sql_require_primary_key; create the table yourself, with a key.";

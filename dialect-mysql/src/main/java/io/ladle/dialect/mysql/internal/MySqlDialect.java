@@ -4,11 +4,13 @@ import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Paging;
 import io.ladle.api.dialect.Splitting;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.TypeMapping;
 import io.ladle.dialect.mysql.internal.driver.Client;
+import io.ladle.dialect.mysql.internal.load.MySqlLoading;
 import io.ladle.dialect.mysql.internal.read.MySqlTypes;
 import io.ladle.dialect.mysql.internal.read.RowPacketReader;
 import io.ladle.dialect.mysql.internal.sql.MySqlSyntax;
@@ -62,6 +64,11 @@ public final class MySqlDialect implements Dialect {
   @Override
   public Splitting splitting() {
     return new IndexEstimates(syntax());
+  }
+
+  @Override
+  public Optional<Loading> loading() {
+    return Optional.of(new MySqlLoading());
   }
 
   @Override

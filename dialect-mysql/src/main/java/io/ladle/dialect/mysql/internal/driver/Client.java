@@ -49,6 +49,9 @@ public sealed interface Client permits ConnectorJ, MariaDbClient {
   /** The server's bytes for a cell of the current row, or null for NULL. */
   byte @Nullable [] cell(ResultSet result, int column) throws SQLException;
 
+  /** Whether the connection has told the server that it takes {@code LOAD DATA LOCAL}. */
+  boolean canLoad(Connection connection) throws SQLException;
+
   /**
    * Runs {@code LOAD DATA LOCAL} on a stream, whatever file the server asks for.
    *

@@ -37,6 +37,8 @@ final class ConnectorJ implements Client {
           Map.entry("autoReconnectForPools", "false"),
           Map.entry("useOldAliasMetadataBehavior", "false"),
           Map.entry("useAffectedRows", "false"),
+          Map.entry("rewriteBatchedStatements", "true"),
+          Map.entry("continueBatchOnError", "false"),
           Map.entry("processEscapeCodesForPrepStmts", "false"),
           // Otherwise the driver puts its own limit in place of the session's.
           Map.entry("netTimeoutForStreamingResults", "0"),
@@ -93,6 +95,11 @@ final class ConnectorJ implements Client {
   @Override
   public byte @Nullable [] cell(ResultSet result, int column) throws SQLException {
     return result.getBytes(column);
+  }
+
+  @Override
+  public boolean canLoad(Connection connection) {
+    return true;
   }
 
   @Override

@@ -119,6 +119,15 @@ final class MariaDbClient implements Client {
   }
 
   @Override
+  public boolean canLoad(Connection connection) throws SQLException {
+    return connection
+        .unwrap(org.mariadb.jdbc.Connection.class)
+        .getContext()
+        .getConf()
+        .allowLocalInfile();
+  }
+
+  @Override
   public long load(Statement statement, String sql, InputStream data) throws SQLException {
     statement.unwrap(org.mariadb.jdbc.Statement.class).setLocalInfileInputStream(data);
     return statement.executeLargeUpdate(sql);

@@ -28,8 +28,15 @@ public final class SessionSettings {
           "NO_UNSIGNED_SUBTRACTION",
           "PIPES_AS_CONCAT");
 
+  /**
+   * A stored zero date, or 30th of February, must be able to serve as a cut point and load back.
+   */
   private static final List<String> OWN_MODES =
-      List.of("STRICT_ALL_TABLES", "NO_AUTO_VALUE_ON_ZERO", "NO_ENGINE_SUBSTITUTION");
+      List.of(
+          "ALLOW_INVALID_DATES",
+          "STRICT_ALL_TABLES",
+          "NO_AUTO_VALUE_ON_ZERO",
+          "NO_ENGINE_SUBSTITUTION");
 
   private static final List<String> COMMON =
       List.of(
@@ -59,11 +66,9 @@ public final class SessionSettings {
 
   private SessionSettings() {}
 
-  /** Sets a session up, with further flags for its {@code sql_mode}. */
-  public static void apply(Connection connection, String... moreModes) throws SQLException {
+  public static void apply(Connection connection) throws SQLException {
     List<String> settings = new ArrayList<>(COMMON);
     List<String> modes = new ArrayList<>(OWN_MODES);
-    modes.addAll(List.of(moreModes));
     try (Statement statement = connection.createStatement()) {
       try (ResultSet now =
           statement.executeQuery("SELECT @@sql_mode, @@version, @@character_set_client LIMIT 1")) {

@@ -1,0 +1,103 @@
+package io.ladle.dialect.mysql.internal.load;
+
+import io.ladle.api.dialect.Load;
+import io.ladle.api.dialect.LoadSql;
+import io.ladle.api.dialect.SqlSyntax;
+import io.ladle.api.dialect.TableName;
+import io.ladle.api.dialect.Target;
+import io.ladle.api.dialect.TargetColumn;
+import io.ladle.api.dialect.UnavailableException;
+import io.ladle.dialect.mysql.internal.sql.MySqlSyntax;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The SQL of a load, where it departs from the standard's. */
+final class MySqlLoadSql implements LoadSql {
+  @Override
+  public SqlSyntax syntax() {
+    return new MySqlSyntax();
+  }
+
+  @Override
+  public String createTable(TableName table, List<String> definitions) {
+    return LoadSql.super.createTable(table, definitions) + " ENGINE=InnoDB ROW_FORMAT=DYNAMIC";
+  }
+
+  /**
+   * InnoDB stores rows by some key in any case. With this one each attempt appends to pages of its
+   * own, and a server that requires primary keys is content.
+   */
+  @Override
+  public List<String> createStaging(Load staging) {
+    List<Load.Field> fields = staging.fields();
+    List<String> definitions = new ArrayList<>();
+    for (Load.Field field : fields) {
+      definitions.add(syntax().quote(field.name()) + " " + field.column().declaration());
+    }
+    definitions.add(
+        "PRIMARY KEY (" + names(fields.subList(fields.size() - 2, fields.size())) + ")");
+    return List.of(createTable(staging.table(), definitions));
+  }
+
+  @Override
+  public Optional<String> createStagingIndex(Load staging) {
+    return Optional.empty();
+  }
+
+  @Override
+  public String update(Load load, String query) {
+    return "UPDATE %s t JOIN (%s) s ON %s SET %s"
+        .formatted(
+            syntax().quote(load.table()),
+            query,
+            keysMatch(load),
+            each(load.values(), "t.%1$s = s.%1$s", ", "));
+  }
+
+  /** In two steps, because ON DUPLICATE KEY UPDATE would update a row that clashes on any key. */
+  @Override
+  public List<String> upsert(Load load, String query) {
+    String missing =
+        "SELECT %s FROM (%s) s WHERE NOT EXISTS (SELECT 1 FROM %s t WHERE %s)"
+            .formatted(
+                each(load.fields(), "s.%s", ", "),
+                query,
+                syntax().quote(load.table()),
+                keysMatch(load));
+    return load.values().isEmpty()
+        ? List.of(insert(load, missing))
+        : List.of(update(load, query), insert(load, missing));
+  }
+
+  @Override
+  public String upsertRow(Load load, Target target) throws UnavailableException {
+    List<String> key = load.key().stream().map(Load.Field::name).toList();
+    for (List<String> other : target.uniqueKeys()) {
+      if (!other.containsAll(key) && !hasFreshCounter(other, load, target)) {
+        throw new UnavailableException(
+            "the table has another unique key, on "
+                + String.join(", ", other)
+                + ", and MySQL would update a row that matches only that one");
+      }
+    }
+    String assignments =
+        load.values().isEmpty()
+            ? each(load.key(), "%1$s = %1$s", ", ")
+            : each(load.values(), "%1$s = VALUES(%1$s)", ", ");
+    return insertRow(load) + " ON DUPLICATE KEY UPDATE " + assignments;
+  }
+
+  /** Whether a key has an AUTO_INCREMENT column that the load leaves out, and so never clashes. */
+  private static boolean hasFreshCounter(List<String> key, Load load, Target target) {
+    return target.columns().stream()
+        .filter(column -> column.fill() == TargetColumn.Fill.IDENTITY)
+        .map(TargetColumn::name)
+        .filter(key::contains)
+        .anyMatch(name -> load.fields().stream().noneMatch(field -> field.name().equals(name)));
+  }
+
+  private String keysMatch(Load load) {
+    return each(load.key(), "t.%1$s = s.%1$s", " AND ");
+  }
+}
