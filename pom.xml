@@ -104,6 +104,11 @@
         <version>1.18.2</version>
       </dependency>
       <dependency>
+        <groupId>org.brotli</groupId>
+        <artifactId>dec</artifactId>
+        <version>0.1.2</version>
+      </dependency>
+      <dependency>
         <groupId>org.apache.avro</groupId>
         <artifactId>avro</artifactId>
         <version>1.12.2</version>

@@ -1,0 +1,14 @@
+package io.ladle.internal.format.binary;
+
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Schema;
+import java.io.Closeable;
+import java.io.IOException;
+
+/** Decodes one range of a file into a batch, for a {@link RangeReader}. */
+public interface RowSource extends Closeable {
+  Schema schema();
+
+  /** Fills an empty batch, positions included. It leaves it empty only at the end. */
+  void fill(Batch batch, BadValues bad) throws IOException;
+}

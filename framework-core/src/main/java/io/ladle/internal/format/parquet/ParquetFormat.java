@@ -1,0 +1,111 @@
+package io.ladle.internal.format.parquet;
+
+import io.ladle.api.connector.BatchReader;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import io.ladle.api.format.FileRange;
+import io.ladle.api.format.Format;
+import io.ladle.api.format.FormatWriter;
+import io.ladle.api.format.InputFile;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.internal.format.binary.MarkedStream;
+import io.ladle.internal.format.binary.RangeReader;
+import io.ladle.internal.format.binary.RowSource;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+
+/** Apache Parquet. */
+public final class ParquetFormat implements Format {
+  private static final Option<Compression> COMPRESSION =
+      Option.choice("compression", "The codec of the pages.", Compression.class)
+          .orElse(Compression.SNAPPY);
+  private static final Option<Long> ROW_GROUP_SIZE =
+      Option.size(
+          "rowGroupSize",
+          "The heap that each task fills before it writes a row group. By default it follows the"
+              + " heap's size, up to 128MB.");
+  private static final List<String> INT96_TYPES =
+      List.of("timestamp(6)", "timestamp(9)", "instant(6)", "instant(9)");
+  private static final Option<String> INT96 =
+      Option.text("int96", "The type of INT96 columns, which have no stated zone or precision.")
+          .where(INT96_TYPES::contains, "one of " + String.join(", ", INT96_TYPES))
+          .orElse(INT96_TYPES.get(0));
+
+  private static final String TITLE = "Parquet";
+  private static final long LARGEST_DEFAULT_GROUP = 128L << 20;
+
+  @Override
+  public String name() {
+    return "parquet";
+  }
+
+  @Override
+  public String description() {
+    return "Apache Parquet, with logical types and statistics";
+  }
+
+  @Override
+  public List<Option<?>> writeOptions() {
+    return List.of(COMPRESSION, ROW_GROUP_SIZE);
+  }
+
+  @Override
+  public String suffix(Options options) {
+    return options.get(COMPRESSION).suffix() + ".parquet";
+  }
+
+  @Override
+  public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
+      throws IOException {
+    long budget = options.find(ROW_GROUP_SIZE).orElseGet(ParquetFormat::shareOfHeap);
+    return new ParquetWriter(schema, options.get(COMPRESSION), budget, out);
+  }
+
+  /**
+   * A local run has a task on each core, and their row groups together get a quarter of its heap.
+   */
+  private static long shareOfHeap() {
+    Runtime runtime = Runtime.getRuntime();
+    int tasks = Math.max(4, Math.min(runtime.availableProcessors(), 32));
+    return Math.min(LARGEST_DEFAULT_GROUP, runtime.maxMemory() / 4 / tasks);
+  }
+
+  @Override
+  public List<String> extensions() {
+    return List.of(".parquet", ".parq");
+  }
+
+  @Override
+  public List<Option<?>> readOptions() {
+    return List.of(INT96);
+  }
+
+  @Override
+  public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
+    try (RowSource source = open(new FileRange(file, 0, 0), options)) {
+      return source.schema();
+    }
+  }
+
+  @Override
+  public boolean isSplittable(InputFile file, Options options) {
+    return true;
+  }
+
+  @Override
+  public BatchReader read(
+      FileRange range, Schema schema, Options options, long maxValueSize, TaskContext context)
+      throws IOException {
+    return new RangeReader(TITLE, open(range, options), maxValueSize, context);
+  }
+
+  private static RowSource open(FileRange range, Options options) throws IOException {
+    ReadTypes types = new ReadTypes(DataType.parse(options.get(INT96)));
+    return RangeReader.open(
+        TITLE, () -> new MarkedStream(range.file()), in -> new ParquetRows(in, range, types));
+  }
+}
