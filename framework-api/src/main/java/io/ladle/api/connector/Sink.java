@@ -56,4 +56,14 @@ public interface Sink<P extends Record, R extends Record> extends Configurable {
    * @throws IOException if that cannot be learned; then nothing is removed
    */
   boolean settle(Options options, P plan, Context context) throws IOException;
+
+  /**
+   * For {@code ladle cleanup}: settles the runs whose clients have died, and never touches a live
+   * one.
+   *
+   * @return a sentence for each run that was found
+   */
+  default List<String> cleanup(Options options) throws IOException {
+    return List.of();
+  }
 }

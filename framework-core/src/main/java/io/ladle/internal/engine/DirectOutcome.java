@@ -1,6 +1,7 @@
 package io.ladle.internal.engine;
 
 import io.ladle.api.LadleException;
+import io.ladle.api.PartialLoadException;
 import io.ladle.api.UnknownOutcomeException;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.task.Receipt;
@@ -24,16 +25,16 @@ record DirectOutcome(int tasks, List<Receipt> landed, List<Integer> landing) {
     }
     List<Integer> done = landed.stream().map(Receipt::task).toList();
     List<Integer> unknown = landing.stream().filter(task -> !done.contains(task)).toList();
+    long rows = landed.stream().mapToLong(Receipt::written).sum();
     String message =
         Failures.describe(failure)
             + (done.isEmpty()
                 ? "\nNo task is known to have landed."
                 : "\nOf the %s tasks, these landed, and their %s rows stay in the target: %s."
-                    .formatted(
-                        tasks, landed.stream().mapToLong(Receipt::written).sum(), list(done)));
+                    .formatted(tasks, rows, list(done)));
     return Optional.of(
         unknown.isEmpty()
-            ? new LadleException(message, failure)
+            ? new PartialLoadException(message, done, rows, failure)
             : new UnknownOutcomeException(
                 message + "\nIt is not known whether these landed: " + list(unknown) + ".",
                 failure));

@@ -89,12 +89,15 @@ public final class Engine {
 
   /** Plans a job, and moves nothing. */
   public JobPlan plan(JobSpec spec) {
-    return withPlan(
-        spec, OptionalInt.empty(), new Cancellation(), (run, planned) -> planned.plan());
+    return plan(spec, new Cancellation());
+  }
+
+  public JobPlan plan(JobSpec spec, Cancellation cancellation) {
+    return withPlan(spec, OptionalInt.empty(), cancellation, (run, planned) -> planned.plan());
   }
 
   /** Reads the first rows as the sink would get them. */
-  public Preview preview(JobSpec spec, int rows) {
+  public Preview preview(JobSpec spec, int rows, Cancellation cancellation) {
     JobSpec strict =
         new JobSpec(
             spec.name(),
@@ -107,8 +110,17 @@ public final class Engine {
     return withPlan(
         strict,
         OptionalInt.of(rows),
-        new Cancellation(),
+        cancellation,
         (run, planned) -> Preview.read(run, planned.plan(), rows));
+  }
+
+  /** Removes what dead runs left at a job's sink, and says what it found. */
+  public List<String> cleanup(JobSpec spec) {
+    try {
+      return setting(spec.hadoop()).sink(spec.sink().type()).cleanup(spec.sink().options());
+    } catch (IOException | RuntimeException failed) {
+      throw Failures.forUser(failed, secrets(spec));
+    }
   }
 
   public JobReport run(JobSpec spec) {

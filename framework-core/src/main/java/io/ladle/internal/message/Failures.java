@@ -3,6 +3,7 @@ package io.ladle.internal.message;
 import com.google.common.base.Throwables;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.LadleException;
+import io.ladle.api.PartialLoadException;
 import io.ladle.api.Problem;
 import io.ladle.api.UnknownOutcomeException;
 import java.io.IOException;
@@ -25,6 +26,10 @@ public final class Failures {
               .toList());
     }
     String message = secrets.redact(describe(error));
+    if (error instanceof PartialLoadException partial) {
+      return new PartialLoadException(
+          message, partial.tasks(), partial.rows(), secrets.redact(error));
+    }
     return error instanceof UnknownOutcomeException
         ? new UnknownOutcomeException(message, secrets.redact(error))
         : new LadleException(message, secrets.redact(error));

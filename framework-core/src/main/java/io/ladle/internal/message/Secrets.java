@@ -106,8 +106,13 @@ public final class Secrets {
     Exception copy = null;
     List<Throwable> chain = Throwables.getCausalChain(error);
     for (int i = chain.size() - 1; i >= 0; i--) {
-      copy = new Redacted(redact(chain.get(i).toString()), copy);
-      copy.setStackTrace(chain.get(i).getStackTrace());
+      Throwable link = chain.get(i);
+      copy =
+          new Redacted(
+              redact(
+                  link instanceof Redacted ? String.valueOf(link.getMessage()) : link.toString()),
+              copy);
+      copy.setStackTrace(link.getStackTrace());
     }
     return Objects.requireNonNull(copy);
   }

@@ -8,8 +8,10 @@ import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Configurable;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
+import io.ladle.api.option.Problems;
 import io.ladle.api.transform.Transform;
 import io.ladle.internal.message.Failures;
+import io.ladle.internal.message.Secrets;
 import io.ladle.internal.message.Suggestions;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.spec.KeyReader.Keys;
@@ -18,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 
 /** Turns the plain values of one job into its specification, or reports all its faults. */
@@ -26,7 +30,7 @@ public final class JobParser {
 
   private final Function<Map<String, String>, Setting> settings;
   private final KeyReader reader;
-  private boolean checksSink = true;
+  private Predicate<Class<?>> checked = kind -> true;
 
   /**
    * A parser for one job.
@@ -40,8 +44,43 @@ public final class JobParser {
 
   /** Reads the sink's keys but does not ask it whether it could write, as suits a preview. */
   public JobParser withoutSinkCheck() {
-    checksSink = false;
+    checked = kind -> kind != Sink.class;
     return this;
+  }
+
+  /** Reads every key but asks no part whether it could work, as suits cleaning up after a run. */
+  public JobParser withoutChecks() {
+    checked = kind -> false;
+    return this;
+  }
+
+  /** The secrets that have been read. */
+  public Secrets secrets() {
+    return reader.secrets();
+  }
+
+  /**
+   * Reads some keys of one part of a job, and passes over the others.
+   *
+   * @param check finds further faults in the keys, if each is valid
+   */
+  public Options parseSome(
+      Map<String, Object> job,
+      Map<?, ?> part,
+      List<Option<?>> options,
+      BiConsumer<Options, Problems> check) {
+    Keys keys = reader.open("$.source", part, providers(job)).orElseThrow();
+    if (keys.read(options)) {
+      check.accept(keys.options(), (key, message) -> reader.fault("$.source." + key, message));
+    }
+    refuseFaults();
+    return keys.options();
+  }
+
+  private void refuseFaults() {
+    if (!reader.problems().isEmpty()) {
+      throw Failures.forUser(new InvalidJobException(reader.problems()), secrets());
+    }
   }
 
   /** Checks the job, which is called {@code defaultName} unless it has a name. */
@@ -62,9 +101,7 @@ public final class JobParser {
             .flatMap(plain -> part("$.sink", plain, Sink.class, setting));
     job.refuseRest();
 
-    if (!reader.problems().isEmpty()) {
-      throw Failures.forUser(new InvalidJobException(reader.problems()), reader.secrets());
-    }
+    refuseFaults();
     return new JobSpec(
         top.find(JobKeys.NAME).orElse(defaultName),
         source.orElseThrow(),
@@ -149,7 +186,7 @@ public final class JobParser {
     } else {
       keys.refuseSlips();
     }
-    if (complete && (checksSink || kind != Sink.class)) {
+    if (complete && checked.test(kind)) {
       List<Problem> earlier =
           List.copyOf(reader.problems().subList(before, reader.problems().size()));
       extension.check(

@@ -250,6 +250,7 @@ public final class JdbcSink implements Sink<LoadPlan, Receipt> {
    *
    * @return a sentence for each run that was found
    */
+  @Override
   public List<String> cleanup(Options options) throws IOException {
     Database database = dialects.database(options);
     try (Connection connection = database.connect()) {

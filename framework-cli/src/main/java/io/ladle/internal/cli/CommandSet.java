@@ -1,0 +1,102 @@
+package io.ladle.internal.cli;
+
+import io.ladle.api.LadleException;
+import io.ladle.internal.cli.view.Terminal;
+import io.ladle.internal.message.Secrets;
+import io.ladle.internal.message.Suggestions;
+import io.ladle.internal.plugin.Version;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Reads a command line, and runs the subcommand that it names. */
+final class CommandSet {
+
+  private final Invocation invocation;
+  private final Map<String, Supplier<Subcommand>> commands = new LinkedHashMap<>();
+
+  CommandSet(Invocation invocation) {
+    this.invocation = invocation;
+    commands.put("demo", DemoCommand::new);
+    commands.put("run", RunCommand::new);
+    commands.put("plan", PlanCommand::new);
+    commands.put("preview", PreviewCommand::new);
+    commands.put("tables", TablesCommand::new);
+    commands.put("plugins", PluginsCommand::new);
+    commands.put("cleanup", CleanupCommand::new);
+  }
+
+  /** Gives the exit code. */
+  int execute(String... args) {
+    CommandSpec root = CommandSpec.create().name("ladle").mixinStandardHelpOptions(true);
+    root.version("Ladle " + Version.current());
+    root.usageMessage()
+        .description("Moves tables between relational databases and files.")
+        .footer("%nStart with 'ladle demo'. 'ladle COMMAND --help' lists a command's options.");
+    CommandLine line = new CommandLine(root);
+    // Reading a command's annotations takes time, so a command that is named is the only one added.
+    boolean named = args.length > 0 && commands.containsKey(args[0]);
+    commands.forEach(
+        (name, command) -> {
+          if (!named || name.equals(args[0])) {
+            line.addSubcommand(name, command.get());
+          }
+        });
+    if (!named) {
+      line.addSubcommand(new CommandLine.HelpCommand());
+    }
+    Terminal terminal = invocation.terminal();
+    return line.setOut(terminal.out())
+        .setErr(terminal.err())
+        .setExpandAtFiles(false)
+        .setInterpolateVariables(false)
+        .setParameterExceptionHandler(this::refuse)
+        .setExecutionStrategy(this::dispatch)
+        .execute(args);
+  }
+
+  private int dispatch(CommandLine.ParseResult parsed) {
+    Integer helped = CommandLine.executeHelpRequest(parsed);
+    if (helped != null) {
+      return helped;
+    }
+    if (!parsed.hasSubcommand()) {
+      parsed.commandSpec().commandLine().usage(invocation.terminal().err());
+      return Exit.INVALID.code();
+    }
+    return ((Subcommand) parsed.subcommand().commandSpec().userObject()).execute(invocation).code();
+  }
+
+  private int refuse(ParameterException wrong, String[] args) {
+    String message = String.valueOf(wrong.getMessage());
+    if (wrong instanceof UnmatchedArgumentException unmatched) {
+      // What follows a misspelt option may be a password.
+      String first = unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
+      CommandSpec command = wrong.getCommandLine().getCommandSpec();
+      if (first.startsWith("-")) {
+        List<String> options =
+            command.options().stream().map(option -> option.longestName()).toList();
+        message = "unknown option " + first + "; " + Suggestions.advice(first, options, "options");
+      } else if (command.parent() == null) {
+        message =
+            "unknown command \""
+                + first
+                + "\"; "
+                + Suggestions.advice(first, commands.keySet(), "commands");
+      } else {
+        message = "there are too many arguments";
+      }
+    }
+    String name = wrong.getCommandLine().getCommandSpec().qualifiedName();
+    LadleException failure =
+        new LadleException(Secrets.NONE.redact(message) + "\nSee '" + name + " --help'.");
+    new FailureReport(failure, Exit.INVALID)
+        .show(invocation.terminal(), List.of(args).contains("--json"));
+    return Exit.INVALID.code();
+  }
+}

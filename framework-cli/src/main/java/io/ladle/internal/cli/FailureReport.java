@@ -1,0 +1,56 @@
+package io.ladle.internal.cli;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.LadleException;
+import io.ladle.api.PartialLoadException;
+import io.ladle.api.Problem;
+import io.ladle.internal.cli.view.Terminal;
+import io.ladle.internal.cli.view.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A failure as it is shown.
+ *
+ * @param failure what went wrong, with no secret in it
+ * @param exit how the command ends
+ */
+record FailureReport(LadleException failure, Exit exit) {
+
+  /** Writes it to standard error, and with {@code --json} as a document too. */
+  void show(Terminal terminal, boolean json) {
+    terminal.out().flush();
+    List<Problem> problems =
+        failure instanceof InvalidJobException invalid ? invalid.problems() : List.of();
+    String message = String.valueOf(failure.getMessage());
+    if (problems.size() > 1) {
+      terminal
+          .err()
+          .println("error: the job has " + problems.size() + " faults, and nothing was started");
+      problems.forEach(problem -> terminal.err().println("  " + Words.lines(problem.toString())));
+    } else {
+      terminal.err().println("error: " + Words.lines(message));
+    }
+    if (json) {
+      Map<String, @Nullable Object> document = new LinkedHashMap<>();
+      document.put("status", exit.name().toLowerCase(Locale.ROOT));
+      document.put("error", message);
+      document.put("problems", problems);
+      document.put("rowsRead", 0);
+      document.put("rowsWritten", exit == Exit.UNKNOWN ? null : landedRows());
+      document.put("rowsRejected", 0);
+      document.put("tasks", List.of());
+      if (failure instanceof PartialLoadException partial) {
+        document.put("landedTasks", partial.tasks());
+      }
+      terminal.json(document);
+    }
+  }
+
+  private Long landedRows() {
+    return failure instanceof PartialLoadException partial ? partial.rows() : 0L;
+  }
+}

@@ -1,0 +1,121 @@
+package io.ladle.internal.cli;
+
+import com.google.common.collect.ImmutableMap;
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.dialect.Table;
+import io.ladle.api.option.Options;
+import io.ladle.internal.cli.view.Terminal;
+import io.ladle.internal.cli.view.TextTable;
+import io.ladle.internal.cli.view.Words;
+import io.ladle.internal.jdbc.ConnectionKeys;
+import io.ladle.internal.jdbc.Dialects;
+import io.ladle.internal.jdbc.source.JdbcSource;
+import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.spec.JobParser;
+import io.ladle.internal.spec.Variables;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(description = "List the tables and views of a database.")
+final class TablesCommand extends Subcommand {
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "JOB.json|URL",
+      description = "A job whose source or sink is the database, or its JDBC URL.")
+  private @Nullable String place;
+
+  @Option(names = "--url", paramLabel = "URL", description = "The JDBC URL.")
+  private @Nullable String url;
+
+  @Option(names = "--user", paramLabel = "NAME", description = "The account's name.")
+  private @Nullable String user;
+
+  @Option(
+      names = "--password",
+      paramLabel = "TEXT",
+      description = "Its password, best given by reference as in a job.")
+  private @Nullable String password;
+
+  @Option(
+      names = "--set",
+      paramLabel = "NAME=VALUE",
+      description = "Give a value to a variable in the job.")
+  private Map<String, String> variables = new LinkedHashMap<>();
+
+  @Override
+  void run(Workbench bench) throws IOException {
+    JobParser parser = bench.engine().parser(Variables.of(variables));
+    Map<String, Object> job = new LinkedHashMap<>();
+    Map<Object, Object> keys = new LinkedHashMap<>();
+    if (place != null && place.matches("(?is)jdbc:.*|\\w+://.*")) {
+      keys.put("url", place);
+    } else if (place != null) {
+      job.putAll(JobFile.read(Path.of(place)));
+      keys.putAll(database(job));
+    }
+    Optional.ofNullable(url).ifPresent(given -> keys.put("url", given));
+    Optional.ofNullable(user).ifPresent(given -> keys.put("user", given));
+    Optional.ofNullable(password).ifPresent(given -> keys.put("password", given));
+    if (keys.isEmpty()) {
+      throw new InvalidJobException("JOB.json|URL", "name a JDBC URL, or a job that has one");
+    }
+    Extensions extensions = bench.engine().setting(Map.of()).extensions();
+    Options options =
+        parser.parseSome(job, keys, ConnectionKeys.ALL, new Dialects(extensions)::check);
+    bench.log().hide(parser.secrets());
+    bench.show(
+        new JdbcSource(extensions).tables(options), TablesCommand::json, TablesCommand::print);
+  }
+
+  private static Map<?, ?> database(Map<String, Object> job) {
+    for (String part : List.of("source", "sink")) {
+      if (job.get(part) instanceof Map<?, ?> keys && keys.containsKey("url")) {
+        return keys;
+      }
+    }
+    return Map.of();
+  }
+
+  private static void print(List<JdbcSource.Listed> tables, Terminal terminal) {
+    TextTable text = new TextTable().add("TABLE", "KIND", "ROWS (ABOUT)", "SIZE", "PRIMARY KEY");
+    for (JdbcSource.Listed listed : tables) {
+      Table table = listed.table();
+      text.add(
+          listed.name(),
+          table.kind(),
+          table.estimatedRows() < 0 ? "" : Words.number(table.estimatedRows()),
+          table.estimatedBytes() < 0 ? "" : Words.size(table.estimatedBytes()),
+          String.join(", ", table.primaryKey()));
+    }
+    text.print(terminal.out(), "");
+  }
+
+  private static Object json(List<JdbcSource.Listed> tables) {
+    List<Object> documents = new ArrayList<>();
+    for (JdbcSource.Listed listed : tables) {
+      Table table = listed.table();
+      Map<String, Object> document = new LinkedHashMap<>();
+      document.put("table", listed.name());
+      document.put("kind", table.kind());
+      document.put("primaryKey", table.primaryKey());
+      if (table.estimatedRows() >= 0) {
+        document.put("estimatedRows", table.estimatedRows());
+      }
+      if (table.estimatedBytes() >= 0) {
+        document.put("estimatedBytes", table.estimatedBytes());
+      }
+      documents.add(document);
+    }
+    return ImmutableMap.of("status", "succeeded", "tables", documents);
+  }
+}

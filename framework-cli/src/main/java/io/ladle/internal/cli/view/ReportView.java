@@ -1,0 +1,79 @@
+package io.ladle.internal.cli.view;
+
+import io.ladle.api.job.JobReport;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+
+/** The result of a run. */
+public final class ReportView {
+
+  private ReportView() {}
+
+  public static void print(JobReport report, Terminal terminal) {
+    terminal
+        .out()
+        .println(
+            Words.line(
+                "%s: %s from %s to %s in %s"
+                    .formatted(
+                        report.name(),
+                        Words.count(report.rowsWritten(), "row"),
+                        report.source().subject(),
+                        report.sink().subject(),
+                        Words.time(report.elapsed()))));
+    TextTable facts = new TextTable();
+    if (report.rowsRead() != report.rowsWritten()) {
+      facts.add("read", Words.count(report.rowsRead(), "row"));
+    }
+    if (report.rowsRejected() > 0) {
+      facts.add(
+          "rejected",
+          Words.count(report.rowsRejected(), "row")
+              + report.rejectsFile().map(file -> ", in " + file).orElse(""));
+    }
+    int tasks = report.tasks().size();
+    facts.add(
+        "tasks",
+        tasks == 1
+            ? "1"
+            : String.format(
+                Locale.ROOT, "%d; the largest has %.2fx the mean rows", tasks, report.skew()));
+    facts.add("source", report.source().guarantee());
+    facts.add("sink", report.sink().guarantee());
+    facts.print(terminal.out(), "  ");
+    terminal.warn(report.warnings());
+  }
+
+  public static Map<String, Object> json(JobReport report) {
+    Map<String, Object> document = new LinkedHashMap<>();
+    document.put("status", "succeeded");
+    document.put("name", report.name());
+    document.put("runId", report.runId());
+    document.put("rowsRead", report.rowsRead());
+    document.put("rowsWritten", report.rowsWritten());
+    document.put("rowsRejected", report.rowsRejected());
+    report.rejectsFile().ifPresent(file -> document.put("rejectsFile", file));
+    document.put("seconds", seconds(report.elapsed()));
+    document.put("skew", report.skew());
+    document.put("tasks", report.tasks().stream().map(ReportView::json).toList());
+    document.put("source", PlanView.json(report.source()));
+    document.put("sink", PlanView.json(report.sink()));
+    document.put("warnings", report.warnings());
+    return document;
+  }
+
+  private static Map<String, Object> json(JobReport.Task task) {
+    Map<String, Object> document = new LinkedHashMap<>();
+    document.put("rows", task.rows());
+    document.put("rowsWritten", task.rowsWritten());
+    document.put("rowsRejected", task.rowsRejected());
+    document.put("seconds", seconds(task.elapsed()));
+    return document;
+  }
+
+  private static double seconds(Duration time) {
+    return time.toMillis() / 1000.0;
+  }
+}

@@ -1,0 +1,31 @@
+package io.ladle.internal.cli.view;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.util.List;
+
+/**
+ * Where a command's words go.
+ *
+ * @param out its result
+ * @param err progress, warnings and errors
+ * @param interactive whether {@code err} is a terminal, on which a line can be redrawn
+ */
+public record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
+
+  /** Writes the one document of {@code --json}. */
+  public void json(Object document) {
+    try {
+      out.println(new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(document));
+    } catch (JsonProcessingException notPlain) {
+      throw new UncheckedIOException(notPlain);
+    }
+  }
+
+  public void warn(List<String> warnings) {
+    out.flush();
+    warnings.forEach(warning -> err.println("warning: " + Words.lines(warning)));
+  }
+}
