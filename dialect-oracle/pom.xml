@@ -43,6 +43,14 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <!-- The driver's licence allows only unmodified copies, so dist ships it beside the plugin. -->
+          <artifactSet>
+            <excludes>
+              <exclude>com.oracle.database.jdbc:*</exclude>
+            </excludes>
+          </artifactSet>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -13,6 +13,15 @@
       <useProjectArtifact>false</useProjectArtifact>
       <fileMode>0644</fileMode>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>plugins/dialect-oracle</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <scope>test</scope>
+      <includes>
+        <include>com.oracle.database.jdbc:ojdbc17</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </dependencySet>
   </dependencySets>
 
   <files>

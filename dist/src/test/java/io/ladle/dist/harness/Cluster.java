@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.client.api.YarnClient;
 
 /**
  * HDFS and YARN in a process of their own, on loopback, with a JVM for each container. Its logs
@@ -81,9 +83,47 @@ public final class Cluster implements AutoCloseable {
     return target;
   }
 
+  /** The files in a folder of HDFS and below, hidden ones too. */
+  public List<String> filesUnder(String path) throws IOException {
+    FileSystem hdfs = FileSystem.get(configuration());
+    var root = new org.apache.hadoop.fs.Path(path);
+    List<String> files = new ArrayList<>();
+    if (hdfs.exists(root)) {
+      for (var found = hdfs.listFiles(root, true); found.hasNext(); ) {
+        files.add(found.next().getPath().toUri().getPath());
+      }
+    }
+    return files;
+  }
+
+  /** Whether no container runs. */
+  public boolean isIdle() {
+    return attempts().isEmpty() && applicationMasters().isEmpty();
+  }
+
+  /** Ends what a test left running, so that the next one sees only its own containers. */
+  public void endApplications() throws Exception {
+    try (YarnClient yarn = YarnClient.createYarnClient()) {
+      yarn.init(configuration());
+      yarn.start();
+      for (ApplicationReport application : yarn.getApplications()) {
+        yarn.killApplication(application.getApplicationId());
+      }
+    }
+    for (Container container : containers("-Dlog4j.configuration=container-log4j.properties")) {
+      container.process().destroyForcibly();
+    }
+    Await.until("the containers have gone", this::isIdle);
+  }
+
   /** The JVMs of the map attempts that run now. */
   public List<Container> attempts() {
     return containers("org.apache.hadoop.mapred.YarnChild");
+  }
+
+  /** Whether a task's attempt of this number runs. A second master counts from 1000. */
+  public boolean runsAttempt(int number) {
+    return attempts().stream().anyMatch(container -> container.attempt().endsWith("_" + number));
   }
 
   /** The JVMs of the application masters that run now. */
@@ -102,11 +142,12 @@ public final class Cluster implements AutoCloseable {
     return files;
   }
 
-  private List<Container> containers(String mainClass) {
+  private List<Container> containers(String argument) {
     return process
         .descendants()
+        .filter(child -> child.info().command().orElse("").endsWith("/java"))
         .map(child -> new Container(child, List.of(child.info().arguments().orElse(new String[0]))))
-        .filter(container -> container.arguments().contains(mainClass))
+        .filter(container -> container.arguments().contains(argument))
         .toList();
   }
 

@@ -29,6 +29,11 @@ public final class Command {
     return this;
   }
 
+  /** Lets SIGINT through even if this build, started in the background, ignores it. */
+  public Command interruptible() {
+    return under("env", "--default-signal=INT");
+  }
+
   /** Starts the command, for the caller to close. */
   public Running start() throws IOException {
     Path out = Files.createTempFile("ladle", ".out");

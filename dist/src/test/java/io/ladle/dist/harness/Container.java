@@ -2,6 +2,7 @@ package io.ladle.dist.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.List;
 
 /** The JVM of a task attempt or of an application master. */
@@ -10,6 +11,11 @@ public record Container(ProcessHandle process, List<String> arguments) {
   public void kill() throws Exception {
     assertThat(process.destroyForcibly()).as("the container was killed").isTrue();
     Await.until("the container has gone", () -> !process.isAlive());
+  }
+
+  /** Suspends it, so that it does not learn what the database goes on to do. */
+  public void freeze() throws Exception {
+    new Command(Path.of("."), "sh", "-c", "kill -STOP " + process.pid()).run().succeeded();
   }
 
   /** The attempt's name, which ends in its task's number and its own: {@code _m_000001_0}. */
