@@ -19,6 +19,15 @@ public interface Snapshots {
    */
   String take(Connection connection, List<Table> tables) throws SQLException, UnavailableException;
 
+  /**
+   * On the client, once a snapshot is taken for a query: checks that it covers that query.
+   *
+   * @param query the job's query, in parentheses
+   * @throws UnavailableException if this account cannot read the query as of the snapshot
+   */
+  default void checkQuery(Connection connection, String token, String query)
+      throws SQLException, UnavailableException {}
+
   /** In a task: makes the transaction read that snapshot, or fails. */
   default void join(Connection connection, String token, List<Table> tables) throws SQLException {}
 

@@ -72,7 +72,8 @@ final class Planner {
     if (options.get(SourceKeys.CONSISTENCY) == Consistency.PER_TASK) {
       return new Snapshot.Absent("\"consistency\" is \"per-task\"");
     }
-    return Snapshot.take(dialect, session, tables);
+    return Snapshot.take(
+        dialect, session, tables, options.find(SourceKeys.QUERY).map(Planner::enclose));
   }
 
   private SourcePlan<ReadPlan, Queries> plan(

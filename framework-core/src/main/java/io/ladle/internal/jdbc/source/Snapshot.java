@@ -14,13 +14,18 @@ import java.util.Optional;
 /** One state of the database for all tasks to read, or the reason why there is none. */
 sealed interface Snapshot {
   /** Takes one, as the first act of the session's transaction. */
-  static Snapshot take(Dialect dialect, Session session, List<Table> tables) throws SQLException {
+  static Snapshot take(Dialect dialect, Session session, List<Table> tables, Optional<String> query)
+      throws SQLException {
     Optional<Snapshots> snapshots = dialect.snapshots();
     if (snapshots.isEmpty()) {
       return new Absent("this database cannot share a snapshot between connections");
     }
     try {
-      return new Held(session, snapshots.get(), snapshots.get().take(session.connection(), tables));
+      String token = snapshots.get().take(session.connection(), tables);
+      if (query.isPresent()) {
+        snapshots.get().checkQuery(session.connection(), token, query.get());
+      }
+      return new Held(session, snapshots.get(), token);
     } catch (UnavailableException e) {
       return new Absent(String.valueOf(e.getMessage()));
     }
