@@ -78,12 +78,24 @@ final class FlashbackSnapshots implements Snapshots {
     }
     // A view's first row may cost as much as all of them, so its query is only parsed.
     String filter = table.isView() ? " WHERE 1 = 0" : " WHERE ROWNUM = 1";
+    probe(connection, asOf(syntax.quote(table.name()), scn) + filter, table.name().toString());
+  }
+
+  /** A fault in the query itself must not pass for a missing privilege, so it is parsed first. */
+  @Override
+  public void checkQuery(Connection connection, String token, String query)
+      throws SQLException, UnavailableException {
+    Queries.texts(connection, "SELECT 1 FROM " + query + " WHERE 1 = 0");
+    probe(connection, asOf(query, token) + " WHERE 1 = 0", "a table of the query");
+  }
+
+  private static void probe(Connection connection, String from, String subject)
+      throws SQLException, UnavailableException {
     try {
-      Queries.texts(connection, "SELECT 1 FROM " + asOf(syntax.quote(table.name()), scn) + filter);
+      Queries.texts(connection, "SELECT 1 FROM " + from);
     } catch (SQLException e) {
       if (OracleErrors.isDenied(e)) {
-        throw new UnavailableException(
-            "the account lacks the FLASHBACK privilege on " + table.name());
+        throw new UnavailableException("the account lacks the FLASHBACK privilege on " + subject);
       }
       throw e;
     }

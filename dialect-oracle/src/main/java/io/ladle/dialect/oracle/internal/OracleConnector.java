@@ -53,6 +53,8 @@ final class OracleConnector implements Connector {
     properties.putIfAbsent("oracle.jdbc.defaultLobPrefetchSize", Integer.toString(LOB_PREFETCH));
     properties.putIfAbsent("oracle.net.keepAlive", "true");
     properties.putIfAbsent("v$session.program", "ladle");
+    // Else a double is bound as a NUMBER, which has no NaN and a narrower range.
+    properties.setProperty("SetFloatAndDoubleUseBinary", "true");
     Connection connection = driver.get().connect(url, properties);
     if (connection == null) {
       throw new SQLException(

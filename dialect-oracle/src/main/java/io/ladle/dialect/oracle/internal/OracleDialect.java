@@ -4,6 +4,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Paging;
 import io.ladle.api.dialect.Snapshots;
 import io.ladle.api.dialect.Splitting;
@@ -92,5 +93,10 @@ public final class OracleDialect implements Dialect {
   @Override
   public Optional<Snapshots> snapshots() {
     return Optional.of(new FlashbackSnapshots(syntax, Duration.ofMillis(500)));
+  }
+
+  @Override
+  public Optional<Loading> loading() {
+    return Optional.of(new OracleLoading(syntax));
   }
 }

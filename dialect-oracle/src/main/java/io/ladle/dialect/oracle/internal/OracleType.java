@@ -43,8 +43,8 @@ enum OracleType {
   private static final int NO_SCALE = -127;
 
   // The driver's own codes, as oracle.jdbc.OracleTypes publishes them.
-  private static final int BINARY_FLOAT_CODE = 100;
-  private static final int BINARY_DOUBLE_CODE = 101;
+  static final int BINARY_FLOAT_CODE = 100;
+  static final int BINARY_DOUBLE_CODE = 101;
   private static final int TIMESTAMP_TZ_CODE = -101;
   private static final int TIMESTAMP_LOCAL_TZ_CODE = -102;
   private static final int INTERVAL_YM_CODE = -103;

@@ -22,8 +22,8 @@ final class OracleTypeMapping implements TypeMapping {
   private static final int INT32_DIGITS = 9;
   private static final int NANO_DIGITS = 9;
 
-  /** The longest text of a number, time, interval or ROWID. It bounds a fetch's memory. */
-  private static final DataType SHORT_TEXT = DataType.string(200);
+  /** As long as {@code +999999999-11}. */
+  private static final DataType YEARS_AND_MONTHS = DataType.string(13);
 
   private final OracleOrderings orderings;
 
@@ -70,6 +70,9 @@ final class OracleTypeMapping implements TypeMapping {
         yield ColumnMapping.of(duration, OracleReaders.intervals(duration))
             .selecting(name -> "TO_CHAR(" + name + ")");
       }
+      case INTERVAL_YM ->
+          ColumnMapping.of(YEARS_AND_MONTHS, ColumnReaders.strings())
+              .selecting(name -> "TO_CHAR(" + name + ")");
       case JSON -> serializedJson(DataType.JSON);
       default -> text(type, column);
     };
@@ -102,19 +105,18 @@ final class OracleTypeMapping implements TypeMapping {
       case ROWID -> ColumnMapping.of(DataType.STRING, ColumnReaders.strings());
       // Oracle's own text for a number may have an exponent, and drops the zero of 0.5.
       case FIXED_NUMBER, NUMBER, FLOAT ->
-          ColumnMapping.of(SHORT_TEXT, ColumnReaders.decimals(DataType.NUMERIC));
-      case BINARY_FLOAT -> written(SHORT_TEXT, OracleOrderings::floatText);
-      case BINARY_DOUBLE -> written(SHORT_TEXT, OracleOrderings::doubleText);
-      case BOOLEAN -> written(SHORT_TEXT, OracleOrderings::booleanText);
-      case RAW -> hex(DataType.string(2 * length(column)), ColumnReaders.bytes());
-      case LONG_RAW -> hex(DataType.STRING, ColumnReaders.binaryStreams());
-      case BLOB -> hex(DataType.STRING, OracleReaders.blobs());
+          ColumnMapping.of(DataType.STRING, ColumnReaders.decimals(DataType.NUMERIC));
+      case BINARY_FLOAT -> written(OracleOrderings::floatText);
+      case BINARY_DOUBLE -> written(OracleOrderings::doubleText);
+      case BOOLEAN -> written(OracleOrderings::booleanText);
+      case RAW -> hex(ColumnReaders.bytes());
+      case LONG_RAW -> hex(ColumnReaders.binaryStreams());
+      case BLOB -> hex(OracleReaders.blobs());
       case DATE -> converted(TimeFormat.DATE::toText);
       case TIMESTAMP -> converted(TimeFormat.TIMESTAMP::toText);
       case TIMESTAMP_TZ -> converted(TimeFormat.ZONED::toText);
       case TIMESTAMP_LOCAL_TZ ->
-          converted(
-              name -> TimeFormat.ZONED.toText("CAST(" + name + " AS TIMESTAMP(9) WITH TIME ZONE)"));
+          converted(name -> TimeFormat.ZONED.toText(name + " AT TIME ZONE '+00:00'"));
       case INTERVAL_YM, INTERVAL_DS -> converted(name -> "TO_CHAR(" + name + ")");
       case JSON -> serializedJson(DataType.STRING);
       case XMLTYPE ->
@@ -133,12 +135,12 @@ final class OracleTypeMapping implements TypeMapping {
   }
 
   private static ColumnMapping converted(UnaryOperator<String> toText) {
-    return ColumnMapping.of(SHORT_TEXT, ColumnReaders.strings()).selecting(toText);
+    return ColumnMapping.of(DataType.STRING, ColumnReaders.strings()).selecting(toText);
   }
 
-  private static ColumnMapping written(DataType type, Ordering.LiteralReader text) {
+  private static ColumnMapping written(Ordering.LiteralReader text) {
     return ColumnMapping.of(
-        type,
+        DataType.STRING,
         (result, column, into, row) -> {
           String value = text.read(result, column);
           if (value == null) {
@@ -149,10 +151,10 @@ final class OracleTypeMapping implements TypeMapping {
         });
   }
 
-  private static ColumnMapping hex(DataType type, ColumnReader bytes) {
+  private static ColumnMapping hex(ColumnReader bytes) {
     HexFormat hex = HexFormat.of().withUpperCase();
     return ColumnMapping.of(
-        type,
+        DataType.STRING,
         (result, column, into, row) -> {
           bytes.read(result, column, into, row);
           BytesVector values = (BytesVector) into;
