@@ -1,0 +1,158 @@
+package io.ladle.dialect.oracle.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Table;
+import io.ladle.api.dialect.TableName;
+import io.ladle.testkit.Login;
+import io.ladle.testkit.SourceRun;
+import java.io.IOException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Reading from the stand-in, with the faults and missing grants that it can put on. */
+final class StandInReadingTest extends OracleReadingContract {
+  @Override
+  protected Dialect dialect() {
+    return StandIn.dialect();
+  }
+
+  @Override
+  protected Login createDatabase() {
+    return StandIn.database();
+  }
+
+  @BeforeAll
+  void createKeyedTable() throws SQLException {
+    execute("CREATE TABLE keyed (id NUMBER(9) PRIMARY KEY)", fill("keyed", 400));
+  }
+
+  private SourceRun planWithout(String grants, String key, String source) throws IOException {
+    return plan(Map.of(key, source, "properties", Map.of("standin.denied", grants)), 4);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "DBMS_FLASHBACK            | physical | snapshot | ''",
+        "DBA_EXTENTS               | range    | snapshot | SELECT_CATALOG_ROLE",
+        "DBMS_FLASHBACK,V$DATABASE | range    | per-task | EXECUTE on DBMS_FLASHBACK",
+        "FLASHBACK                 | range    | per-task | FLASHBACK privilege on APP.KEYED"
+      })
+  void aMissingGrantCostsOnlyWhatNeedsItAndThePlanSaysWhy(
+      String grants, String strategy, String consistency, String reason) throws Exception {
+    try (SourceRun run = planWithout(grants, "table", "keyed")) {
+      Map<String, String> facts = run.explanation().facts();
+      assertThat(facts.get("strategy")).startsWith(strategy);
+      assertThat(facts.get("consistency")).startsWith(consistency);
+      assertThat(facts.get("reason")).contains(reason);
+      assertEvenAndWhole(run, 400, 4);
+    }
+  }
+
+  @Test
+  void aQueryIsReadWithoutASnapshotByAnAccountThatLacksFlashback() throws Exception {
+    try (SourceRun run = planWithout("FLASHBACK", "query", "SELECT id FROM keyed")) {
+      assertThat(run.splits()).singleElement().asString().doesNotContain("AS OF");
+      assertThat(run.rows()).hasSize(400);
+    }
+  }
+
+  @Test
+  void aQueryOrViewIsReadAsOfTheSnapshotInEveryTask() throws Exception {
+    execute(
+        "CREATE TABLE changing (id NUMBER(9))",
+        fill("changing", 400),
+        "CREATE VIEW of_changing AS SELECT id FROM changing");
+    Map<String, String> by = Map.of("by", "id");
+    String join = "SELECT c.id FROM changing c, keyed k WHERE k.id = c.id";
+    try (SourceRun query = plan(Map.of("query", join, "split", by), 4);
+        SourceRun view = plan(Map.of("table", "of_changing", "split", by), 4)) {
+      execute("DELETE FROM changing");
+      assertEvenAndWhole(query, 400, 4);
+      assertEvenAndWhole(view, 400, 4);
+    }
+  }
+
+  @Test
+  void aTableInABigfileTablespaceFallsBackToKeyRanges() throws Exception {
+    execute("CREATE TABLE huge (id NUMBER(9) PRIMARY KEY) TABLESPACE big", fill("huge", 400));
+    try (SourceRun run = plan(Map.of("table", "huge"), 4)) {
+      assertThat(run.explanation().facts().get("reason")).contains("bigfile");
+      assertEvenAndWhole(run, 400, 4);
+    }
+  }
+
+  @Test
+  void aTableTooLargeToScanIsWeighedByASampleOfItsBlocks() throws Exception {
+    execute("CREATE TABLE sampled (id NUMBER(9))", fill("sampled", 50_000));
+    try (SourceRun run = plan(Map.of("table", "sampled", "where", "id <= 20000"), 2)) {
+      assertEvenAndWhole(run, 20_000, 2);
+    }
+    try (Connection connection = login().connect(dialect())) {
+      Table table =
+          dialect().catalog().find(connection, new TableName(null, "SAMPLED")).orElseThrow();
+      for (double fraction : new double[] {1e-12, 0.1, 1 - 1e-12}) {
+        String sample = dialect().splitting().sample(table, fraction).orElseThrow();
+        long rows =
+            Queries.list(connection, "SELECT COUNT(*) FROM " + sample, row -> row.getLong(1))
+                .get(0);
+        assertThat(rows).isBetween((long) (fraction * 45_000), (long) (fraction * 55_000) + 1);
+      }
+      execute("DROP TABLE sampled");
+    }
+  }
+
+  @Test
+  void aSnapshotWaitsOutADefinitionThatIsTooNewButNotForEver() throws Exception {
+    FlashbackSnapshots snapshots = new FlashbackSnapshots(new OracleSyntax(), Duration.ZERO);
+    Login empty = StandIn.database();
+    try (Connection patient = connectWithRefusals(empty, 3);
+        Connection hopeless = connectWithRefusals(empty, 1000)) {
+      patient.createStatement().execute("CREATE TABLE fresh (id NUMBER)");
+      List<Table> tables = dialect().catalog().list(patient);
+      assertThat(snapshots.take(patient, tables)).containsOnlyDigits();
+      assertThatThrownBy(() -> snapshots.take(hopeless, tables)).hasMessageContaining("ORA-01466");
+    } finally {
+      empty.drop().run();
+    }
+  }
+
+  private Connection connectWithRefusals(Login database, int refusals) throws SQLException {
+    Properties properties = new Properties();
+    properties.setProperty("standin.tooNew", Integer.toString(refusals));
+    return dialect().connector().connect(database.url(), properties);
+  }
+
+  @Test
+  void aNameIsTheSchemasOwnBeforeItIsAPublicSynonym() throws Exception {
+    execute(
+        "CREATE USER sales IDENTIFIED BY x",
+        "CREATE TABLE sales.orders (id NUMBER(9))",
+        fill("sales.orders", 3),
+        "CREATE PUBLIC SYNONYM orders FOR sales.orders",
+        "CREATE PUBLIC SYNONYM keyed FOR sales.orders",
+        "CREATE SYNONYM circle FOR circle");
+    for (Map.Entry<String, Integer> table :
+        Map.of("orders", 3, "sales.orders", 3, "keyed", 400).entrySet()) {
+      try (SourceRun run = plan(Map.of("table", table.getKey()), 1)) {
+        assertThat(run.rows()).hasSize(table.getValue());
+      }
+    }
+    assertThatThrownBy(() -> plan(Map.of("table", "circle"), 1).close())
+        .isInstanceOf(LadleException.class)
+        .hasMessageContaining("there is no table");
+  }
+}
