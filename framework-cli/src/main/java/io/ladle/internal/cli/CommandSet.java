@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
@@ -33,7 +34,14 @@ final class CommandSet {
 
   /** Gives the exit code. */
   int execute(String... args) {
-    CommandSpec root = CommandSpec.create().name("ladle").mixinStandardHelpOptions(true);
+    CommandSpec root = CommandSpec.create().name("ladle");
+    root.addOption(
+        OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
+    root.addOption(
+        OptionSpec.builder("-V", "--version")
+            .versionHelp(true)
+            .description("Show the version.")
+            .build());
     root.version("Ladle " + Version.current());
     root.usageMessage()
         .description("Moves tables between relational databases and files.")

@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** What every subcommand has: the common options, the plugins, and one way to fail. */
-@Command(sortOptions = false, sortSynopsis = false, abbreviateSynopsis = true)
+@Command(abbreviateSynopsis = true)
 abstract class Subcommand {
 
   @Option(names = "--json", description = "Print one JSON document, and nothing else.")

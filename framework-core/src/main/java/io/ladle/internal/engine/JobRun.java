@@ -90,7 +90,9 @@ final class JobRun {
       }
       try {
         Optional<Throwable> outcome =
-            run.job().direct() ? settleDirect(sink, failure, runner.work()) : settle(sink, failure);
+            run.job().direct()
+                ? settleDirect(sink, failure, runner.work())
+                : settle(sink, failure, runner.work());
         return conclude(outcome, runner.work(), rejects, started);
       } finally {
         release(alive);
@@ -113,7 +115,8 @@ final class JobRun {
   }
 
   /** Asks the sink what came of the run: nothing if the rows were published, or else the reason. */
-  private Optional<Throwable> settle(PlannedSink<?, ?> sink, Optional<Throwable> failure) {
+  private Optional<Throwable> settle(
+      PlannedSink<?, ?> sink, Optional<Throwable> failure, WorkFolder work) {
     try {
       return sink.settle(run.context().unstoppable())
           ? Optional.empty()
@@ -129,6 +132,15 @@ final class JobRun {
             "the rows were published, but tidying up failed (" + why + "); run ladle cleanup");
         return failure;
       }
+      if (cannotPublish(work)) {
+        return Optional.of(
+            new LadleException(
+                Failures.describe(failure.get())
+                    + "\nNothing was published, but tidying up failed too ("
+                    + why
+                    + "); run ladle cleanup.",
+                failure.get()));
+      }
       throw new UnknownOutcomeException(
           "it is not known whether run %s published its rows to %s: %s\nBefore that: %s\n"
                   .formatted(
@@ -139,6 +151,15 @@ final class JobRun {
               + "Nothing was cleaned up. Look at the target before you run the job again; ladle cleanup"
               + " removes what is left.",
           unsettled);
+    }
+  }
+
+  /** Publishing needs every task's receipt, and stops at this process's cancellation. */
+  private boolean cannotPublish(WorkFolder work) {
+    try {
+      return planned.plan().local() && !work.hasWinners(run.job().tasks());
+    } catch (IOException unknown) {
+      return false;
     }
   }
 

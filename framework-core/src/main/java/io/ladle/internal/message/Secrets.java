@@ -70,6 +70,9 @@ public final class Secrets {
 
   private static void addForms(String inUrl, List<String> found) {
     found.add(inUrl);
+    // MySQL's host lists end a value at a comma or a bracket, and Oracle's may be quoted.
+    found.add(inUrl.replaceFirst("[,)].*", ""));
+    found.add(inUrl.replace("\"", ""));
     try {
       found.add(URLDecoder.decode(inUrl, UTF_8));
     } catch (IllegalArgumentException notEncoded) {

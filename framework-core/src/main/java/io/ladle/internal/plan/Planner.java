@@ -69,7 +69,15 @@ public final class Planner {
     Source<?, ?> source = setting.source(spec.source().type());
     Sink<?, ?> sink = setting.sink(spec.sink().type());
     Options sourceKeys = spec.source().options();
-    List<Column> expected = sink.expected(spec.sink().options(), run);
+    List<Problem> sinkFaults = new ArrayList<>();
+    if (rowLimit.isPresent()) {
+      // A preview writes nothing, so it is still of use when, say, the target exists.
+      sink.check(
+          spec.sink().options(),
+          (key, message) -> sinkFaults.add(new Problem("$.sink." + key, message)));
+    }
+    List<Column> expected =
+        sinkFaults.isEmpty() ? sink.expected(spec.sink().options(), run) : List.of();
     List<URI> inputs = source.inputs(sourceKeys);
     Function<String, Planning> context =
         path -> new Planning(path, run, spec.tasks(), parallelism, rowLimit, expected, inputs);
@@ -79,7 +87,10 @@ public final class Planner {
     try {
       List<FrozenJob.Part> transforms = transforms();
       Schema shaped = new TransformChain(transforms, reading.schema(), setting, secrets).schema();
-      SinkPlan<?> writing = planSink(sink, shaped, context.apply("$.sink"));
+      SinkPlan<?> writing =
+          sinkFaults.isEmpty()
+              ? planSink(sink, shaped, context.apply("$.sink"))
+              : unplanned(shaped, sinkFaults);
       JobPlan plan = assemble(reading, transforms, writing, inputs);
       abandoned = Lease.NONE;
       return new Planned(plan, reading.lease());
@@ -103,10 +114,7 @@ public final class Planner {
       if (context.rowLimit().isEmpty()) {
         throw refused;
       }
-      // A preview writes nothing, so it is still of use when, say, the target exists.
-      List<String> warnings = List.of("the job cannot run as it is: " + refused.getMessage());
-      return new SinkPlan<>(
-          shaped, new Unplanned(), new Explanation(sink.name(), Map.of(), "", warnings));
+      return unplanned(shaped, refused.problems());
     }
     List<Problem> problems = new ArrayList<>();
     for (int i = 0; i < shaped.size(); i++) {
@@ -124,6 +132,13 @@ public final class Planner {
       throw new InvalidJobException(problems);
     }
     return writing;
+  }
+
+  /** Stands in for a sink that refuses the job of a preview. */
+  private static SinkPlan<?> unplanned(Schema shaped, List<Problem> faults) {
+    List<String> warnings =
+        faults.stream().map(fault -> "the job cannot run as it is: " + fault).toList();
+    return new SinkPlan<>(shaped, new Unplanned(), new Explanation("", Map.of(), "", warnings));
   }
 
   private JobPlan assemble(

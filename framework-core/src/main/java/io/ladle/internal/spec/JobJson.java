@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Reads the JSON of a job into plain values. Comments and a comma after the last entry are allowed,
@@ -45,7 +46,10 @@ public final class JobJson {
       try {
         return document(parser);
       } catch (JsonProcessingException broken) {
-        throw fault(parser, reason(broken));
+        throw fault(
+            parser,
+            Objects.requireNonNullElse(broken.getLocation(), parser.currentLocation()),
+            reason(broken));
       }
     } catch (IOException undecodable) {
       throw new InvalidJobException("$", "the file is not text; save the job as UTF-8");
@@ -117,7 +121,10 @@ public final class JobJson {
   }
 
   private static InvalidJobException fault(JsonParser parser, String reason) {
-    JsonLocation at = parser.currentLocation();
+    return fault(parser, parser.currentTokenLocation(), reason);
+  }
+
+  private static InvalidJobException fault(JsonParser parser, JsonLocation at, String reason) {
     return new InvalidJobException(
         path(parser.getParsingContext()),
         "broken JSON at line " + at.getLineNr() + ", column " + at.getColumnNr() + ": " + reason);
