@@ -7,29 +7,25 @@ import java.io.IOException;
 import java.io.InputStream;
 
 /** A file's stream, whose faults {@link Damage#guard} does not blame on the file. */
-public class MarkedStream extends InputStream {
+public final class MarkedStream extends InputStream {
   private final SeekableStream in;
   private final long length;
   private long position;
 
-  public MarkedStream(InputFile file) throws IOException {
+  MarkedStream(InputFile file) throws IOException {
     length = file.length();
-    try {
-      in = file.open();
-    } catch (IOException e) {
-      throw new Damage.Elsewhere(e);
-    }
+    in = file.open();
   }
 
-  public final long length() {
+  public long length() {
     return length;
   }
 
-  public final long position() {
+  public long position() {
     return position;
   }
 
-  public final void seek(long to) throws IOException {
+  public void seek(long to) throws IOException {
     if (to < 0 || to > length) {
       throw new EOFException();
     }
@@ -42,7 +38,7 @@ public class MarkedStream extends InputStream {
   }
 
   /** Reads exactly {@code count} bytes from an offset of the file. */
-  public final void readAt(long from, byte[] bytes, int offset, int count) throws IOException {
+  public void readAt(long from, byte[] bytes, int offset, int count) throws IOException {
     seek(from);
     if (readNBytes(bytes, offset, count) < count) {
       throw new EOFException();
@@ -50,13 +46,13 @@ public class MarkedStream extends InputStream {
   }
 
   @Override
-  public final int read() throws IOException {
+  public int read() throws IOException {
     byte[] one = new byte[1];
     return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
   }
 
   @Override
-  public final int read(byte[] bytes, int offset, int count) throws IOException {
+  public int read(byte[] bytes, int offset, int count) throws IOException {
     try {
       int read = in.read(bytes, offset, count);
       position += Math.max(read, 0);
@@ -67,7 +63,7 @@ public class MarkedStream extends InputStream {
   }
 
   @Override
-  public final void close() throws IOException {
+  public void close() throws IOException {
     in.close();
   }
 }

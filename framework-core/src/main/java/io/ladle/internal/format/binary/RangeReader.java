@@ -5,6 +5,7 @@ import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.format.FileRange;
+import io.ladle.api.format.InputFile;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -12,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class RangeReader implements BatchReader {
   /** Starts to decode a file's stream. */
   @FunctionalInterface
-  public interface Opener<S extends MarkedStream> {
-    RowSource open(S in) throws IOException;
+  public interface Opener {
+    RowSource open(MarkedStream in) throws IOException;
   }
 
   private final String format;
@@ -31,12 +32,9 @@ public final class RangeReader implements BatchReader {
     bad = new BadValues(batch);
   }
 
-  /**
-   * Opens a source on a stream, which the source then owns. If that fails, the stream is closed.
-   */
-  public static <S extends MarkedStream> RowSource open(
-      String format, Damage.Step<S> stream, Opener<S> opener) throws IOException {
-    S in = Damage.guard(format, stream);
+  /** Opens a file, whose stream the source then owns. If that fails, the stream is closed. */
+  public static RowSource open(String format, InputFile file, Opener opener) throws IOException {
+    MarkedStream in = new MarkedStream(file);
     try {
       return Damage.guard(format, () -> opener.open(in));
     } catch (IOException | RuntimeException e) {

@@ -11,7 +11,6 @@ import io.ladle.api.format.FormatWriter;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
-import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RangeReader;
 import io.ladle.internal.format.binary.RowSource;
 import java.io.IOException;
@@ -105,7 +104,6 @@ public final class ParquetFormat implements Format {
 
   private static RowSource open(FileRange range, Options options) throws IOException {
     ReadTypes types = new ReadTypes(DataType.parse(options.get(INT96)));
-    return RangeReader.open(
-        TITLE, () -> new MarkedStream(range.file()), in -> new ParquetRows(in, range, types));
+    return RangeReader.open(TITLE, range.file(), in -> new ParquetRows(in, range, types));
   }
 }

@@ -1,0 +1,103 @@
+package io.ladle.internal.format.avro;
+
+import io.ladle.api.connector.BatchReader;
+import io.ladle.api.connector.Locator;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
+import io.ladle.api.format.FileRange;
+import io.ladle.api.format.Format;
+import io.ladle.api.format.FormatWriter;
+import io.ladle.api.format.InputFile;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.internal.format.binary.RangeReader;
+import io.ladle.internal.format.binary.RowSource;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import org.apache.avro.file.CodecFactory;
+
+/** Apache Avro's container files. */
+public final class AvroFormat implements Format {
+  private enum Compression {
+    SNAPPY,
+    DEFLATE,
+    ZSTD,
+    BZIP2,
+    NONE
+  }
+
+  private static final Option<Compression> COMPRESSION =
+      Option.choice("compression", "The codec of the blocks.", Compression.class)
+          .orElse(Compression.SNAPPY);
+
+  private static final String TITLE = "Avro";
+
+  @Override
+  public String name() {
+    return "avro";
+  }
+
+  @Override
+  public String description() {
+    return "Apache Avro container files, with logical types";
+  }
+
+  @Override
+  public List<Option<?>> writeOptions() {
+    return List.of(COMPRESSION);
+  }
+
+  @Override
+  public String suffix(Options options) {
+    return ".avro";
+  }
+
+  @Override
+  public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
+      throws IOException {
+    CodecFactory codec =
+        switch (options.get(COMPRESSION)) {
+          case SNAPPY -> CodecFactory.fromString("snappy");
+          case DEFLATE -> CodecFactory.fromString("deflate");
+          case ZSTD -> CodecFactory.zstandardCodec(CodecFactory.DEFAULT_ZSTANDARD_LEVEL, true);
+          case BZIP2 -> CodecFactory.bzip2Codec();
+          case NONE -> CodecFactory.nullCodec();
+        };
+    return new AvroWriter(schema, codec, out);
+  }
+
+  @Override
+  public List<String> extensions() {
+    return List.of(".avro");
+  }
+
+  @Override
+  public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
+    try (RowSource source = open(FileRange.of(file))) {
+      return source.schema();
+    }
+  }
+
+  @Override
+  public boolean isSplittable(InputFile file, Options options) {
+    return true;
+  }
+
+  @Override
+  public BatchReader read(
+      FileRange range, Schema schema, Options options, long maxValueSize, TaskContext context)
+      throws IOException {
+    return new RangeReader(TITLE, open(range), maxValueSize, context);
+  }
+
+  @Override
+  public Locator locator(FileRange range, Options options) {
+    return RangeReader.countingFrom(range);
+  }
+
+  private static RowSource open(FileRange range) throws IOException {
+    return RangeReader.open(TITLE, range.file(), in -> new AvroRows(in, range));
+  }
+}

@@ -1,0 +1,111 @@
+package io.ladle.internal.format.avro;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Schema;
+import io.ladle.api.format.FileRange;
+import io.ladle.internal.format.binary.BadValues;
+import io.ladle.internal.format.binary.MarkedStream;
+import io.ladle.internal.format.binary.RowSource;
+import io.ladle.internal.format.binary.StoredSchema;
+import java.io.EOFException;
+import java.io.IOException;
+import org.apache.avro.file.DataFileConstants;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.file.SeekableInput;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.Decoder;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes the blocks of a container file whose preceding sync markers start in a range. */
+final class AvroRows implements RowSource {
+  private final FileRange range;
+  private final DataFileReader<RecordReader> file;
+  private final Schema schema;
+  private @Nullable RecordReader records;
+  private long position;
+
+  AvroRows(MarkedStream in, FileRange range) throws IOException {
+    this.range = range;
+    file = new DataFileReader<>(new Input(in), new IntoBatch());
+    if ("xz".equals(file.getMetaString(DataFileConstants.CODEC))) {
+      throw new LadleException("its codec is xz, which Ladle does not read; write it with another");
+    }
+    schema =
+        StoredSchema.refine(
+            RecordReader.columns(file.getSchema()),
+            file.getMetaString(StoredSchema.KEY),
+            type -> AvroTypes.read(AvroTypes.written(type)).type());
+    if (schema.size() == 0) {
+      throw new LadleException("it has no columns");
+    }
+    if (range.start() > 0) {
+      file.sync(range.start());
+    }
+  }
+
+  @Override
+  public Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public void fill(Batch batch, BadValues bad) throws IOException {
+    if (records == null) {
+      records = new RecordReader(file.getSchema(), batch, bad);
+    }
+    while (!batch.isFull() && !file.pastSync(range.end())) {
+      if (!file.hasNext()) {
+        // The library takes a file that is cut short for one that has ended.
+        throw new EOFException();
+      }
+      file.next(records);
+      batch.setPosition(batch.size(), ++position);
+      batch.endRow();
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    file.close();
+  }
+
+  /** The object that the library offers for reuse is the reader that fills the batch. */
+  private static final class IntoBatch implements DatumReader<RecordReader> {
+    @Override
+    public void setSchema(org.apache.avro.Schema schema) {}
+
+    @Override
+    public RecordReader read(RecordReader records, Decoder in) throws IOException {
+      records.read(in);
+      return records;
+    }
+  }
+
+  private record Input(MarkedStream in) implements SeekableInput {
+    @Override
+    public void seek(long position) throws IOException {
+      in.seek(position);
+    }
+
+    @Override
+    public long tell() {
+      return in.position();
+    }
+
+    @Override
+    public long length() {
+      return in.length();
+    }
+
+    @Override
+    public int read(byte[] bytes, int offset, int length) throws IOException {
+      return in.read(bytes, offset, length);
+    }
+
+    @Override
+    public void close() throws IOException {
+      in.close();
+    }
+  }
+}
