@@ -1,6 +1,9 @@
 package io.ladle.internal.builtin;
 
 import io.ladle.api.Pluggable;
+import io.ladle.internal.format.avro.AvroFormat;
+import io.ladle.internal.format.parquet.ParquetFormat;
+import io.ladle.internal.format.sequencefile.SequenceFileFormat;
 import io.ladle.internal.jdbc.sink.JdbcSink;
 import io.ladle.internal.jdbc.source.JdbcSource;
 import io.ladle.internal.plugin.Extensions;
@@ -14,7 +17,8 @@ public final class BuiltIns {
 
   /** The built-ins, followed by the plugins' extensions. */
   public static Extensions around(Configuration hadoop, Extensions plugins) {
-    List<Pluggable> formats = List.of();
+    List<Pluggable> formats =
+        List.of(new ParquetFormat(), new AvroFormat(), new SequenceFileFormat());
     List<Pluggable> transforms = List.of();
     Extensions parts =
         new Extensions(formats, plugins.faults()).with(transforms).with(plugins.all());
