@@ -3,11 +3,13 @@ package io.ladle.dialect.h2;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Paging;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.TypeMapping;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.pf4j.Extension;
 
 /** H2, embedded or as a server. */
@@ -51,5 +53,10 @@ public final class H2Dialect implements Dialect {
   @Override
   public Paging paging() {
     return Paging.limitOffset();
+  }
+
+  @Override
+  public Optional<Loading> loading() {
+    return Optional.of(new H2Loading(syntax(), types()));
   }
 }
