@@ -221,17 +221,16 @@ public final class JdbcSink implements Sink<LoadPlan, Receipt> {
         connection.rollback();
         return published.get();
       } catch (SQLException | IOException | LadleException e) {
-        if (retries.again()) {
-          continue;
+        if (published.isPresent()) {
+          LOG.warn("Staging is left for \"ladle cleanup\": {}", e.getMessage());
+          return published.get();
         }
-        if (published.isEmpty()) {
+        if (!retries.again()) {
           throw new IOException(
               "cannot learn whether the rows landed in %s: %s\nOnce the database answers, \"ladle cleanup\" tells, for run %s."
                   .formatted(plan.table(), e.getMessage(), context.runId()),
               e);
         }
-        LOG.warn("Staging is left for \"ladle cleanup\": {}", e.getMessage());
-        return published.get();
       }
     }
   }

@@ -53,7 +53,15 @@ record Link(Dialect dialect, Loading loading, Connection connection) {
 
   /** Runs a statement, and gives the number of rows that it changed. */
   long execute(String sql) throws SQLException {
+    return execute(sql, 0);
+  }
+
+  /** Runs a statement that is given up after some seconds, unless they are 0. */
+  long execute(String sql, int seconds) throws SQLException {
     try (Statement statement = connection.createStatement()) {
+      if (seconds > 0) {
+        statement.setQueryTimeout(seconds);
+      }
       statement.setEscapeProcessing(false);
       statement.execute(sql);
       return statement.getLargeUpdateCount();

@@ -9,6 +9,9 @@ import java.util.Optional;
 
 /** The tables that one run makes before its tasks start, and their removal when it has ended. */
 final class Run {
+  /** How long removing a table waits, as for an attempt that vanished with its transaction open. */
+  private static final int LOCK_SECONDS = 60;
+
   private final Link link;
   private final TableName target;
   private final String id;
@@ -66,7 +69,7 @@ final class Run {
     TableName staging = Staging.name(target, link.dialect().syntax(), id);
     if (link.find(staging).isPresent()) {
       link.connection().commit();
-      link.execute(link.sql().dropTable(staging));
+      link.execute(link.sql().dropTable(staging), LOCK_SECONDS);
       link.connection().commit();
       dropped.add(staging);
     }
@@ -104,7 +107,7 @@ final class Run {
     link.connection().commit();
     try {
       // This waits for writers, fails if there is any row, and keeps out all later ones.
-      link.execute("ALTER TABLE " + link.quote(table) + " ADD CHECK (1 = 0)");
+      link.execute("ALTER TABLE " + link.quote(table) + " ADD CHECK (1 = 0)", LOCK_SECONDS);
     } catch (SQLException e) {
       if (link.recover()) {
         return false;
