@@ -21,8 +21,9 @@ public interface BulkLoader {
 
     /**
      * Inserts a few megabytes of rows with one statement, in the connection's transaction. It
-     * throws if the server skipped or changed any, and leaves the connection ready for a rollback
-     * whatever it throws. To find a bad row, the engine rolls back and sends fewer.
+     * throws if the server skipped or changed any other than by a trigger, and leaves the
+     * connection ready for a rollback whatever it throws. To find a bad row, the engine rolls back
+     * and sends fewer.
      *
      * @param batches rows whose columns are the load's fields, in their bindings' types
      * @throws io.ladle.api.data.ValueException if a column cannot hold a value exactly; the message

@@ -73,11 +73,8 @@ final class CopyLoader implements BulkLoader {
         abandon(copy, e);
         throw e;
       }
-      long stored = copy.endCopy();
-      long sent = batches.stream().mapToLong(Batch::size).sum();
-      if (stored != sent) {
-        throw new SQLException("a trigger skipped " + (sent - stored) + " of the rows", "P0000");
-      }
+      // The count is lower only where a trigger drops or reroutes rows, as it may in any insert.
+      copy.endCopy();
     }
 
     private static void abandon(CopyIn copy, Exception cause) {
