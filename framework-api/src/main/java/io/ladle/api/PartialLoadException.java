@@ -3,7 +3,10 @@ package io.ladle.api;
 import java.util.Arrays;
 import java.util.List;
 
-/** A job whose tasks commit by themselves has failed, and the rows of some stay in the target. */
+/**
+ * A job whose tasks or tables commit one by one has failed, and the rows of some stay in the
+ * target.
+ */
 public final class PartialLoadException extends LadleException {
   private static final long serialVersionUID = 1L;
 
@@ -16,7 +19,10 @@ public final class PartialLoadException extends LadleException {
     this.rows = rows;
   }
 
-  /** The numbers of the tasks that landed. */
+  /**
+   * The numbers of the tasks that landed. For a job of many tables there are none, and the message
+   * names the tables.
+   */
   public List<Integer> tasks() {
     return Arrays.stream(tasks).boxed().toList();
   }

@@ -16,6 +16,7 @@ import java.util.Optional;
  * @param warnings what the user may not expect, from the plan and from the tasks
  * @param rejectsFile the file that holds the rejected rows, if there were any
  * @param elapsed the time from the start of planning to the end of the commit
+ * @param tables for a job of many tables, the report of each under its name; or else none
  */
 public record JobReport(
     String name,
@@ -25,11 +26,12 @@ public record JobReport(
     List<Task> tasks,
     List<String> warnings,
     Optional<String> rejectsFile,
-    Duration elapsed) {
-
+    Duration elapsed,
+    List<JobReport> tables) {
   public JobReport {
     tasks = List.copyOf(tasks);
     warnings = List.copyOf(warnings);
+    tables = List.copyOf(tables);
   }
 
   /** The rows in the source, rejected ones included. */

@@ -15,6 +15,8 @@ import java.util.OptionalInt;
  * @param sink where they go
  * @param tasks the number of splits, if the job sets it
  * @param rejects where bad rows go, if they are allowed
+ * @param limits what the job may ask of its source and sink
+ * @param state the folder for incremental positions, if they are not kept with the sink
  * @param hadoop properties laid over Hadoop's configuration
  */
 public record JobSpec(
@@ -24,6 +26,8 @@ public record JobSpec(
     Part sink,
     OptionalInt tasks,
     Optional<Rejects> rejects,
+    Limits limits,
+    Optional<String> state,
     Map<String, String> hadoop) {
 
   public JobSpec {
@@ -52,4 +56,12 @@ public record JobSpec(
    * @param path the folder for them and their reasons
    */
   public record Rejects(int max, String path) {}
+
+  /**
+   * Bounds that protect a server.
+   *
+   * @param connections the most connections to the source at once, and as many to the sink
+   * @param rowsPerSecond the most rows that all tasks together read in a second
+   */
+  public record Limits(OptionalInt connections, OptionalInt rowsPerSecond) {}
 }

@@ -2,19 +2,23 @@ package io.ladle.internal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Iterables;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.Progress;
+import io.ladle.api.option.Options;
 import io.ladle.internal.builtin.BuiltIns;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.message.Secrets;
 import io.ladle.internal.plan.Cancellation;
+import io.ladle.internal.plan.FrozenJob;
 import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.JobSecrets;
 import io.ladle.internal.plan.Parallelism;
 import io.ladle.internal.plan.PlainJson;
-import io.ladle.internal.plan.Planner;
 import io.ladle.internal.plan.RunContext;
+import io.ladle.internal.plan.Schedule;
+import io.ladle.internal.plan.Scheduler;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.PluginJar;
 import io.ladle.internal.plugin.Plugins;
@@ -25,10 +29,12 @@ import io.ladle.internal.spec.Setting;
 import io.ladle.internal.spec.Variables;
 import io.ladle.internal.task.Run;
 import java.io.IOException;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSError;
@@ -87,13 +93,14 @@ public final class Engine {
     return JobSecrets.of(spec, setting(spec.hadoop())).redaction();
   }
 
-  /** Plans a job, and moves nothing. */
+  /** Plans a job of one table, and moves nothing. */
   public JobPlan plan(JobSpec spec) {
-    return plan(spec, new Cancellation());
+    return Iterables.getOnlyElement(plan(spec, new Cancellation()).tables());
   }
 
-  public JobPlan plan(JobSpec spec, Cancellation cancellation) {
-    return withPlan(spec, OptionalInt.empty(), cancellation, (run, planned) -> planned.plan());
+  /** Plans any job, and moves nothing. The plan's lease has been let go. */
+  public Schedule plan(JobSpec spec, Cancellation cancellation) {
+    return withPlan(spec, OptionalInt.empty(), cancellation, (runs, planned) -> planned);
   }
 
   /** Reads the first rows as the sink would get them. */
@@ -106,18 +113,32 @@ public final class Engine {
             spec.sink(),
             spec.tasks(),
             Optional.empty(),
+            new JobSpec.Limits(OptionalInt.empty(), OptionalInt.empty()),
+            spec.state(),
             spec.hadoop());
     return withPlan(
         strict,
         OptionalInt.of(rows),
         cancellation,
-        (run, planned) -> Preview.read(run, planned.plan(), rows));
+        (runs, planned) -> Preview.read(runs.get(0), planned, rows));
   }
 
   /** Removes what dead runs left at a job's sink, and says what it found. */
   public List<String> cleanup(JobSpec spec) {
     try {
-      return setting(spec.hadoop()).sink(spec.sink().type()).cleanup(spec.sink().options());
+      Setting setting = setting(spec.hadoop());
+      Scheduler scheduler =
+          new Scheduler(
+              spec,
+              setting,
+              JobSecrets.of(spec, setting),
+              RunContext.start(false, new Cancellation()),
+              new PlainJson());
+      Set<String> found = new LinkedHashSet<>();
+      for (Options target : scheduler.sinkKeys()) {
+        found.addAll(setting.sink(spec.sink().type()).cleanup(target));
+      }
+      return List.copyOf(found);
     } catch (IOException | RuntimeException failed) {
       throw Failures.forUser(failed, secrets(spec));
     }
@@ -139,12 +160,12 @@ public final class Engine {
         spec,
         OptionalInt.empty(),
         cancellation,
-        (run, planned) -> new JobRun(run, planned, jars, listener).run(started));
+        (runs, planned) -> new JobRun(runs, planned, jars, listener).run(started));
   }
 
   @FunctionalInterface
   private interface Work<T> {
-    T on(Run run, Planner.Planned planned) throws IOException;
+    T on(List<Run> runs, Schedule planned) throws IOException;
   }
 
   private <T> T withPlan(
@@ -154,14 +175,15 @@ public final class Engine {
     RunContext context = RunContext.start(spec.rejects().isPresent(), cancellation);
     PlainJson json = new PlainJson();
     try {
-      Planner.Planned planned;
+      Schedule planned;
       try {
-        planned = new Planner(spec, setting, secrets, context, json).plan(rowLimit);
+        planned = new Scheduler(spec, setting, secrets, context, json).plan(rowLimit);
       } catch (IOException | RuntimeException failed) {
         throw Failures.forUser(cancellation.reason().orElse(failed), secrets.redaction());
       }
       try {
-        return work.on(new Run(planned.plan().frozen(), setting, secrets, context, json), planned);
+        List<FrozenJob> tables = planned.tables().stream().map(JobPlan::frozen).toList();
+        return work.on(Run.of(tables, setting, secrets, cancellation, json), planned);
       } finally {
         JobRun.release(planned);
       }

@@ -7,7 +7,7 @@ import io.ladle.api.job.Progress;
 import io.ladle.internal.mapreduce.BatchInputFormat;
 import io.ladle.internal.mapreduce.BatchOutputFormat;
 import io.ladle.internal.plan.Cancellation;
-import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.Schedule;
 import io.ladle.internal.runner.Runner;
 import io.ladle.internal.task.Run;
 import io.ladle.internal.task.WorkFolder;
@@ -33,12 +33,12 @@ final class JobWatch {
   private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(20);
 
   private final Run run;
-  private final JobPlan plan;
+  private final Schedule plan;
   private final Runner runner;
   private final Consumer<Progress> listener;
   private final Cancellation cancellation;
 
-  JobWatch(Run run, JobPlan plan, Runner runner, Consumer<Progress> listener) {
+  JobWatch(Run run, Schedule plan, Runner runner, Consumer<Progress> listener) {
     this.run = run;
     this.plan = plan;
     this.runner = runner;
@@ -91,11 +91,12 @@ final class JobWatch {
     job.setInputFormatClass(BatchInputFormat.class);
     job.setOutputFormatClass(BatchOutputFormat.class);
     job.setNumReduceTasks(0);
-    BatchInputFormat.setSplits(job, plan.splits());
+    BatchInputFormat.setSplits(job, plan.maps(), run.json());
+    plan.concurrency().ifPresent(limit -> hadoop.setInt(MRJobConfig.JOB_RUNNING_MAP_LIMIT, limit));
     // A second reader only slows the database down, and a first row may be hours away.
     setUnlessChosen(hadoop, MRJobConfig.MAP_SPECULATIVE, "false");
     setUnlessChosen(hadoop, MRJobConfig.TASK_TIMEOUT, "0");
-    if (run.job().direct()) {
+    if (plan.direct()) {
       hadoop.setInt(MRJobConfig.MR_AM_MAX_ATTEMPTS, 1);
       job.setSpeculativeExecution(false);
       job.setMaxMapAttempts(1);
@@ -138,8 +139,7 @@ final class JobWatch {
         shown = now;
         Counters counters = job.getCounters();
         long rows = counters == null ? 0 : BatchInputFormat.rowsRead(counters);
-        listener.accept(
-            new Progress(rows, plan.estimatedRows(), work.hasWinners(run.job().tasks())));
+        listener.accept(new Progress(rows, plan.estimatedRows(), work.hasWinners(plan.pieces())));
       }
       Thread.sleep(runner.pollInterval().toMillis());
     }

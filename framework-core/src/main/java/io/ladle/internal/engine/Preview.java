@@ -4,6 +4,7 @@ import io.ladle.api.data.Batch;
 import io.ladle.api.data.Schema;
 import io.ladle.api.data.TextForm;
 import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.Schedule;
 import io.ladle.internal.task.Attempt;
 import io.ladle.internal.task.Run;
 import io.ladle.internal.task.SplitReader;
@@ -22,7 +23,14 @@ import java.util.stream.IntStream;
  */
 public record Preview(Schema schema, List<List<Optional<String>>> rows, List<String> warnings) {
 
-  static Preview read(Run run, JobPlan plan, int limit) throws IOException {
+  static Preview read(Run run, Schedule job, int limit) throws IOException {
+    JobPlan plan = job.tables().get(0);
+    List<String> warnings = new ArrayList<>(plan.warnings());
+    if (job.tables().size() > 1) {
+      warnings.add(
+          "this is %s, the first of %s tables; name another in \"tables\" to see it"
+              .formatted(plan.name(), job.tables().size()));
+    }
     Schema schema = plan.sinkSchema();
     List<TextForm> forms =
         schema.columns().stream().map(column -> TextForm.of(column.type())).toList();
@@ -38,7 +46,7 @@ public record Preview(Schema schema, List<List<Optional<String>>> rows, List<Str
         }
       }
     }
-    return new Preview(schema, rows, plan.warnings());
+    return new Preview(schema, rows, warnings);
   }
 
   private static List<Optional<String>> values(Batch batch, int row, List<TextForm> forms) {

@@ -1,11 +1,11 @@
 package io.ladle.internal.mapreduce;
 
 import io.ladle.api.data.Batch;
-import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.PlainJson;
+import io.ladle.internal.plan.Schedule;
 import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapreduce.Counter;
 import org.apache.hadoop.mapreduce.Counters;
@@ -26,13 +26,13 @@ public final class BatchInputFormat extends InputFormat<NullWritable, Batch> {
   private static final String ROWS_READ = "Rows read";
 
   /** On the client: gives a job the splits that were planned. */
-  public static void setSplits(Job job, List<JobPlan.PlannedSplit> splits) {
-    job.getConfiguration()
-        .set(
-            SPLITS,
-            splits.stream()
-                .map(split -> split.estimatedRows() + " " + split.data())
-                .collect(Collectors.joining("\n")));
+  public static void setSplits(Job job, List<Schedule.Share> maps, PlainJson json)
+      throws IOException {
+    StringBuilder lines = new StringBuilder();
+    for (Schedule.Share map : maps) {
+      lines.append(map.estimatedRows()).append(' ').append(json.write(map.pieces())).append('\n');
+    }
+    job.getConfiguration().set(SPLITS, lines.toString());
   }
 
   /** The rows that a job has read so far. */

@@ -9,7 +9,6 @@ import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.FrozenJob;
 import io.ladle.internal.plan.JobSecrets;
 import io.ladle.internal.plan.PlainJson;
-import io.ladle.internal.plan.RunContext;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.Plugins;
 import io.ladle.internal.spec.Setting;
@@ -39,12 +38,13 @@ public final class ContainerHost implements Host {
   private static final String WORK = "ladle.work.dir";
   private static final String SECRETS = "ladle.secrets";
 
-  private final Run run;
+  private final List<Run> runs;
   private final WorkFolder work;
 
   /** On the client: gives a job what its containers will look for. */
-  public static void store(Job job, Run run, WorkFolder work) throws IOException {
-    job.getConfiguration().set(JOB, run.json().write(run.job()));
+  public static void store(Job job, List<Run> runs, WorkFolder work) throws IOException {
+    Run run = runs.get(0);
+    job.getConfiguration().set(JOB, run.json().write(runs.stream().map(Run::job).toList()));
     job.getConfiguration().set(WORK, work.path().toString());
     job.getCredentials()
         .addSecretKey(new Text(SECRETS), run.json().write(run.secrets()).getBytes(UTF_8));
@@ -53,7 +53,7 @@ public final class ContainerHost implements Host {
   ContainerHost(JobContext context) throws IOException {
     PlainJson json = new PlainJson();
     Configuration hadoop = new Configuration(context.getConfiguration());
-    FrozenJob job = json.read(hadoop.getRaw(JOB), FrozenJob.class);
+    List<FrozenJob> tables = List.of(json.read(hadoop.getRaw(JOB), FrozenJob[].class));
     JobSecrets secrets = json.read(new String(secretBytes(context), UTF_8), JobSecrets.class);
     secrets.hadoop().forEach(hadoop::set);
 
@@ -62,12 +62,12 @@ public final class ContainerHost implements Host {
     Cancellation cancellation = new Cancellation();
     ShutdownHookManager.get()
         .addShutdownHook(cancellation::cancel, FileSystem.SHUTDOWN_HOOK_PRIORITY + 1);
-    run =
-        new Run(
-            job,
+    runs =
+        Run.of(
+            tables,
             new Setting(hadoop, BuiltIns.around(hadoop, plugins)),
             secrets,
-            new RunContext(job.runId(), job.rejects() != null, cancellation),
+            cancellation,
             json);
     work = new WorkFolder(new org.apache.hadoop.fs.Path(hadoop.getRaw(WORK)), hadoop, json);
   }
@@ -82,8 +82,8 @@ public final class ContainerHost implements Host {
   }
 
   @Override
-  public Run run() {
-    return run;
+  public List<Run> runs() {
+    return runs;
   }
 
   @Override
@@ -94,10 +94,10 @@ public final class ContainerHost implements Host {
   @Override
   public void report(Throwable error) {
     // Whatever fails in a container that is being killed says nothing about the job.
-    if (run.context().cancellation().reason().isPresent()) {
+    if (run().context().cancellation().reason().isPresent()) {
       return;
     }
-    String message = run.secrets().redaction().redact(Failures.describe(error));
+    String message = run().secrets().redaction().redact(Failures.describe(error));
     try {
       work.report(
           new WorkFolder.Fault(

@@ -5,6 +5,7 @@ import io.ladle.internal.message.Failures;
 import io.ladle.internal.task.Run;
 import io.ladle.internal.task.WorkFolder;
 import java.io.IOException;
+import java.util.List;
 import org.apache.hadoop.mapreduce.JobContext;
 
 /** The process in which a task or a committer runs: the client's own, or a container. */
@@ -23,7 +24,13 @@ public sealed interface Host permits LocalHost, ContainerHost {
         : new ContainerHost(context);
   }
 
-  Run run();
+  /** The run of each of the job's tables. */
+  List<Run> runs();
+
+  /** The first of them, for what they all share. */
+  default Run run() {
+    return runs().get(0);
+  }
 
   WorkFolder work();
 

@@ -3,6 +3,7 @@ package io.ladle.internal.mapreduce;
 import io.ladle.internal.task.Run;
 import io.ladle.internal.task.WorkFolder;
 import java.io.Closeable;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -13,18 +14,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LocalHost extends ClassLoader implements Host, Closeable {
 
-  private volatile @Nullable Run run;
+  private volatile @Nullable List<Run> runs;
   private volatile @Nullable WorkFolder work;
 
-  public LocalHost(Run run, WorkFolder work) {
+  public LocalHost(List<Run> runs, WorkFolder work) {
     super(LocalHost.class.getClassLoader());
-    this.run = run;
+    this.runs = runs;
     this.work = work;
   }
 
   @Override
-  public Run run() {
-    return Objects.requireNonNull(run, "the run has ended");
+  public List<Run> runs() {
+    return Objects.requireNonNull(runs, "the run has ended");
   }
 
   @Override
@@ -41,7 +42,7 @@ public final class LocalHost extends ClassLoader implements Host, Closeable {
   /** Lets go of the run: one of Hadoop's long-lived threads may have inherited this loader. */
   @Override
   public void close() {
-    run = null;
+    runs = null;
     work = null;
   }
 }

@@ -7,7 +7,7 @@ import org.apache.hadoop.io.Text;
 import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.mapreduce.InputSplit;
 
-/** A source's split, as Hadoop carries it. */
+/** A map task's share, as Hadoop carries it. */
 public final class PlainSplit extends InputSplit implements Writable {
 
   private String data;

@@ -20,7 +20,7 @@ final class SinkCommitter extends OutputCommitter {
   TaskRun task(TaskAttemptContext context) throws IOException {
     if (task == null) {
       TaskAttemptID id = context.getTaskAttemptID();
-      task = new TaskRun(Host.of(context), id.getTaskID().getId(), id.getId());
+      task = new TaskRun(Host.of(context), id.getId());
     }
     return task;
   }
@@ -53,7 +53,7 @@ final class SinkCommitter extends OutputCommitter {
     Host host = Host.of(job);
     host.guard(
         () -> {
-          Publishing.publish(host.run(), host.work());
+          Publishing.publish(host.runs(), host.work());
           return host;
         });
   }

@@ -3,65 +3,90 @@ package io.ladle.internal.mapreduce;
 import com.google.common.io.Closer;
 import io.ladle.api.LadleException;
 import io.ladle.api.data.Batch;
+import io.ladle.internal.plan.Schedule;
 import io.ladle.internal.task.Attempt;
 import io.ladle.internal.task.AttemptWriter;
+import io.ladle.internal.task.Run;
 import io.ladle.internal.task.SplitReader;
+import io.ladle.internal.task.WorkFolder;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One attempt at a task, which the record reader, the record writer and the committer share. */
+/**
+ * One attempt at a map task, which the record reader, the record writer and the committer share. Of
+ * several small tables, each but the last is committed as soon as it has been read.
+ */
 final class TaskRun {
-
   private record Open(Attempt attempt, SplitReader reader, AttemptWriter writer) {}
 
   private final Host host;
-  private final int task;
   private final int attempt;
+  private final Deque<Schedule.Piece> pieces = new ArrayDeque<>();
   private final Closer reading = Closer.create();
   private final Closer writing = Closer.create();
   private @Nullable Open open;
+  private long rowsBefore;
   private boolean readWhole;
 
-  TaskRun(Host host, int task, int attempt) {
+  TaskRun(Host host, int attempt) {
     this.host = host;
-    this.task = task;
     this.attempt = attempt;
   }
 
-  /** Opens the source and the sink, unless an earlier attempt has done the task's work. */
-  void start(String split) throws IOException {
-    host.guard(
-        () -> {
-          if (attempt > 0 && host.work().hasWinner(task)) {
-            return this;
-          }
-          // YARN reruns a killed attempt, whatever the limit on attempts.
-          if (attempt > 0 && host.run().job().direct()) {
-            throw new LadleException(
-                "task " + task + " was lost, and this sink cannot take it twice");
-          }
-          Attempt context = writing.register(new Attempt(host.run(), task, attempt, split));
-          SplitReader reader = reading.register(new SplitReader(context));
-          open = new Open(context, reader, writing.register(new AttemptWriter(context)));
-          return this;
-        });
+  void start(String share) throws IOException {
+    pieces.addAll(List.of(host.run().json().read(share, Schedule.Piece[].class)));
+    openNext();
+  }
+
+  /** Opens the source and the sink of the next piece that no earlier attempt has done. */
+  private void openNext() throws IOException {
+    open = null;
+    while (open == null && !pieces.isEmpty()) {
+      Schedule.Piece piece = pieces.remove();
+      open = host.guard(() -> open(piece)).orElse(null);
+    }
+  }
+
+  private Optional<Open> open(Schedule.Piece piece) throws IOException {
+    Run run = host.runs().get(piece.table());
+    if (attempt > 0
+        && host.work().hasWinner(new WorkFolder.Task(run.job().runId(), piece.task()))) {
+      return Optional.empty();
+    }
+    // YARN reruns a killed attempt, whatever the limit on attempts.
+    if (attempt > 0 && run.job().direct()) {
+      throw new LadleException(
+          "task " + piece.task() + " was lost, and this sink cannot take it twice");
+    }
+    Attempt context = writing.register(new Attempt(run, piece.task(), attempt, piece.split()));
+    SplitReader reader = reading.register(new SplitReader(context));
+    return Optional.of(new Open(context, reader, writing.register(new AttemptWriter(context))));
   }
 
   Optional<Batch> read() throws IOException {
-    Open running = open;
-    if (running == null) {
-      return Optional.empty();
+    while (open != null) {
+      SplitReader reader = open.reader();
+      Optional<Batch> batch = host.guard(() -> Optional.ofNullable(reader.next()));
+      if (batch.isPresent() || pieces.isEmpty()) {
+        readWhole = batch.isEmpty();
+        return batch;
+      }
+      rowsBefore = rowsRead();
+      closeReader();
+      commit();
+      openNext();
     }
-    Optional<Batch> batch = host.guard(() -> Optional.ofNullable(running.reader().next()));
-    readWhole = batch.isEmpty();
-    return batch;
+    return Optional.empty();
   }
 
   long rowsRead() {
-    return open == null ? 0 : open.reader().rowsRead();
+    return rowsBefore + (open == null ? 0 : open.reader().rowsRead());
   }
 
   void write(Batch batch) throws IOException {

@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param tasks the number of tasks
  * @param direct whether each task lands its own rows, and so may have no second attempt
  * @param rejects where bad rows go, by a qualified path, or null if none is allowed
+ * @param pace the most rows that a task reads in a second, or 0 for no limit
  */
 public record FrozenJob(
     String runId,
@@ -28,7 +29,12 @@ public record FrozenJob(
     Schema written,
     int tasks,
     boolean direct,
-    JobSpec.@Nullable Rejects rejects) {
+    JobSpec.@Nullable Rejects rejects,
+    double pace) {
+  FrozenJob paced(double rowsPerSecond) {
+    return new FrozenJob(
+        runId, source, read, transforms, sink, written, tasks, direct, rejects, rowsPerSecond);
+  }
 
   /**
    * One extension.

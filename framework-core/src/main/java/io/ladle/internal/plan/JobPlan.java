@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What a job will do. It holds no secret.
+ * What a job will do with one table. It holds no secret.
  *
- * @param name the job's name
+ * @param name the job's name, or the table's if the job has many
  * @param frozen what the tasks are given
  * @param source what the source says of its plan
  * @param splits the splits, one for each task
@@ -31,6 +31,10 @@ public record JobPlan(
    * @param estimatedRows a guess, or -1 for none
    */
   public record PlannedSplit(String data, String description, long estimatedRows) {}
+
+  JobPlan paced(double rowsPerSecond) {
+    return new JobPlan(name, frozen.paced(rowsPerSecond), source, splits, sink, local);
+  }
 
   /** The columns that the source gives. */
   public Schema sourceSchema() {

@@ -4,6 +4,7 @@ import io.ladle.api.InvalidJobException;
 import io.ladle.api.Problem;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.connector.Lease;
+import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.Sink;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.Source;
@@ -16,7 +17,6 @@ import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Options;
 import io.ladle.internal.convert.BatchConverter;
 import io.ladle.internal.spec.Setting;
-import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
@@ -27,20 +27,15 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 
-/** Asks a job's source, transforms and sink for their plans. It moves and changes nothing. */
-public final class Planner {
+/** Asks the source, transforms and sink of one table for their plans. It changes nothing. */
+final class Planner {
+  /** A plan, and the source's lease, which the client must hold for it to stay true. */
+  record Planned(JobPlan plan, Lease lease) {}
 
-  /**
-   * A plan, and what the client must hold for it to stay true.
-   *
-   * @param plan the plan
-   * @param lease the source's, such as its snapshot
-   */
-  public record Planned(JobPlan plan, Lease lease) implements Closeable {
-    @Override
-    public void close() throws IOException {
-      lease.close();
-    }
+  /** How the source is asked. */
+  @FunctionalInterface
+  interface Reading {
+    SourcePlan<?, ?> plan(PlanContext context) throws IOException;
   }
 
   private final JobSpec spec;
@@ -48,24 +43,29 @@ public final class Planner {
   private final JobSecrets secrets;
   private final RunContext run;
   private final PlainJson json;
-  private final Parallelism parallelism;
+  private final Sizing sizing;
 
-  public Planner(
-      JobSpec spec, Setting setting, JobSecrets secrets, RunContext run, PlainJson json) {
+  Planner(
+      JobSpec spec,
+      Setting setting,
+      JobSecrets secrets,
+      RunContext run,
+      PlainJson json,
+      Sizing sizing) {
     this.spec = spec;
     this.setting = setting;
     this.secrets = secrets;
     this.run = run;
     this.json = json;
-    parallelism = Parallelism.of(setting.hadoop());
+    this.sizing = sizing;
   }
 
   /**
-   * Plans the job.
+   * Plans the table.
    *
    * @param rowLimit in a preview, the rows that will be read at most
    */
-  public Planned plan(OptionalInt rowLimit) throws IOException {
+  Planned plan(OptionalInt rowLimit, Reading table) throws IOException {
     Source<?, ?> source = setting.source(spec.source().type());
     Sink<?, ?> sink = setting.sink(spec.sink().type());
     Options sourceKeys = spec.source().options();
@@ -80,9 +80,9 @@ public final class Planner {
         sinkFaults.isEmpty() ? sink.expected(spec.sink().options(), run) : List.of();
     List<URI> inputs = source.inputs(sourceKeys);
     Function<String, Planning> context =
-        path -> new Planning(path, run, spec.tasks(), parallelism, rowLimit, expected, inputs);
+        path -> new Planning(path, run, sizing, rowLimit, expected, inputs);
 
-    SourcePlan<?, ?> reading = source.plan(sourceKeys, context.apply("$.source"));
+    SourcePlan<?, ?> reading = table.plan(context.apply("$.source"));
     Lease abandoned = reading.lease();
     try {
       List<FrozenJob.Part> transforms = transforms();
@@ -163,14 +163,15 @@ public final class Planner {
             writing.schema(),
             splits.size(),
             writing.direct(),
-            spec.rejects().isEmpty() ? null : qualify(spec.rejects().get(), inputs));
+            spec.rejects().isEmpty() ? null : qualify(spec.rejects().get(), inputs),
+            0);
     return new JobPlan(
         spec.name(),
         frozen,
         reading.explanation(),
         splits,
         writing.explanation(),
-        parallelism.local());
+        Parallelism.of(setting.hadoop()).local());
   }
 
   /**

@@ -14,8 +14,7 @@ import java.util.OptionalInt;
  *
  * @param path the part's JSON path
  * @param run the run
- * @param explicitTasks the job's {@code tasks}
- * @param parallelism what suits the place where the job runs
+ * @param sizing what decides the number of splits
  * @param rowLimit the rows of a preview
  * @param expected the columns that the sink expects
  * @param inputs the files that the source reads
@@ -23,8 +22,7 @@ import java.util.OptionalInt;
 record Planning(
     String path,
     Context run,
-    OptionalInt explicitTasks,
-    Parallelism parallelism,
+    Sizing sizing,
     OptionalInt rowLimit,
     List<Column> expected,
     List<URI> inputs)
@@ -32,12 +30,12 @@ record Planning(
 
   @Override
   public int tasks(long estimatedBytes) {
-    return explicitTasks.orElseGet(() -> parallelism.tasks(estimatedBytes));
+    return sizing.tasks(estimatedBytes);
   }
 
   @Override
   public boolean tasksAreExplicit() {
-    return explicitTasks.isPresent();
+    return sizing.isExplicit();
   }
 
   @Override

@@ -26,6 +26,11 @@ public record RunContext(String runId, boolean allowsRejects, Cancellation cance
     return new RunContext(id.toString(), allowsRejects, cancellation);
   }
 
+  /** The context of one of the job's many tables, which is a run of its own. */
+  RunContext sibling() {
+    return start(allowsRejects, cancellation);
+  }
+
   /** This context, for work that must go on after the run has been stopped. */
   public RunContext unstoppable() {
     return new RunContext(runId, allowsRejects, new Cancellation());

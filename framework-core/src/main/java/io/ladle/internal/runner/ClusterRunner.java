@@ -23,12 +23,14 @@ import org.apache.hadoop.mapreduce.security.TokenCache;
 /** Runs a job on a cluster, which needs nothing of Ladle's: the job brings its jars and plugins. */
 public final class ClusterRunner implements Runner {
 
-  private final Run run;
+  private final List<Run> runs;
   private final List<PluginJar> plugins;
   private final WorkFolder work;
 
-  public ClusterRunner(Run run, List<PluginJar> plugins) throws IOException, InterruptedException {
-    this.run = run;
+  public ClusterRunner(List<Run> runs, List<PluginJar> plugins)
+      throws IOException, InterruptedException {
+    this.runs = runs;
+    Run run = runs.get(0);
     this.plugins = plugins;
     Configuration hadoop = run.setting().hadoop();
     Cluster cluster = new Cluster(hadoop);
@@ -51,7 +53,7 @@ public final class ClusterRunner implements Runner {
 
   @Override
   public void submit(Job job) throws IOException, InterruptedException, ClassNotFoundException {
-    ContainerHost.store(job, run, work);
+    ContainerHost.store(job, runs, work);
     // The job's own Jackson, Avro and Guava then come before the cluster's.
     job.getConfiguration().setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
     job.getConfiguration().setBoolean(Job.USED_GENERIC_PARSER, true);
@@ -67,7 +69,7 @@ public final class ClusterRunner implements Runner {
 
   /** The paths that the job names, whose file systems may want a token of their own. */
   private org.apache.hadoop.fs.Path[] paths() {
-    FrozenJob job = run.job();
+    FrozenJob job = runs.get(0).job();
     return Stream.of(
             job.source().options().get("path"),
             job.sink().options().get("path"),

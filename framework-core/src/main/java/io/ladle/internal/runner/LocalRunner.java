@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.Job;
@@ -16,18 +17,21 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 /** Runs a job on Hadoop's local runner, on every core, with its files in a temporary folder. */
 public final class LocalRunner implements Runner {
 
+  private static final String LOCAL_MAPS = "mapreduce.local.map.tasks.maximum";
+
   private final Path scratch;
   private final LocalHost host;
   private final WorkFolder work;
   private final int slots;
 
-  public LocalRunner(Run run) throws IOException {
+  public LocalRunner(List<Run> runs) throws IOException {
+    Run run = runs.get(0);
     scratch = Files.createTempDirectory("ladle-" + run.job().runId() + "-");
     Path folder = Files.createDirectory(scratch.resolve("work"));
     work =
         new WorkFolder(
             new org.apache.hadoop.fs.Path(folder.toUri()), run.setting().hadoop(), run.json());
-    host = new LocalHost(run, work);
+    host = new LocalHost(runs, work);
     slots = Parallelism.of(run.setting().hadoop()).slots();
   }
 
@@ -50,7 +54,9 @@ public final class LocalRunner implements Runner {
     Configuration hadoop = job.getConfiguration();
     hadoop.set("mapreduce.jobtracker.staging.root.dir", scratch.resolve("staging").toString());
     hadoop.set("mapreduce.cluster.local.dir", scratch.resolve("local").toString());
-    hadoop.setIfUnset("mapreduce.local.map.tasks.maximum", Integer.toString(slots));
+    int chosen = hadoop.getInt(LOCAL_MAPS, slots);
+    int limit = hadoop.getInt(MRJobConfig.JOB_RUNNING_MAP_LIMIT, 0);
+    hadoop.setInt(LOCAL_MAPS, limit > 0 ? Math.min(limit, chosen) : chosen);
     hadoop.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
     hadoop.setBoolean(Job.USED_GENERIC_PARSER, true);
     hadoop.setClassLoader(host);

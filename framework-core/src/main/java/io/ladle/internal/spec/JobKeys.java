@@ -25,12 +25,30 @@ public final class JobKeys {
           "rejects",
           "Sets bad rows aside. Without it, the first one fails the job.",
           List.of(REJECTS_MAX, REJECTS_PATH));
+  static final Option<Integer> CONNECTIONS =
+      Option.integer(
+          "connections",
+          "The most connections to the source at once, and as many to the sink.",
+          2,
+          10_000);
+  static final Option<Integer> ROWS_PER_SECOND =
+      Option.integer(
+          "rowsPerSecond",
+          "The most rows that all tasks together read in a second.",
+          1,
+          Integer.MAX_VALUE);
+  static final Option<Options> LIMITS =
+      Option.group(
+          "limits", "Bounds that protect a server.", List.of(CONNECTIONS, ROWS_PER_SECOND));
+  static final Option<String> STATE =
+      Option.text("state", "The folder for incremental positions; by default the sink keeps them.")
+          .where(path -> !path.isBlank(), "a path");
   static final Option<Map<String, String>> HADOOP =
       Option.textMap("hadoop", "Properties laid over Hadoop's configuration.").secret();
 
   private JobKeys() {}
 
   public static List<Option<?>> all() {
-    return List.of(NAME, TASKS, REJECTS, HADOOP);
+    return List.of(NAME, TASKS, REJECTS, LIMITS, STATE, HADOOP);
   }
 }

@@ -96,6 +96,9 @@ public final class JobParser {
             .flatMap(plain -> part("$.source", plain, Source.class, setting));
     List<JobSpec.Part> transforms =
         job.take("transforms").map(plain -> transforms(plain, setting)).orElse(List.of());
+    if (source.map(part -> part.options().asMap().containsKey("tables")).orElse(true)) {
+      reader.keepTableReferences();
+    }
     Optional<JobSpec.Part> sink =
         job.require("sink", "It says where the rows go.")
             .flatMap(plain -> part("$.sink", plain, Sink.class, setting));
@@ -107,8 +110,12 @@ public final class JobParser {
         source.orElseThrow(),
         transforms,
         sink.orElseThrow(),
-        top.find(JobKeys.TASKS).map(OptionalInt::of).orElse(OptionalInt.empty()),
+        number(top, JobKeys.TASKS),
         rejects(top),
+        new JobSpec.Limits(
+            number(top.get(JobKeys.LIMITS), JobKeys.CONNECTIONS),
+            number(top.get(JobKeys.LIMITS), JobKeys.ROWS_PER_SECOND)),
+        top.find(JobKeys.STATE),
         top.get(JobKeys.HADOOP));
   }
 
@@ -121,6 +128,10 @@ public final class JobParser {
                 ? Map.of(key, path)
                 : Map.of())
         .hadoop();
+  }
+
+  private static OptionalInt number(Options options, Option<Integer> key) {
+    return options.find(key).map(OptionalInt::of).orElse(OptionalInt.empty());
   }
 
   private static Optional<JobSpec.Rejects> rejects(Options top) {

@@ -7,6 +7,7 @@ import io.ladle.api.option.Options;
 import io.ladle.internal.message.Secrets;
 import io.ladle.internal.message.Suggestions;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import org.apache.hadoop.conf.Configuration;
 /** Reads the objects of one job against declared options, and collects every fault. */
 final class KeyReader {
 
-  private final Variables variables;
+  private Variables variables;
   private final List<Problem> problems = new ArrayList<>();
   private Secrets secrets = Secrets.NONE;
 
@@ -33,6 +34,13 @@ final class KeyReader {
   /** The secrets met so far. */
   Secrets secrets() {
     return secrets;
+  }
+
+  /** From now on, leaves {@code ${table}} and {@code ${schema}} for the planner to fill in. */
+  void keepTableReferences() {
+    Map<String, String> set = new HashMap<>(Map.of("table", "${table}", "schema", "${schema}"));
+    set.putAll(variables.set());
+    variables = new Variables(set, variables.environment());
   }
 
   void fault(String path, String message) {
@@ -137,7 +145,7 @@ final class KeyReader {
       int before = problems.size();
       Object value = plain;
       if (option.shape() == Option.Shape.GROUP) {
-        Optional<Keys> members = open(at, plain, hadoop);
+        Optional<Keys> members = open(at, spelledOut(option, plain), hadoop);
         if (members.isPresent()) {
           members.get().read(option.members());
           members.get().refuseRest();
@@ -159,6 +167,13 @@ final class KeyReader {
         fault(at, wrong.getMessage() + found(option, value));
         return Optional.empty();
       }
+    }
+
+    /** A word or a list in place of a group stands for its first key, unless that is a number. */
+    private static Object spelledOut(Option<?> group, Object plain) {
+      Option<?> first = group.members().get(0);
+      boolean bare = plain instanceof String || plain instanceof List;
+      return bare && first.shape() != Option.Shape.INTEGER ? Map.of(first.name(), plain) : plain;
     }
 
     private String found(Option<?> option, Object value) {

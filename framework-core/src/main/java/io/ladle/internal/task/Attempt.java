@@ -51,7 +51,16 @@ public final class Attempt implements TaskContext, Closeable {
     rejects.close();
     long millis = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - started);
     return new Receipt(
-        task, attempt, split, sinkReceipt, read, written, rejects.count(), millis, warnings);
+        runId(),
+        task,
+        attempt,
+        split,
+        sinkReceipt,
+        read,
+        written,
+        rejects.count(),
+        millis,
+        warnings);
   }
 
   @Override

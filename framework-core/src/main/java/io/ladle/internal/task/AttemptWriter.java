@@ -37,12 +37,13 @@ public final class AttemptWriter implements Closeable {
   /** A mark with no receipt tells the client that nobody knows whether these rows landed. */
   private Record land(WorkFolder work) throws IOException {
     attempt.ignoreCancellation();
-    work.markLanding(attempt.task());
+    WorkFolder.Task task = new WorkFolder.Task(attempt.runId(), attempt.task());
+    work.markLanding(task);
     try {
       return sink.finish();
     } catch (IOException | LadleException failed) {
       if (!(failed instanceof UnknownOutcomeException)) {
-        work.unmarkLanding(attempt.task());
+        work.unmarkLanding(task);
       }
       throw failed;
     }

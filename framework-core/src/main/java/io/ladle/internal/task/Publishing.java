@@ -1,11 +1,15 @@
 package io.ladle.internal.task;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.io.Closer;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.PublishContext;
 import io.ladle.api.job.JobSpec;
+import io.ladle.internal.plan.PlannedSink;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 
 /** One try at publishing the winning attempts. */
@@ -21,24 +25,30 @@ public final class Publishing implements PublishContext {
     rejects = newLog(run, winners);
   }
 
-  /** Publishes a run whose tasks have all finished. It is safe to repeat. */
-  public static void publish(Run run, WorkFolder work) throws IOException {
-    run.context().cancellation().check();
-    List<Receipt> winners = work.receipts();
-    if (winners.size() != run.job().tasks()) {
-      throw new LadleException(
-          "only %s of the %s tasks handed in their rows"
-              .formatted(winners.size(), run.job().tasks()));
-    }
-    Publishing context = new Publishing(run, winners);
-    JobSpec.Rejects allowed = run.job().rejects();
-    if (allowed != null && context.rejects.count() > allowed.max()) {
-      throw RejectLog.tooMany(allowed, ": the tasks found " + context.rejects.count());
-    }
-    try {
-      run.sink().publish(winners.stream().map(Receipt::sink).toList(), context);
-    } finally {
-      context.rejects.close();
+  /** Publishes the tables of a job whose tasks have all finished. It is safe to repeat. */
+  public static void publish(List<Run> runs, WorkFolder work) throws IOException {
+    runs.get(0).context().cancellation().check();
+    ListMultimap<String, Receipt> receipts = work.receipts();
+    List<PlannedSink.Finished> tables = new ArrayList<>();
+    try (Closer logs = Closer.create()) {
+      for (Run run : runs) {
+        List<Receipt> winners = receipts.get(run.job().runId());
+        if (winners.size() != run.job().tasks()) {
+          throw new LadleException(
+              "only %s of the %s tasks handed in their rows"
+                  .formatted(winners.size(), run.job().tasks()));
+        }
+        Publishing context = new Publishing(run, winners);
+        logs.<Closeable>register(() -> context.rejects.close());
+        JobSpec.Rejects allowed = run.job().rejects();
+        if (allowed != null && context.rejects.count() > allowed.max()) {
+          throw RejectLog.tooMany(allowed, ": the tasks found " + context.rejects.count());
+        }
+        tables.add(
+            new PlannedSink.Finished(
+                run.job(), winners.stream().map(Receipt::sink).toList(), context));
+      }
+      runs.get(0).sink().publishAll(tables);
     }
     work.markPublished();
   }

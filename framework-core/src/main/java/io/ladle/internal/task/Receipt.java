@@ -5,6 +5,7 @@ import java.util.Map;
 /**
  * What a finished attempt hands in.
  *
+ * @param runId the run, of which each of a job's tables has its own
  * @param task the task's number
  * @param attempt the attempt's number
  * @param split the JSON of the task's split, by which a row that publishing refuses is traced
@@ -16,6 +17,7 @@ import java.util.Map;
  * @param warnings the count of each warning
  */
 public record Receipt(
+    String runId,
     int task,
     int attempt,
     String split,

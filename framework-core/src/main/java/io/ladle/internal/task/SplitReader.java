@@ -1,11 +1,13 @@
 package io.ladle.internal.task;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.data.Batch;
 import io.ladle.internal.convert.BatchConverter;
 import io.ladle.internal.plan.PlannedSource;
 import io.ladle.internal.plan.TransformChain;
 import java.io.IOException;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,12 +15,15 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SplitReader implements BatchReader {
 
+  private static final Duration PAUSE = Duration.ofMillis(5);
+
   private final Attempt attempt;
   private final CountingContext sourceContext;
   private final TransformChain transforms;
   private final BatchConverter converter;
   private final boolean numbersRows;
   private final BatchReader source;
+  private final long started = System.nanoTime();
   private long delivered;
 
   public SplitReader(Attempt attempt) throws IOException {
@@ -53,10 +58,20 @@ public final class SplitReader implements BatchReader {
         }
       }
       delivered += read.size();
+      keepPace();
       Batch batch = converter.convert(transforms.apply(read, attempt), attempt::reject);
       if (batch.size() > 0) {
         return batch;
       }
+    }
+  }
+
+  /** Waits until the rows so far are due. The source then waits too, once its buffers are full. */
+  private void keepPace() throws IOException {
+    double pace = attempt.run().job().pace();
+    while (pace > 0 && System.nanoTime() - started < delivered / pace * 1e9) {
+      attempt.run().context().cancellation().check();
+      Uninterruptibles.sleepUninterruptibly(PAUSE);
     }
   }
 

@@ -2,6 +2,8 @@ package io.ladle.internal.task;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Multimaps;
 import io.ladle.internal.plan.PlainJson;
 import java.io.IOException;
 import java.io.InputStream;
@@ -27,6 +29,14 @@ public final class WorkFolder {
    */
   public record Fault(String message, boolean fatal, long time) {}
 
+  /** One task of one of the job's tables. */
+  public record Task(String runId, int number) {
+    @Override
+    public String toString() {
+      return runId + "-" + number;
+    }
+  }
+
   private static final String RECEIPT = "receipt-";
   private static final String LANDING = "landing-";
   private static final String FAULT = "fault-";
@@ -48,18 +58,18 @@ public final class WorkFolder {
 
   /** Makes an attempt its task's winner, unless the task has one. The first rename decides. */
   public void offer(Receipt receipt) throws IOException {
-    put(RECEIPT + receipt.task(), receipt);
+    put(RECEIPT + new Task(receipt.runId(), receipt.task()), receipt);
   }
 
-  public boolean hasWinner(int task) throws IOException {
+  public boolean hasWinner(Task task) throws IOException {
     return fs.exists(new Path(folder, RECEIPT + task));
   }
 
-  /** The winners so far, in the tasks' order. */
-  public List<Receipt> receipts() throws IOException {
+  /** The winners so far, by run and in the tasks' order. */
+  public ListMultimap<String, Receipt> receipts() throws IOException {
     List<Receipt> receipts = readAll(RECEIPT, Receipt.class);
     receipts.sort(Comparator.comparingInt(Receipt::task));
-    return receipts;
+    return Multimaps.index(receipts, Receipt::runId);
   }
 
   /** Whether every task has a winner. */
@@ -68,17 +78,17 @@ public final class WorkFolder {
   }
 
   /** Notes that a task is about to commit straight into the target. */
-  void markLanding(int task) throws IOException {
+  void markLanding(Task task) throws IOException {
     put(LANDING + task, task);
   }
 
-  void unmarkLanding(int task) throws IOException {
+  void unmarkLanding(Task task) throws IOException {
     fs.delete(new Path(folder, LANDING + task), false);
   }
 
   /** The tasks that began such a commit, and are not known to have failed at it. */
-  public List<Integer> landing() throws IOException {
-    return readAll(LANDING, Integer.class).stream().sorted().toList();
+  public List<Integer> landing(String runId) throws IOException {
+    return readAll(LANDING + runId, Task.class).stream().map(Task::number).sorted().toList();
   }
 
   public void report(Fault fault) throws IOException {

@@ -1,11 +1,13 @@
 package io.ladle.internal.cli.view;
 
+import com.google.common.collect.ImmutableMap;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.internal.plan.FrozenJob;
 import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.Schedule;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -17,7 +19,26 @@ public final class PlanView {
 
   private PlanView() {}
 
-  public static void print(JobPlan plan, Terminal terminal) {
+  public static void print(Schedule job, Terminal terminal) {
+    if (job.many()) {
+      terminal
+          .out()
+          .println(
+              "%s: %s in %s"
+                  .formatted(
+                      Words.line(job.name()),
+                      Words.count(job.tables().size(), "table"),
+                      Words.count(job.maps().size(), "map task")));
+    }
+    for (JobPlan table : job.tables()) {
+      if (job.many()) {
+        terminal.out().println();
+      }
+      print(table, terminal);
+    }
+  }
+
+  private static void print(JobPlan plan, Terminal terminal) {
     PrintWriter out = terminal.out();
     out.println(
         "%s: %s, %s%s"
@@ -74,7 +95,19 @@ public final class PlanView {
     return plan.frozen().transforms().stream().map(FrozenJob.Part::type).toList();
   }
 
-  public static Map<String, Object> json(JobPlan plan) {
+  public static Map<String, Object> json(Schedule job) {
+    return job.many()
+        ? ImmutableMap.of(
+            "status",
+            "planned",
+            "name",
+            job.name(),
+            "tables",
+            job.tables().stream().map(PlanView::json).toList())
+        : json(job.tables().get(0));
+  }
+
+  private static Map<String, Object> json(JobPlan plan) {
     Map<String, Object> document = new LinkedHashMap<>();
     document.put("status", "planned");
     document.put("name", plan.name());

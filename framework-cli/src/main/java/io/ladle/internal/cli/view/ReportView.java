@@ -3,6 +3,7 @@ package io.ladle.internal.cli.view;
 import io.ladle.api.job.JobReport;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -36,14 +37,33 @@ public final class ReportView {
     int tasks = report.tasks().size();
     facts.add(
         "tasks",
-        tasks == 1
-            ? "1"
+        tasks == 1 || !report.tables().isEmpty()
+            ? String.valueOf(tasks)
             : String.format(
                 Locale.ROOT, "%d; the largest has %.2fx the mean rows", tasks, report.skew()));
     facts.add("source", report.source().guarantee());
     facts.add("sink", report.sink().guarantee());
     facts.print(terminal.out(), "  ");
+    if (!report.tables().isEmpty()) {
+      terminal.out().println();
+      lines(report.tables()).print(terminal.out(), "  ");
+    }
     terminal.warn(report.warnings());
+  }
+
+  private static TextTable lines(List<JobReport> tables) {
+    TextTable lines = new TextTable();
+    for (JobReport table : tables) {
+      lines.add(
+          table.name(),
+          Words.count(table.rowsWritten(), "row"),
+          "-> " + table.sink().subject(),
+          table
+              .rejectsFile()
+              .map(file -> table.rowsRejected() + " rejected, in " + file)
+              .orElse(""));
+    }
+    return lines;
   }
 
   public static Map<String, Object> json(JobReport report) {
@@ -60,6 +80,9 @@ public final class ReportView {
     document.put("tasks", report.tasks().stream().map(ReportView::json).toList());
     document.put("source", PlanView.json(report.source()));
     document.put("sink", PlanView.json(report.sink()));
+    if (!report.tables().isEmpty()) {
+      document.put("tables", report.tables().stream().map(ReportView::json).toList());
+    }
     document.put("warnings", report.warnings());
     return document;
   }

@@ -3,7 +3,6 @@ package io.ladle.internal.jdbc.source;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.PlanContext;
-import io.ladle.api.connector.Source;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Schema;
@@ -17,6 +16,7 @@ import io.ladle.internal.jdbc.Dialects;
 import io.ladle.internal.jdbc.TableNames;
 import io.ladle.internal.jdbc.split.Queries;
 import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.tables.TableSource;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads a table or a query from any database that has a dialect. */
-public final class JdbcSource implements Source<ReadPlan, Queries> {
+public final class JdbcSource implements TableSource<ReadPlan, Queries> {
   private final Dialects dialects;
 
   public JdbcSource(Extensions extensions) {
@@ -40,7 +40,7 @@ public final class JdbcSource implements Source<ReadPlan, Queries> {
 
   @Override
   public String description() {
-    return "Reads a table or a query from a database";
+    return "Reads tables or a query from a database";
   }
 
   @Override
@@ -77,6 +77,11 @@ public final class JdbcSource implements Source<ReadPlan, Queries> {
   public SourcePlan<ReadPlan, Queries> plan(Options options, PlanContext context)
       throws IOException {
     return new Planner(dialects.database(options), options, context).plan();
+  }
+
+  @Override
+  public Tables<ReadPlan, Queries> tables(Options options, PlanContext context) throws IOException {
+    return PickedTables.open(dialects.database(options), options, context);
   }
 
   @Override

@@ -53,7 +53,11 @@ final class Planner {
       session.beginReading();
       Snapshot snapshot = snapshot(session, table.stream().toList());
       SourcePlan<ReadPlan, Queries> plan = plan(session, table, snapshot);
-      held = snapshot instanceof Snapshot.Held;
+      if (snapshot instanceof Snapshot.Held lease) {
+        held = true;
+        return new SourcePlan<>(
+            plan.schema(), plan.shared(), plan.splits(), plan.explanation(), lease);
+      }
       return plan;
     } catch (SQLException e) {
       throw database.failure(
@@ -65,7 +69,7 @@ final class Planner {
     }
   }
 
-  private Snapshot snapshot(Session session, List<Table> tables) throws SQLException {
+  Snapshot snapshot(Session session, List<Table> tables) throws SQLException {
     if (context.rowLimit().isPresent()) {
       return new Snapshot.Absent("a preview needs no snapshot");
     }
@@ -76,8 +80,8 @@ final class Planner {
         dialect, session, tables, options.find(SourceKeys.QUERY).map(Planner::enclose));
   }
 
-  private SourcePlan<ReadPlan, Queries> plan(
-      Session session, Optional<Table> table, Snapshot snapshot) throws SQLException {
+  SourcePlan<ReadPlan, Queries> plan(Session session, Optional<Table> table, Snapshot snapshot)
+      throws SQLException {
     String source =
         table
             .map(found -> dialect.syntax().quote(found.name()))
@@ -118,7 +122,7 @@ final class Planner {
             subject, columns.inputs(), table.stream().toList(), held == null ? null : held.token()),
         cut.splits(),
         explain(subject, cut, snapshot),
-        held == null ? Lease.NONE : held);
+        Lease.NONE);
   }
 
   /** The job's SQL in parentheses, without a last semicolon, and safe from a closing comment. */

@@ -7,6 +7,7 @@ import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.internal.jdbc.ConnectionKeys;
 import io.ladle.internal.jdbc.split.Strategy;
+import io.ladle.internal.tables.TablePatterns;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -57,6 +58,7 @@ final class SourceKeys {
               Stream.<Option<?>>of(
                   TABLE,
                   QUERY,
+                  TablePatterns.KEY,
                   COLUMNS,
                   WHERE,
                   ORDER_BY,
@@ -71,10 +73,16 @@ final class SourceKeys {
 
   /** Reports keys that contradict each other, and types that are misspelt. */
   static void check(Options options, Problems problems) {
-    if (options.has(TABLE) && options.has(QUERY)) {
+    if (options.has(TablePatterns.KEY)) {
+      for (Option<?> key : List.of(TABLE, QUERY, COLUMNS, ORDER_BY, TYPES)) {
+        if (options.has(key)) {
+          problems.add(key.name(), "does not go with \"tables\"; give that table a job of its own");
+        }
+      }
+    } else if (options.has(TABLE) && options.has(QUERY)) {
       problems.add(QUERY.name(), "give \"table\" or \"query\", not both");
     } else if (!options.has(TABLE) && !options.has(QUERY)) {
-      problems.add(TABLE.name(), "give a \"table\" or a \"query\" to read");
+      problems.add(TABLE.name(), "give a \"table\" or a \"query\" to read, or \"tables\"");
     }
     Options split = options.get(SPLIT);
     if (split.get(STRATEGY) == Strategy.PHYSICAL) {

@@ -1,0 +1,243 @@
+package io.ladle.internal.plan;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.Problem;
+import io.ladle.api.connector.Lease;
+import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.Source;
+import io.ladle.api.dialect.TableName;
+import io.ladle.api.job.JobSpec;
+import io.ladle.api.option.Options;
+import io.ladle.internal.spec.Setting;
+import io.ladle.internal.tables.TablePatterns;
+import io.ladle.internal.tables.TableReferences;
+import io.ladle.internal.tables.TableSink;
+import io.ladle.internal.tables.TableSource;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.PriorityQueue;
+import java.util.stream.IntStream;
+
+/** Plans a job of one table or of many, and deals the splits out to map tasks. */
+public final class Scheduler {
+  /** What opening and finishing a table is worth, as a share of the data that is worth a task. */
+  private static final int TABLES_PER_TASK = 64;
+
+  private final JobSpec spec;
+  private final Setting setting;
+  private final JobSecrets secrets;
+  private final RunContext run;
+  private final PlainJson json;
+  private final Parallelism parallelism;
+
+  public Scheduler(
+      JobSpec spec, Setting setting, JobSecrets secrets, RunContext run, PlainJson json) {
+    this.spec = spec;
+    this.setting = setting;
+    this.secrets = secrets;
+    this.run = run;
+    this.json = json;
+    parallelism = Parallelism.of(setting.hadoop());
+  }
+
+  /**
+   * Plans the job.
+   *
+   * @param rowLimit in a preview, the rows that will be read at most
+   */
+  public Schedule plan(OptionalInt rowLimit) throws IOException {
+    Source<?, ?> source = setting.source(spec.source().type());
+    if (source instanceof TableSource<?, ?> many
+        && spec.source().options().has(TablePatterns.KEY)) {
+      return planMany(many, rowLimit);
+    }
+    Sizing sizing = new Sizing(spec.tasks(), parallelism, false);
+    Planner.Planned planned =
+        new Planner(spec, setting, secrets, run, json, sizing)
+            .plan(rowLimit, context -> source.plan(spec.source().options(), context));
+    List<JobPlan> tables = List.of(planned.plan());
+    return schedule(false, tables, deal(tables, List.of(-1L)), planned.lease());
+  }
+
+  /** The sink's keys for each of the job's tables. */
+  public List<Options> sinkKeys() throws IOException {
+    if (setting.source(spec.source().type()) instanceof TableSource<?, ?> many
+        && spec.source().options().has(TablePatterns.KEY)) {
+      try (TableSource.Tables<?, ?> tables =
+          many.tables(spec.source().options(), listing(OptionalInt.of(0)))) {
+        return sinkKeys(tables.names());
+      }
+    }
+    return List.of(spec.sink().options());
+  }
+
+  private PlanContext listing(OptionalInt rowLimit) {
+    return new Planning(
+        "$.source",
+        run,
+        new Sizing(spec.tasks(), parallelism, true),
+        rowLimit,
+        List.of(),
+        List.of());
+  }
+
+  private Schedule planMany(TableSource<?, ?> source, OptionalInt rowLimit) throws IOException {
+    TableSource.Tables<?, ?> tables = source.tables(spec.source().options(), listing(rowLimit));
+    Lease abandoned = tables;
+    try {
+      List<TableName> names = tables.names();
+      List<Options> targets = sinkKeys(names);
+      boolean oneSchema = names.stream().map(TableName::schema).distinct().count() == 1;
+      List<JobPlan> plans = new ArrayList<>();
+      List<Long> sizes = new ArrayList<>();
+      List<Problem> problems = new ArrayList<>();
+      for (int i = 0; i < names.size(); i++) {
+        TableName table = names.get(i);
+        String name = oneSchema ? table.name() : table.toString();
+        Sizing sizing = new Sizing(spec.tasks(), parallelism, true);
+        try {
+          plans.add(
+              new Planner(
+                      member(name, targets.get(i)), setting, secrets, run.sibling(), json, sizing)
+                  .plan(rowLimit, context -> tables.plan(table, context))
+                  .plan());
+          sizes.add(sizing.estimatedBytes());
+        } catch (InvalidJobException refused) {
+          refused
+              .problems()
+              .forEach(
+                  problem ->
+                      problems.add(
+                          new Problem(problem.path(), "table " + name + ": " + problem.message())));
+        }
+      }
+      if (!problems.isEmpty()) {
+        throw new InvalidJobException(problems);
+      }
+      tables.endPlanning();
+      abandoned = Lease.NONE;
+      return schedule(true, plans, deal(plans, sizes), tables);
+    } finally {
+      abandoned.close();
+    }
+  }
+
+  private JobSpec member(String name, Options target) {
+    return new JobSpec(
+        name,
+        spec.source(),
+        spec.transforms(),
+        new JobSpec.Part(spec.sink().type(), target),
+        spec.tasks(),
+        spec.rejects(),
+        spec.limits(),
+        spec.state(),
+        spec.hadoop());
+  }
+
+  private List<Options> sinkKeys(List<TableName> tables) throws IOException {
+    List<Options> keys =
+        setting.sink(spec.sink().type()) instanceof TableSink sink
+            ? sink.forTables(spec.sink().options(), tables, run)
+            : tables.stream().map(this::fillPlainly).toList();
+    Map<Options, TableName> taken = new HashMap<>();
+    for (int i = 0; i < keys.size(); i++) {
+      TableName rival = taken.put(keys.get(i), tables.get(i));
+      if (rival != null) {
+        throw new InvalidJobException(
+            "$.sink",
+            "%s and %s would go to the same place; name each target with %s"
+                .formatted(
+                    rival,
+                    tables.get(i),
+                    rival.name().equals(tables.get(i).name())
+                        ? "${schema} and ${table}"
+                        : "${table}"));
+      }
+    }
+    return keys;
+  }
+
+  private Options fillPlainly(TableName table) {
+    Map<String, Object> keys = new LinkedHashMap<>(spec.sink().options().asMap());
+    keys.replaceAll(
+        (key, value) ->
+            value instanceof String text ? TableReferences.fill(text, table, name -> name) : value);
+    return Options.of(keys);
+  }
+
+  /** The client holds one of the allowed connections, for its snapshot or its lease. */
+  private Schedule schedule(
+      boolean many, List<JobPlan> tables, List<Schedule.Share> maps, Lease lease) {
+    OptionalInt concurrency =
+        spec.limits().connections().stream().map(allowed -> allowed - 1).findAny();
+    if (spec.limits().rowsPerSecond().isEmpty()) {
+      return new Schedule(spec.name(), many, tables, maps, concurrency, lease);
+    }
+    int atOnce =
+        Math.min(maps.size(), Math.min(concurrency.orElse(Integer.MAX_VALUE), parallelism.slots()));
+    double pace = (double) spec.limits().rowsPerSecond().getAsInt() / atOnce;
+    return new Schedule(
+        spec.name(),
+        many,
+        tables.stream().map(table -> table.paced(pace)).toList(),
+        maps,
+        OptionalInt.of(atOnce),
+        lease);
+  }
+
+  /** Gives each split of a large table a map task, and packs the small tables evenly into a few. */
+  private List<Schedule.Share> deal(List<JobPlan> tables, List<Long> sizes) {
+    List<Schedule.Share> maps = new ArrayList<>();
+    List<Integer> small = new ArrayList<>();
+    for (int table :
+        IntStream.range(0, tables.size())
+            .boxed()
+            .sorted(Comparator.comparing(sizes::get).reversed())
+            .toList()) {
+      List<JobPlan.PlannedSplit> splits = tables.get(table).splits();
+      if (splits.size() == 1
+          && sizes.get(table) >= 0
+          && sizes.get(table) < parallelism.bytesPerTask()) {
+        small.add(table);
+        continue;
+      }
+      for (int task = 0; task < splits.size(); task++) {
+        maps.add(
+            new Schedule.Share(
+                List.of(new Schedule.Piece(table, task, splits.get(task).data())),
+                splits.get(task).estimatedRows()));
+      }
+    }
+    long overhead = parallelism.bytesPerTask() / TABLES_PER_TASK;
+    long total = small.stream().mapToLong(table -> sizes.get(table) + overhead).sum();
+    int bins = Math.min(small.size(), spec.tasks().orElseGet(() -> parallelism.tasks(total)));
+    record Bin(List<Integer> tables, long bytes) {}
+    PriorityQueue<Bin> lightest = new PriorityQueue<>(Comparator.comparingLong(Bin::bytes));
+    IntStream.range(0, bins).forEach(bin -> lightest.add(new Bin(new ArrayList<>(), 0)));
+    for (int table : small) {
+      Bin bin = lightest.remove();
+      bin.tables().add(table);
+      lightest.add(new Bin(bin.tables(), bin.bytes() + sizes.get(table) + overhead));
+    }
+    for (Bin bin : lightest) {
+      maps.add(
+          new Schedule.Share(
+              bin.tables().stream()
+                  .map(
+                      table ->
+                          new Schedule.Piece(table, 0, tables.get(table).splits().get(0).data()))
+                  .toList(),
+              bin.tables().stream()
+                  .mapToLong(table -> Math.max(0, tables.get(table).estimatedRows()))
+                  .sum()));
+    }
+    return maps;
+  }
+}
