@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one split, on one thread. Closing it before the end is quick, and stops the work. */
 public interface BatchReader extends Closeable {
   /**
-   * The next rows, valid until the next call. Return the same batch each time.
+   * The next rows, valid until the next call. Reuse the batch.
    *
    * @return a batch that is not empty, or null once the split has been read whole; a split that
    *     ends early is an exception

@@ -12,6 +12,7 @@ import io.ladle.api.option.Problems;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 
 /** A file format. Its keys stand beside the file connector's own in a job. */
 public interface Format extends Pluggable {
@@ -31,12 +32,17 @@ public interface Format extends Pluggable {
   /** How the names of its files end, in lower case and before any codec's, such as {@code .csv}. */
   List<String> extensions();
 
-  /**
-   * The keys that it takes in a source. Those that a sink takes too are stored with what the sink
-   * writes, and need not be repeated to read it.
-   */
+  /** The keys that it takes in a source. */
   default List<Option<?>> readOptions() {
     return List.of();
+  }
+
+  /**
+   * The values of {@link #readOptions} that read back what is written with these options. They are
+   * stored beside the files, so that no job repeats them.
+   */
+  default Map<String, String> readBack(Options written) {
+    return Map.of();
   }
 
   /** Reports the faults in a source's keys that no single declaration can show. */

@@ -1,7 +1,11 @@
 package io.ladle.internal.builtin;
 
 import io.ladle.api.Pluggable;
+import io.ladle.internal.file.sink.FileSink;
+import io.ladle.internal.file.source.FileSource;
 import io.ladle.internal.format.avro.AvroFormat;
+import io.ladle.internal.format.delimited.CsvFormat;
+import io.ladle.internal.format.delimited.SqoopTextFormat;
 import io.ladle.internal.format.parquet.ParquetFormat;
 import io.ladle.internal.format.sequencefile.SequenceFileFormat;
 import io.ladle.internal.jdbc.sink.JdbcSink;
@@ -18,11 +22,21 @@ public final class BuiltIns {
   /** The built-ins, followed by the plugins' extensions. */
   public static Extensions around(Configuration hadoop, Extensions plugins) {
     List<Pluggable> formats =
-        List.of(new ParquetFormat(), new AvroFormat(), new SequenceFileFormat());
+        List.of(
+            new ParquetFormat(),
+            new CsvFormat(),
+            new SqoopTextFormat(),
+            new AvroFormat(),
+            new SequenceFileFormat());
     List<Pluggable> transforms = List.of();
     Extensions parts =
         new Extensions(formats, plugins.faults()).with(transforms).with(plugins.all());
-    List<Pluggable> connectors = List.of(new JdbcSource(parts), new JdbcSink(parts));
+    List<Pluggable> connectors =
+        List.of(
+            new JdbcSource(parts),
+            new JdbcSink(parts),
+            new FileSource(hadoop, parts),
+            new FileSink(hadoop, parts));
     return new Extensions(connectors, plugins.faults()).with(parts.all());
   }
 }

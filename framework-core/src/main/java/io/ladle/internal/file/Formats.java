@@ -1,0 +1,52 @@
+package io.ladle.internal.file;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.format.Format;
+import io.ladle.internal.message.Suggestions;
+import io.ladle.internal.plugin.Extensions;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The file formats that a job can name. */
+public final class Formats {
+  private final Extensions extensions;
+
+  public Formats(Extensions extensions) {
+    this.extensions = extensions;
+  }
+
+  public List<Format> all() {
+    return extensions.ofKind(Format.class);
+  }
+
+  public Optional<Format> find(String name) {
+    return extensions.named(Format.class, name.strip());
+  }
+
+  public Format require(String name) {
+    return find(name).orElseThrow(() -> new LadleException(unknown(name)));
+  }
+
+  /** What to say of a name that no format has. */
+  public String unknown(String name) {
+    return "there is no format \"%s\"; %s%s"
+        .formatted(
+            name,
+            Suggestions.advice(name, extensions.names(Format.class), "formats"),
+            extensions.faultNote());
+  }
+
+  /** The format that a file's extension names. A codec's extension may follow it. */
+  public Optional<Format> ofFile(String fileName) {
+    String name = fileName.toLowerCase(Locale.ROOT);
+    return endingOf(name)
+        .or(() -> endingOf(name.replaceFirst("\\.(gz|bz2|zst|deflate|snappy)$", "")));
+  }
+
+  private Optional<Format> endingOf(String name) {
+    return all().stream()
+        .filter(format -> format.extensions().stream().anyMatch(name::endsWith))
+        .findFirst();
+  }
+}

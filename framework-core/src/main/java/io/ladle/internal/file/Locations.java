@@ -1,0 +1,97 @@
+package io.ladle.internal.file;
+
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Problems;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Paths as jobs write them and as messages show them. */
+public final class Locations {
+  private Locations() {}
+
+  /** The {@code path} key, with the rule that all paths follow. */
+  public static Option<String> option(String help) {
+    return Option.text("path", help)
+        .where(Locations::isPath, "a path such as data/orders or hdfs://host/data/orders")
+        .where(Locations::hasNoPassword, "a path with no password in it")
+        .required();
+  }
+
+  private static boolean isPath(String text) {
+    try {
+      return !text.isBlank() && !new Path(text).toUri().getPath().isEmpty();
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  private static boolean hasNoPassword(String text) {
+    String authority = new Path(text).toUri().getAuthority();
+    return authority == null || !authority.matches(".*:.*@.*");
+  }
+
+  /** A job's path with its scheme and from the root. */
+  public static Path qualify(String text, Configuration configuration) throws IOException {
+    Path path = new Path(text);
+    return path.getFileSystem(configuration).makeQualified(path);
+  }
+
+  /** Reports a path whose scheme no file system has, and returns whether it has one. */
+  public static boolean checkScheme(String text, Configuration configuration, Problems problems) {
+    String scheme = new Path(text).toUri().getScheme();
+    try {
+      return scheme == null || FileSystem.getFileSystemClass(scheme, configuration) != null;
+    } catch (IOException | RuntimeException e) {
+      // Hadoop throws the latter for a scheme that it knows, but whose jars are absent.
+      problems.add(
+          "path",
+          "no file system handles \"%s:\"; correct the path, or add its jars to LADLE_CLASSPATH"
+              .formatted(scheme));
+      return false;
+    }
+  }
+
+  /** An entry of a folder. Unlike Hadoop's constructor, it takes a name with a colon. */
+  public static Path child(Path folder, String name) {
+    return new Path(folder, new Path(null, null, name));
+  }
+
+  /** A path as the user knows it: with no scheme if it is local. */
+  public static String show(Path path) {
+    return isLocal(path) ? path.toUri().getPath() : path.toString();
+  }
+
+  public static boolean isLocal(Path path) {
+    return "file".equals(path.toUri().getScheme());
+  }
+
+  /** Whether Hive, Spark and Ladle pass over an entry of this name. */
+  public static boolean isHidden(String name) {
+    return name.startsWith("_") || name.startsWith(".");
+  }
+
+  /** What is at a path, if anything. */
+  public static Optional<FileStatus> status(FileSystem fs, Path path) throws IOException {
+    try {
+      return Optional.of(fs.getFileStatus(path));
+    } catch (FileNotFoundException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** A folder's entries by name, or none if it does not exist. */
+  public static List<FileStatus> list(FileSystem fs, Path folder) throws IOException {
+    try {
+      return Arrays.stream(fs.listStatus(folder)).sorted().toList();
+    } catch (FileNotFoundException e) {
+      return List.of();
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package io.ladle.internal.file;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.ladle.api.LadleException;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Ladle has published in a folder. Each commit adds a manifest with the next number, and the
+ * highest one holds.
+ *
+ * @param version the version of this layout; a reader ignores keys that it does not know
+ * @param commit its number, from 1
+ * @param format the files' format
+ * @param options the format's keys that read the files
+ * @param columns the files' columns
+ * @param key the names of the primary key's columns
+ * @param partitionBy the columns whose values are in the names of folders, and not in the files
+ * @param files the data files
+ * @param replaces the entries of the folder that are removed once this commit is made
+ * @param runs the runs that made the latest commits, this one's last
+ */
+public record Manifest(
+    int version,
+    long commit,
+    String format,
+    Map<String, String> options,
+    List<Field> columns,
+    List<String> key,
+    List<String> partitionBy,
+    List<Part> files,
+    List<String> replaces,
+    List<String> runs) {
+  public static final int VERSION = 1;
+
+  private static final Pattern NAME = Pattern.compile("_ladle-([0-9]{8,18})\\.manifest");
+  private static final JsonMapper JSON =
+      JsonMapper.builder()
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL))
+          .build();
+
+  /** A column, with its type spelt as in a job. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public record Field(
+      String name,
+      String type,
+      boolean nullable,
+      @JsonSetter(nulls = Nulls.SET) Column.@Nullable Origin origin) {
+    public static Field of(Column column) {
+      return new Field(column.name(), column.type().toString(), column.nullable(), column.origin());
+    }
+
+    Column column() {
+      return new Column(name, DataType.parse(type), nullable, origin);
+    }
+  }
+
+  /** A data file. */
+  public record Part(String name, long bytes, long rows) {}
+
+  public Manifest {
+    options = Collections.unmodifiableMap(new TreeMap<>(options));
+    columns = List.copyOf(columns);
+    key = List.copyOf(key);
+    partitionBy = List.copyOf(partitionBy);
+    files = List.copyOf(files);
+    replaces = List.copyOf(replaces);
+    runs = List.copyOf(runs);
+  }
+
+  public Schema schema() {
+    return new Schema(columns.stream().map(Field::column).toList(), key);
+  }
+
+  /** The columns that lie in the files. */
+  public Schema fileSchema() {
+    return new Schema(
+        schema().columns().stream().filter(column -> !partitionBy.contains(column.name())).toList(),
+        partitionBy.isEmpty() ? key : List.of());
+  }
+
+  public String fileName() {
+    return String.format(Locale.ROOT, "_ladle-%08d.manifest", commit);
+  }
+
+  /** Whether a run made this very commit. */
+  public boolean madeBy(String runId) {
+    return !runs.isEmpty() && runs.get(runs.size() - 1).equals(runId);
+  }
+
+  /** The number of the manifest that has this name, or 0 if it is no manifest's. */
+  public static long commitOf(String fileName) {
+    Matcher name = NAME.matcher(fileName);
+    return name.matches() ? Long.parseLong(name.group(1)) : 0;
+  }
+
+  public byte[] toJson() throws IOException {
+    return JSON.writerWithDefaultPrettyPrinter().writeValueAsBytes(this);
+  }
+
+  static Manifest read(FileSystem fs, Path file) throws IOException {
+    byte[] text;
+    try (InputStream in = fs.open(file)) {
+      text = in.readAllBytes();
+    }
+    try {
+      JsonNode tree = JSON.readTree(text);
+      int version = tree.path("version").asInt();
+      if (version > VERSION) {
+        throw new LadleException(
+            "%s has version %d, and this Ladle reads up to %d; use a newer Ladle"
+                .formatted(Locations.show(file), version, VERSION));
+      }
+      if (version < 1 || tree.path("commit").asLong() != commitOf(file.getName())) {
+        throw damaged(file, null);
+      }
+      Manifest manifest = JSON.treeToValue(tree, Manifest.class);
+      if (manifest.schema().size() == 0) {
+        throw damaged(file, null);
+      }
+      return manifest;
+    } catch (JsonProcessingException | IllegalArgumentException e) {
+      throw damaged(file, e);
+    }
+  }
+
+  private static LadleException damaged(Path file, @Nullable Exception cause) {
+    return new LadleException(
+        Locations.show(file)
+            + " is damaged; restore it, or remove it and give the format's keys in the job",
+        cause);
+  }
+}

@@ -1,0 +1,83 @@
+package io.ladle.internal.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import java.net.URLDecoder;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Hive's names for the folders of a partitioned table: {@code column=value}, both escaped. */
+public final class Partitions {
+
+  /** How a folder spells NULL. */
+  public static final String NULL = "__HIVE_DEFAULT_PARTITION__";
+
+  /** Hive's own, and those that Windows or Hadoop's paths do not take. */
+  private static final String ESCAPED = "\"#%'*/:=?\\{[]^}<>|";
+
+  private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
+
+  private Partitions() {}
+
+  public static boolean isFolder(String name) {
+    return name.indexOf('=') > 0 && !Locations.isHidden(name);
+  }
+
+  /** The name of the folder of one column's value. */
+  public static String folder(String column, @Nullable String value) {
+    String spelt = value == null ? NULL : escape(value, readsAsNull(value));
+    return escape(column, Locations.isHidden(column)) + "=" + spelt;
+  }
+
+  /** DuckDB takes the word null for NULL, too. */
+  private static boolean readsAsNull(String value) {
+    return value.equals(NULL) || value.equalsIgnoreCase("null");
+  }
+
+  /** All but ASCII is escaped too, since a JVM spells other file names by its locale. */
+  private static String escape(String text, boolean first) {
+    StringBuilder escaped = new StringBuilder();
+    for (byte value : text.getBytes(UTF_8)) {
+      if (value < ' '
+          || value == 0x7f
+          || ESCAPED.indexOf(value) >= 0
+          || (first && escaped.isEmpty())) {
+        escaped.append('%').append(HexFormat.of().withUpperCase().toHexDigits(value));
+      } else {
+        escaped.append((char) value);
+      }
+    }
+    return escaped.toString();
+  }
+
+  /** The columns that the folders in a file's relative path name, with their spelt values. */
+  public static Map<String, String> of(String relativePath) {
+    Map<String, String> values = new LinkedHashMap<>();
+    List<String> names = Splitter.on('/').splitToList(relativePath);
+    for (String name : names.subList(0, names.size() - 1)) {
+      if (isFolder(name)) {
+        int sign = name.indexOf('=');
+        values.put(unescape(name.substring(0, sign)), name.substring(sign + 1));
+      }
+    }
+    return values;
+  }
+
+  /** The text that a folder's spelt value stands for, or nothing for NULL. */
+  public static Optional<String> value(String spelt) {
+    return spelt.equals(NULL) ? Optional.empty() : Optional.of(unescape(spelt));
+  }
+
+  private static String unescape(String text) {
+    return ESCAPES
+        .matcher(text)
+        .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), UTF_8)));
+  }
+}

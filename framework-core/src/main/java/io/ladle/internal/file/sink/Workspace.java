@@ -1,0 +1,204 @@
+package io.ladle.internal.file.sink;
+
+import io.ladle.api.connector.Lease;
+import io.ladle.internal.file.DataFolder;
+import io.ladle.internal.file.Locations;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.StreamCapabilities;
+import org.apache.hadoop.security.AccessControlException;
+
+/**
+ * The hidden folder of one run: inside its target, or beside one that does not exist yet.
+ *
+ * <p>All that the run writes lies in its folder {@code open}, and reaches the target by a rename
+ * out of it. Nothing there creates a missing parent. So renaming {@code open} to {@code closed}
+ * fences the run: whatever of it still runs, anywhere, can publish no more.
+ */
+record Workspace(FileSystem fs, Path root) {
+  /** The folder whose rename creates the target. */
+  static final String STAGE = "_stage";
+
+  private static final int RUN_ID_LENGTH = 16;
+  private static final int BUFFER_SIZE = 64 << 10;
+  private static final Duration RENEWAL = Duration.ofSeconds(10);
+  private static final String OPEN = "open";
+  private static final String CLOSED = "closed";
+  private static final String OWNER = "owner";
+  private static final String ALIVE = "alive";
+  private static final String ENDED = "ended";
+
+  /** The workspaces of all runs that write to a target, or died doing so. */
+  static List<Workspace> all(FileSystem fs, Path target) throws IOException {
+    List<Workspace> found = new ArrayList<>(in(fs, target, DataFolder.WORKSPACE));
+    try {
+      found.addAll(in(fs, target.getParent(), DataFolder.workspaceBeside(target)));
+    } catch (AccessDeniedException | AccessControlException e) {
+      // An account may own the target and have no right to the folder above it.
+      return found;
+    }
+    return found;
+  }
+
+  private static List<Workspace> in(FileSystem fs, Path folder, String prefix) throws IOException {
+    Pattern name = Pattern.compile(Pattern.quote(prefix) + "[a-z0-9]{" + RUN_ID_LENGTH + "}");
+    return Locations.list(fs, folder).stream()
+        .map(FileStatus::getPath)
+        .filter(path -> name.matcher(path.getName()).matches())
+        .map(path -> new Workspace(fs, path))
+        .toList();
+  }
+
+  String runId() {
+    return root.getName().substring(root.getName().length() - RUN_ID_LENGTH);
+  }
+
+  /** The path of something that the run owns until it is fenced. */
+  Path open(String name) {
+    return new Path(new Path(root, OPEN), name);
+  }
+
+  /** Makes the workspace, and returns what shows others that its run is alive. */
+  Lease create() throws IOException {
+    if (!fs.mkdirs(open(STAGE))) {
+      throw new IOException("cannot make the folder " + Locations.show(root));
+    }
+    write(new Path(root, OWNER), Owner.current().getBytes(StandardCharsets.UTF_8), false);
+    return new Lease() {
+      private long renewed = System.nanoTime();
+
+      @Override
+      public void renew() throws IOException {
+        if (System.nanoTime() - renewed > RENEWAL.toNanos()) {
+          touch(new Path(root, ALIVE));
+          renewed = System.nanoTime();
+        }
+      }
+
+      @Override
+      public void close() throws IOException {
+        if (fs.exists(root)) {
+          touch(new Path(root, ENDED));
+        }
+      }
+    };
+  }
+
+  /** Starts a file, unless its folder is gone. */
+  FSDataOutputStream create(Path file) throws IOException {
+    return fs.createNonRecursive(
+        file,
+        true,
+        BUFFER_SIZE,
+        fs.getDefaultReplication(file),
+        fs.getDefaultBlockSize(file),
+        null);
+  }
+
+  void write(Path file, byte[] content, boolean sync) throws IOException {
+    try (FSDataOutputStream out = create(file)) {
+      out.write(content);
+      if (sync) {
+        sync(out);
+      }
+    }
+  }
+
+  void touch(Path file) throws IOException {
+    create(file).close();
+  }
+
+  /** Forces a file to the disk, where the file system can. */
+  static void sync(FSDataOutputStream out) throws IOException {
+    if (out.hasCapability(StreamCapabilities.HSYNC)) {
+      out.hsync();
+    }
+  }
+
+  /** Whether the run has ended, or has shown no sign of life for the given time. */
+  boolean isSilent(Duration patience) throws IOException {
+    return isOver(patience, false);
+  }
+
+  /** As {@link #isSilent}, but never if its process can be seen to exist. */
+  boolean isDead(Duration patience) throws IOException {
+    return isOver(patience, true);
+  }
+
+  private boolean isOver(Duration patience, boolean trustProcess) throws IOException {
+    Optional<FileStatus> folder = Locations.status(fs, root);
+    if (folder.isEmpty() || fs.exists(new Path(root, ENDED))) {
+      return true;
+    }
+    Owner.State state = owner();
+    if (state == Owner.State.GONE || (state == Owner.State.RUNNING && trustProcess)) {
+      return state == Owner.State.GONE;
+    }
+    long lastSign = folder.get().getModificationTime();
+    for (FileStatus entry : Locations.list(fs, root)) {
+      lastSign = Math.max(lastSign, entry.getModificationTime());
+    }
+    return System.currentTimeMillis() - lastSign > patience.toMillis();
+  }
+
+  private Owner.State owner() throws IOException {
+    try (InputStream in = fs.open(new Path(root, OWNER))) {
+      return Owner.state(new String(in.readNBytes(BUFFER_SIZE), StandardCharsets.UTF_8));
+    } catch (FileNotFoundException e) {
+      return Owner.State.UNKNOWN;
+    }
+  }
+
+  /** Whether the run has set a flag, before or after being fenced. */
+  boolean hasFlag(String flag) throws IOException {
+    return fs.exists(open(flag)) || fs.exists(closed(flag));
+  }
+
+  /** Clears a flag of a fenced run. */
+  void clearFlag(String flag) throws IOException {
+    delete(closed(flag));
+  }
+
+  private Path closed(String name) {
+    return new Path(new Path(root, CLOSED), name);
+  }
+
+  /** Ends the run's power to publish. Any number of callers may do so. */
+  void fence() throws IOException {
+    Path open = new Path(root, OPEN);
+    try {
+      if (fs.exists(open)) {
+        rename(open, new Path(root, CLOSED));
+      }
+    } catch (IOException e) {
+      if (fs.exists(open)) {
+        throw e;
+      }
+    }
+  }
+
+  void rename(Path from, Path to) throws IOException {
+    if (!fs.rename(from, to)) {
+      throw new IOException("cannot rename " + Locations.show(from) + " to " + Locations.show(to));
+    }
+  }
+
+  /** Removes a file or folder, if it exists. */
+  void delete(Path path) throws IOException {
+    if (!fs.delete(path, true) && fs.exists(path)) {
+      throw new IOException("cannot remove " + Locations.show(path));
+    }
+  }
+}

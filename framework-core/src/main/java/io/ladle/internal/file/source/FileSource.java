@@ -1,0 +1,147 @@
+package io.ladle.internal.file.source;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.BatchReader;
+import io.ladle.api.connector.Locator;
+import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.Source;
+import io.ladle.api.connector.SourcePlan;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Schema;
+import io.ladle.api.format.Format;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.api.option.Problems;
+import io.ladle.internal.file.Formats;
+import io.ladle.internal.file.Locations;
+import io.ladle.internal.message.Suggestions;
+import io.ladle.internal.plugin.Extensions;
+import java.io.IOException;
+import java.net.URI;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Reads a file, a folder or a glob, in parallel where its format can be cut. */
+public final class FileSource implements Source<ReadPlan, ReadPlan.Share> {
+
+  private final Configuration configuration;
+  private final Formats formats;
+
+  public FileSource(Configuration configuration, Extensions extensions) {
+    this.configuration = configuration;
+    formats = new Formats(extensions);
+  }
+
+  @Override
+  public String name() {
+    return "file";
+  }
+
+  @Override
+  public String description() {
+    return "Reads a file, a folder or a glob";
+  }
+
+  @Override
+  public Class<ReadPlan> planType() {
+    return ReadPlan.class;
+  }
+
+  @Override
+  public Class<ReadPlan.Share> splitType() {
+    return ReadPlan.Share.class;
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return SourceKeys.ALL;
+  }
+
+  /** Until the files show their format, the keys of any format may stand. */
+  @Override
+  public Optional<List<Option<?>>> furtherOptions(Options options) {
+    Optional<String> named = options.find(SourceKeys.FORMAT);
+    if (named.isPresent()) {
+      return formats.find(named.get()).map(Format::readOptions);
+    }
+    Map<String, Option<?>> any = new LinkedHashMap<>();
+    for (Format format : formats.all()) {
+      format.readOptions().stream()
+          .filter(option -> !option.isRequired())
+          .forEach(option -> any.putIfAbsent(option.name(), option));
+    }
+    return Optional.of(List.copyOf(any.values()));
+  }
+
+  @Override
+  public void check(Options options, Problems problems) {
+    SourceKeys.checkTypes(options, problems);
+    options
+        .find(SourceKeys.FORMAT)
+        .ifPresent(
+            name ->
+                formats
+                    .find(name)
+                    .ifPresentOrElse(
+                        format -> format.checkRead(options, problems),
+                        () -> problems.add(SourceKeys.FORMAT.name(), formats.unknown(name))));
+    Locations.checkScheme(options.get(SourceKeys.PATH), configuration, problems);
+  }
+
+  @Override
+  public List<URI> inputs(Options options) throws IOException {
+    Path path = Locations.qualify(options.get(SourceKeys.PATH), configuration);
+    return Listing.matches(path.getFileSystem(configuration), path).stream()
+        .map(match -> match.getPath().toUri())
+        .toList();
+  }
+
+  @Override
+  public SourcePlan<ReadPlan, ReadPlan.Share> plan(Options options, PlanContext context)
+      throws IOException {
+    Path path = Locations.qualify(options.get(SourceKeys.PATH), configuration);
+    FileSystem fs = path.getFileSystem(configuration);
+    String shown = Locations.show(path);
+    List<FileStatus> matches = Listing.matches(fs, path);
+    if (matches.isEmpty()) {
+      throw new LadleException("there is no file or folder " + shown + "; " + advice(fs, path));
+    }
+    Listing listing = new Listing(fs, matches);
+    if (listing.entries().isEmpty()) {
+      throw new LadleException(
+          shown + " holds no data file; names that start with _ or . are passed over");
+    }
+    return new Planner(configuration, formats, options, context, listing).plan(shown);
+  }
+
+  private static String advice(FileSystem fs, Path path) throws IOException {
+    List<String> neighbours =
+        Locations.list(fs, path.getParent()).stream()
+            .map(entry -> entry.getPath().getName())
+            .toList();
+    return Suggestions.closest(path.getName(), neighbours)
+        .map(name -> "did you mean \"" + name + "\"?")
+        .orElse("correct the source's \"path\"");
+  }
+
+  @Override
+  public BatchReader read(
+      Options options, ReadPlan plan, Schema schema, ReadPlan.Share share, TaskContext context) {
+    return new ShareReader(job(options, plan), schema, share.pieces(), context);
+  }
+
+  @Override
+  public Optional<Locator> locator(Options options, ReadPlan plan, ReadPlan.Share share) {
+    return Optional.of(ShareReader.locator(job(options, plan), share.pieces()));
+  }
+
+  private ShareReader.Job job(Options options, ReadPlan plan) {
+    return new ShareReader.Job(configuration, formats.require(plan.format()), options, plan);
+  }
+}

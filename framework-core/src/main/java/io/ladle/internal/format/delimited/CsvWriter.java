@@ -1,0 +1,185 @@
+package io.ladle.internal.format.delimited;
+
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.BytesVector;
+import io.ladle.api.data.ColumnVector;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.LongVector;
+import io.ladle.api.data.Schema;
+import io.ladle.api.data.TextForm;
+import io.ladle.api.data.ValueException;
+import io.ladle.api.format.FormatWriter;
+import io.ladle.internal.format.text.Syntax;
+import io.ladle.internal.format.text.TextOutput;
+import io.ladle.internal.format.text.Words;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.regex.Pattern;
+
+/** Writes RFC 4180 records that end in LF. A field is quoted only where it could be misread. */
+final class CsvWriter implements FormatWriter {
+  /** Besides letters and digits, what the text of a number, time or binary may hold. */
+  private static final String IN_TYPED_TEXT = "+-.: ()\\";
+
+  /** The names that no reader could take for more than a name. */
+  private static final Pattern PLAIN_NAME = Pattern.compile("[^\\s,;|=\\x{feff}]+( [^\\s,;|=]+)*");
+
+  private static final byte[] NO_BYTES = {};
+  private static final byte BOM_START = (byte) 0xef;
+
+  private enum Way {
+    /** The text is known to need no quotes. */
+    PRINT,
+    /** The vector's bytes are the text. */
+    BYTES,
+    /** The text is printed aside and looked at. */
+    CHECK
+  }
+
+  private final Schema schema;
+  private final TextOutput out;
+  private final TextForm[] forms;
+  private final Way[] ways;
+  private final byte delimiter;
+  private final int quote;
+  private final long delimiters;
+  private final long quotes;
+  private final byte[] nullText;
+  private byte[] scratch = NO_BYTES;
+
+  CsvWriter(Schema schema, Syntax syntax, String nullText, boolean header, TextOutput out)
+      throws IOException {
+    this.schema = schema;
+    this.out = out;
+    this.nullText = nullText.getBytes(StandardCharsets.UTF_8);
+    delimiter = (byte) syntax.delimiter();
+    quote = syntax.quote();
+    delimiters = Syntax.word(delimiter);
+    quotes = quote == Syntax.NONE ? delimiters : Syntax.word(quote);
+    boolean safe = nullText.isEmpty() && !inTypedText(delimiter) && !inTypedText(quote);
+    forms = new TextForm[schema.size()];
+    ways = new Way[schema.size()];
+    for (int i = 0; i < forms.length; i++) {
+      DataType type = schema.column(i).type();
+      forms[i] = TextForm.of(type);
+      ways[i] =
+          switch (type.kind()) {
+            case STRING, JSON, BITS, NUMERIC -> Way.BYTES;
+            default -> safe ? Way.PRINT : Way.CHECK;
+          };
+    }
+    if (header) {
+      writeHeader();
+    }
+  }
+
+  private static boolean inTypedText(int mark) {
+    return mark != Syntax.NONE
+        && (Character.isLetterOrDigit(mark) || IN_TYPED_TEXT.indexOf(mark) >= 0);
+  }
+
+  private void writeHeader() throws IOException {
+    for (int i = 0; i < forms.length; i++) {
+      String name = schema.column(i).name();
+      byte[] text = name.getBytes(StandardCharsets.UTF_8);
+      if (hasMark(text, 0, text.length)
+          || (quote != Syntax.NONE && !PLAIN_NAME.matcher(name).matches())) {
+        writeQuoted(text, 0, text.length, i);
+      } else {
+        out.put(text);
+      }
+      out.put(i == forms.length - 1 ? (byte) '\n' : delimiter);
+    }
+  }
+
+  @Override
+  public void write(Batch batch) throws IOException {
+    for (int row = 0; row < batch.size(); row++) {
+      writeRow(batch, row);
+    }
+  }
+
+  private void writeRow(Batch batch, int row) throws IOException {
+    int last = forms.length - 1;
+    for (int i = 0; i <= last; i++) {
+      ColumnVector vector = batch.vector(i);
+      if (isNull(vector, row)) {
+        out.put(nullText);
+      } else if (ways[i] == Way.PRINT) {
+        out.print(forms[i], vector, row);
+      } else if (ways[i] == Way.BYTES) {
+        BytesVector values = (BytesVector) vector;
+        writeText(values.buffer(), values.start(row), values.start(row) + values.length(row), i);
+      } else {
+        writeChecked(vector, row, i);
+      }
+      out.put(i == last ? (byte) '\n' : delimiter);
+    }
+  }
+
+  /** A call through the interface has three targets, and is not inlined. */
+  private static boolean isNull(ColumnVector vector, int row) {
+    return vector instanceof LongVector values ? values.isNull(row) : vector.isNull(row);
+  }
+
+  private void writeChecked(ColumnVector vector, int row, int column) throws IOException {
+    int room = forms[column].maxLength(vector, row);
+    if (scratch.length < room) {
+      scratch = new byte[room];
+    }
+    writeText(scratch, 0, forms[column].print(vector, row, scratch, 0), column);
+  }
+
+  private void writeText(byte[] text, int from, int to, int column) throws IOException {
+    int length = to - from;
+    if (hasMark(text, from, to)
+        || (length == nullText.length && Arrays.equals(text, from, to, nullText, 0, length))
+        || (column == 0 && quote != Syntax.NONE && isRiskyStart(text, from, length))) {
+      writeQuoted(text, from, to, column);
+    } else {
+      out.put(text, from, to);
+    }
+  }
+
+  /** Whether a line could seem to start with a byte-order mark, or be psql's end of data. */
+  private static boolean isRiskyStart(byte[] text, int from, int length) {
+    return length >= 2
+        && ((text[from] == BOM_START && text[from + 1] == (byte) 0xbb)
+            || (length == 2 && text[from] == '\\' && text[from + 1] == '.'));
+  }
+
+  private boolean hasMark(byte[] text, int from, int to) {
+    return Words.find(text, from, to, delimiters, quotes, Words.repeat('\n'), Words.repeat('\r'))
+        < to;
+  }
+
+  private void writeQuoted(byte[] text, int from, int to, int column) throws IOException {
+    if (quote == Syntax.NONE) {
+      throw new ValueException(
+              "a value holds the delimiter or a line break, or looks like NULL, and \"quote\" is"
+                  + " empty; set \"quote\", or another \"delimiter\" or \"null\"")
+          .inColumn(schema.column(column).name());
+    }
+    out.put((byte) quote);
+    for (int next = from; next <= to; ) {
+      int end = Words.find(text, next, to, quotes, quotes, quotes, quotes);
+      out.put(text, next, end);
+      out.put((byte) quote);
+      if (end < to) {
+        out.put((byte) quote);
+      }
+      next = end + 1;
+    }
+  }
+
+  @Override
+  public void finish() throws IOException {
+    out.finish();
+  }
+
+  @Override
+  public void close() throws IOException {
+    out.close();
+  }
+}

@@ -1,0 +1,138 @@
+package io.ladle.internal.format.delimited;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.BatchReader;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
+import io.ladle.api.format.FileRange;
+import io.ladle.api.format.InputFile;
+import io.ladle.api.option.Options;
+import io.ladle.internal.format.text.ColumnNames;
+import io.ladle.internal.format.text.Excerpts;
+import io.ladle.internal.format.text.Fields;
+import io.ladle.internal.format.text.Records;
+import io.ladle.internal.format.text.TextFile;
+import io.ladle.internal.format.text.TextKeys;
+import io.ladle.internal.format.text.TextReader;
+import io.ladle.internal.message.Suggestions;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Finds the columns of one delimited file, and reads its rows. */
+final class DelimitedFile {
+  private final TextFile file;
+  private final Layout layout;
+  private final Options options;
+
+  DelimitedFile(InputFile file, Layout layout, Options options) {
+    this.file = new TextFile(file, options);
+    this.layout = layout;
+    this.options = options;
+  }
+
+  Schema schema(List<Column> known) throws IOException {
+    Optional<List<String>> chosen = options.find(TextKeys.COLUMNS);
+    if (!layout.header() && (chosen.isPresent() || !known.isEmpty())) {
+      return new Schema(
+          chosen.map(names -> ColumnNames.resolve(names, known)).orElse(known), List.of());
+    }
+    Head head = Head.read(file, layout, 0, Batch.DEFAULT_MAX_VALUE_SIZE);
+    try (Records records = head.records()) {
+      List<String> names = layout.header() ? named(head, known) : numbered(records);
+      Schema schema = new Schema(ColumnNames.resolve(chosen.orElse(names), known), List.of());
+      // This refuses chosen columns that the header lacks.
+      targets(head, schema);
+      return schema;
+    }
+  }
+
+  private static List<String> numbered(Records records) throws IOException {
+    if (!Head.nextFilled(records)) {
+      throw new LadleException("it is empty, so its columns are not known; set \"columns\"");
+    }
+    return IntStream.rangeClosed(1, Math.min(records.fields().count(), Fields.MOST))
+        .mapToObj(number -> "column" + number)
+        .toList();
+  }
+
+  private List<String> named(Head head, List<Column> known) {
+    if (head.names().isEmpty()) {
+      throw new LadleException("it is empty, with not even a header; export it again");
+    }
+    List<String> names = head.names().stream().flatMap(Optional::stream).toList();
+    ColumnNames expected = new ColumnNames(known.stream().map(Column::name).toList());
+    boolean foreign =
+        !known.isEmpty()
+            && !options.has(TextKeys.COLUMNS)
+            && names.stream().allMatch(name -> expected.indexOf(name) == ColumnNames.NONE);
+    if (names.isEmpty() || foreign) {
+      throw new LadleException(
+          "line %d: the header %s names %s; %s"
+              .formatted(
+                  head.records().position(),
+                  Excerpts.quote(head.records().content()),
+                  foreign
+                      ? "none of the target's columns, such as \"" + known.get(0).name() + "\""
+                      : "no column",
+                  Head.ADVICE));
+    }
+    return names;
+  }
+
+  BatchReader read(FileRange range, Schema schema, long maxValueSize, TaskContext context)
+      throws IOException {
+    Head head = Head.read(file, layout, schema.size(), maxValueSize);
+    try {
+      RowDecoder decoder = new RowDecoder(schema, targets(head, schema), layout, options, context);
+      Batch batch = new Batch(schema, maxValueSize);
+      return TextReader.open(range, file, head.records(), head.syntax(), decoder, batch, context);
+    } catch (IOException | RuntimeException e) {
+      head.records().close();
+      throw e;
+    }
+  }
+
+  /** The column that each field goes to. */
+  private int[] targets(Head head, Schema schema) {
+    if (head.names().isEmpty()) {
+      return IntStream.range(0, schema.size()).toArray();
+    }
+    ColumnNames columns = new ColumnNames(schema.names());
+    List<String> names = head.names().stream().flatMap(Optional::stream).toList();
+    int[] targets = new int[head.names().size()];
+    boolean[] found = new boolean[schema.size()];
+    boolean chosen = options.has(TextKeys.COLUMNS);
+    for (int i = 0; i < targets.length; i++) {
+      Optional<String> name = head.names().get(i);
+      int column = name.map(columns::indexOf).orElse(ColumnNames.NONE);
+      String own = column == ColumnNames.NONE ? "" : schema.column(column).name();
+      if (column != ColumnNames.NONE && (name.get().equals(own) || !names.contains(own))) {
+        if (found[column]) {
+          throw ColumnNames.twice(own);
+        }
+        found[column] = true;
+        targets[i] = column;
+      } else if (chosen || name.isEmpty()) {
+        targets[i] = chosen ? RowDecoder.IGNORED : RowDecoder.UNNAMED;
+      } else {
+        throw new LadleException(
+            "its header has the column %s, which the job's first file lacks; set \"columns\" to"
+                    .formatted(Excerpts.quote(name.get()))
+                + " those to read");
+      }
+    }
+    for (int i = 0; i < found.length; i++) {
+      if (!found[i]) {
+        String name = schema.column(i).name();
+        throw new LadleException(
+            "its header has no column \"%s\"; %s"
+                .formatted(name, Suggestions.advice(name, names, "columns")));
+      }
+    }
+    return targets;
+  }
+}

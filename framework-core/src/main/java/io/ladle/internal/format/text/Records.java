@@ -1,0 +1,228 @@
+package io.ladle.internal.format.text;
+
+import io.ladle.api.LadleException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+
+/**
+ * Reads the records of a text, one at a time and in bounded memory.
+ *
+ * <p>From a file's start, a record's position is its line. From anywhere else lines cannot be
+ * known, so it is the record's offset, and {@link Lines} counts them if a row turns out bad.
+ */
+public final class Records implements Closeable {
+  private static final int SIZE = 128 << 10;
+  private static final int SLACK = 16;
+  private static final int HEAP_SHARE = 8;
+  private static final byte[] BOM = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+
+  private final TextFile file;
+  private final InputStream in;
+  private final boolean countsLines;
+  private final long maxValueSize;
+  private final int maxRecord;
+  private Syntax syntax;
+  private RecordScanner scanner;
+  private byte[] buffer;
+  private byte[] unescaped = new byte[0];
+  private long base;
+  private int limit;
+  private boolean exhausted;
+  private int start;
+  private int end;
+  private int next;
+  private long line;
+  private long nextLine = 1;
+
+  /** Starts at an offset at which a record starts. At 0, it passes over a byte-order mark. */
+  public Records(TextFile file, long offset, Syntax syntax, long maxValueSize) throws IOException {
+    this.file = file;
+    this.syntax = syntax;
+    this.maxValueSize = maxValueSize;
+    long heapShare = Math.min(Runtime.getRuntime().maxMemory() / HEAP_SHARE, 1 << 30);
+    maxRecord = (int) Math.min(maxRecord(maxValueSize), heapShare);
+    scanner = new RecordScanner(syntax);
+    buffer = new byte[(int) Math.min(SIZE - 1, file.length() - offset) + 1 + SLACK];
+    base = offset;
+    countsLines = offset == 0;
+    in = file.open(offset);
+  }
+
+  /** The longest record that any reader takes, whatever its heap. */
+  static long maxRecord(long maxValueSize) {
+    return Math.max(maxValueSize, SIZE);
+  }
+
+  /** Reads the records that follow by other rules. */
+  public void use(Syntax other) {
+    syntax = other;
+    scanner = new RecordScanner(other);
+  }
+
+  /** Moves to the next record, if there is one. */
+  public boolean next() throws IOException {
+    line = nextLine;
+    while (true) {
+      start = next;
+      if (start < limit) {
+        buffer[limit] = (byte) syntax.endWord();
+        end = scanner.scan(buffer, start, limit);
+        // One more byte must be known, in case it is the LF of a CRLF.
+        if (end + 1 < limit || exhausted) {
+          break;
+        }
+      } else if (exhausted) {
+        return false;
+      }
+      fill();
+    }
+    if (scanner.openField >= 0) {
+      throw fault("%s opens a quote that is never closed".formatted(openField()), true);
+    }
+    boolean crlf = syntax.terminator() == Syntax.NONE && buffer[end] == '\r';
+    next = Math.min(limit, crlf && buffer[end + 1] == '\n' ? end + 2 : end + 1);
+    nextLine += scanner.multiline ? 1 + Lines.count(buffer, start, end, syntax) : 1;
+    return true;
+  }
+
+  private void fill() throws IOException {
+    int kept = limit - start;
+    int capacity = buffer.length - SLACK;
+    if (kept == capacity) {
+      if (capacity > maxRecord) {
+        throw tooLong();
+      }
+      capacity = 2L * capacity >= maxRecord ? maxRecord + 2 : 2 * capacity;
+    } else if (capacity > SIZE && kept < SIZE / 2) {
+      capacity = SIZE;
+      unescaped = new byte[0];
+    }
+    byte[] target = capacity + SLACK == buffer.length ? buffer : new byte[capacity + SLACK];
+    System.arraycopy(buffer, start, target, 0, kept);
+    buffer = target;
+    base += start;
+    next = 0;
+    boolean first = base == 0 && limit == 0;
+    try {
+      for (limit = kept; limit < capacity && !exhausted; ) {
+        int count = in.read(buffer, limit, Math.min(SIZE, capacity - limit));
+        exhausted = count < 0;
+        limit += Math.max(count, 0);
+      }
+    } catch (CharacterCodingException e) {
+      throw file.misencoded(line + Lines.count(buffer, 0, limit, syntax), e);
+    }
+    if (first && limit >= BOM.length && Arrays.equals(buffer, 0, BOM.length, BOM, 0, BOM.length)) {
+      next = BOM.length;
+    }
+  }
+
+  private LadleException tooLong() throws IOException {
+    String size = "the limit of " + maxRecord + " bytes for a record";
+    String remedy =
+        maxRecord < maxRecord(maxValueSize)
+            ? "the limit is an eighth of the heap, so give the JVM more"
+            : "raise the source's \"maxValueSize\", and the heap with it";
+    return scanner.openField >= 0
+        ? fault(
+            "%s opens a quote that is not closed within %s (if the value is that long, %s)"
+                .formatted(openField(), size, remedy),
+            true)
+        : fault("the record is longer than " + size + "; " + remedy, false);
+  }
+
+  private String openField() {
+    return "field " + (scanner.openField + 1);
+  }
+
+  private LadleException fault(String what, boolean ofQuote) throws IOException {
+    String where = countsLines ? "line " + line : new Lines(file, syntax).locate(position());
+    return new LadleException(
+        where + ": " + what + (ofQuote ? "; close it, or set \"quote\" to \"\" for none" : ""));
+  }
+
+  /** The array that holds the record until the next one is read. */
+  public byte[] buffer() {
+    return buffer;
+  }
+
+  public Fields fields() {
+    return scanner.fields;
+  }
+
+  /** Whether the record is known to be ASCII. */
+  public boolean isAscii() {
+    return scanner.ascii;
+  }
+
+  /** The first field that goes on after its closing quote, or -1. */
+  public int strayField() {
+    return scanner.strayField;
+  }
+
+  /** Whether the record is an empty line, or spaces alone. */
+  public boolean isBlank() {
+    for (int at = start; at < end; at++) {
+      if ((buffer[at] != ' ' && buffer[at] != '\t') || buffer[at] == syntax.delimiter()) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The offset in the text at which the next record starts. */
+  public long nextOffset() {
+    return base + next;
+  }
+
+  /** The offset in the text at which the record starts. */
+  public long offset() {
+    return base + start;
+  }
+
+  public long position() {
+    return countsLines ? line : offset();
+  }
+
+  /** The record as it was written. */
+  public String content() {
+    return new String(buffer, start, end - start, StandardCharsets.UTF_8);
+  }
+
+  /** Copies a field to {@link #unescaped} without its escapes, and returns its length. */
+  public int unescape(int field) {
+    int to = fields().end(field);
+    int length = 0;
+    if (unescaped.length < to - fields().start(field)) {
+      unescaped = new byte[to - fields().start(field)];
+    }
+    int mark = syntax.escape() == Syntax.NONE ? syntax.quote() : syntax.escape();
+    for (int at = fields().start(field); at < to; at++) {
+      unescaped[length++] = buffer[buffer[at] == mark && at + 1 < to ? ++at : at];
+    }
+    return length;
+  }
+
+  public byte[] unescaped() {
+    return unescaped;
+  }
+
+  /** A field's text, for where speed does not count. */
+  public String text(int field) {
+    if (fields().isEscaped(field)) {
+      int length = unescape(field);
+      return new String(unescaped, 0, length, StandardCharsets.UTF_8);
+    }
+    int from = fields().start(field);
+    return new String(buffer, from, fields().end(field) - from, StandardCharsets.UTF_8);
+  }
+
+  @Override
+  public void close() throws IOException {
+    in.close();
+  }
+}
