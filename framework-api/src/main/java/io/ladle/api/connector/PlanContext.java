@@ -28,7 +28,7 @@ public interface PlanContext extends Context {
    */
   List<Column> expected();
 
-  /** For a sink: the files and folders that the source {@linkplain Source#inputs reads}. */
+  /** For a sink: what the source {@linkplain Source#inputs reads}. */
   List<URI> inputs();
 
   /** The exception to throw for a fault in a key that only planning can show. */

@@ -27,7 +27,10 @@ public interface Source<P extends Record, S extends Record> extends Configurable
   /** Decides the schema and the splits, and moves nothing. Each row is in exactly one split. */
   SourcePlan<P, S> plan(Options options, PlanContext context) throws IOException;
 
-  /** The files and folders that it reads, which the job's sink must leave alone. */
+  /**
+   * What it reads, which the job's sink must leave alone: files and folders, or under a scheme of
+   * its own, other things.
+   */
   default List<URI> inputs(Options options) throws IOException {
     return List.of();
   }

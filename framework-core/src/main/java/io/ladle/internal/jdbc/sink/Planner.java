@@ -13,9 +13,8 @@ import io.ladle.api.dialect.TargetColumn;
 import io.ladle.api.dialect.UnavailableException;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
+import io.ladle.internal.jdbc.ReadTables;
 import io.ladle.internal.jdbc.TableNames;
-import java.sql.DatabaseMetaData;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -162,8 +160,11 @@ final class Planner {
       }
       warnings.add("The table cannot roll back, so a failed task may leave some of its rows.");
     }
+    if (direct) {
+      checkOwnInput(plan.table());
+    }
     if (mode == Mode.OVERWRITE) {
-      Set<String> dependents = cascades(plan.table());
+      Set<String> dependents = References.to(link, plan.table()).cascades();
       if (!dependents.isEmpty()) {
         throw Layout.refusal(
             plan,
@@ -173,28 +174,20 @@ final class Planner {
     }
   }
 
-  /** The other tables whose rows a delete from this one would remove or change. */
-  private Set<String> cascades(TableName table) throws SQLException {
-    DatabaseMetaData meta = link.connection().getMetaData();
-    boolean schemas = meta.supportsSchemasInTableDefinitions();
-    String catalog = schemas ? null : table.schema();
-    Set<String> dependents = new TreeSet<>();
-    try (ResultSet keys =
-        meta.getExportedKeys(catalog, schemas ? table.schema() : null, table.name())) {
-      while (keys.next()) {
-        TableName child =
-            new TableName(
-                keys.getString(schemas ? "FKTABLE_SCHEM" : "FKTABLE_CAT"),
-                keys.getString("FKTABLE_NAME"));
-        int rule = keys.getInt("DELETE_RULE");
-        if (rule != DatabaseMetaData.importedKeyNoAction
-            && rule != DatabaseMetaData.importedKeyRestrict
-            && !child.equals(table)) {
-          dependents.add(child.name());
-        }
-      }
+  /** Direct tasks change the table while others have yet to read it. */
+  private void checkOwnInput(TableName table) {
+    if (!ReadTables.include(context.inputs(), options, link.dialect().syntax(), table)) {
+      return;
     }
-    return dependents;
+    if (mode == Mode.OVERWRITE) {
+      throw context.invalid(
+          SinkKeys.COMMIT.name(),
+          "direct would empty %s before the source has read it; use atomic (if the source means another table of that name, write its schema there)"
+              .formatted(table));
+    }
+    warnings.add(
+        "The source reads this table too. Unless its tasks share a snapshot, one may read what"
+            + " another has loaded; \"commit\": \"atomic\" rules that out.");
   }
 
   private void describe(Layout layout) throws SQLException {

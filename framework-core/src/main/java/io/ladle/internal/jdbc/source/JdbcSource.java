@@ -13,11 +13,13 @@ import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.internal.jdbc.Database;
 import io.ladle.internal.jdbc.Dialects;
+import io.ladle.internal.jdbc.ReadTables;
 import io.ladle.internal.jdbc.TableNames;
 import io.ladle.internal.jdbc.split.Queries;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.tables.TableSource;
 import java.io.IOException;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -82,6 +84,13 @@ public final class JdbcSource implements TableSource<ReadPlan, Queries> {
   @Override
   public Tables<ReadPlan, Queries> tables(Options options, PlanContext context) throws IOException {
     return PickedTables.open(dialects.database(options), options, context);
+  }
+
+  @Override
+  public List<URI> inputs(Options options) {
+    return options.find(SourceKeys.TABLE).or(() -> options.find(SourceKeys.QUERY)).stream()
+        .map(sql -> ReadTables.input(options, sql))
+        .toList();
   }
 
   @Override
