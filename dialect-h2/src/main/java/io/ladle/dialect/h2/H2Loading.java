@@ -135,7 +135,7 @@ final class H2Loading implements Loading {
       case FLOAT32 -> "REAL";
       case FLOAT64 -> "DOUBLE PRECISION";
       case DECIMAL, NUMERIC ->
-          size == 0 ? "DECFLOAT" : "NUMERIC(%d, %d)".formatted(size, type.scale());
+          size == 0 ? "DECFLOAT" : "NUMERIC(%s, %s)".formatted(size, type.scale());
       case STRING, BITS -> "CHARACTER VARYING" + length;
       case BINARY -> "BINARY VARYING" + length;
       case DATE -> "DATE";

@@ -81,7 +81,7 @@ final class DirectTransaction implements AttemptTransaction {
       } catch (SQLException e) {
         if (committing && !link.recover()) {
           throw new UnknownOutcomeException(
-              "the connection was lost while task %d committed, so %s has either all of its rows or none; look before you run the job again"
+              "the connection was lost while task %s committed, so %s has either all of its rows or none; look before you run the job again"
                   .formatted(context.task(), layout.load().table()),
               e);
         }

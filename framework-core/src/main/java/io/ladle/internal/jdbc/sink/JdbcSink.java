@@ -164,7 +164,7 @@ public final class JdbcSink implements Sink<LoadPlan, Receipt> {
       if (plan.creates()) {
         link.createIfAbsent(plan.table(), plan.definitions());
       } else {
-        link.execute(link.sql().deleteAll(plan.table()));
+        Emptying.run(link, Layout.of(link, plan));
         link.connection().commit();
       }
     } catch (SQLException e) {
@@ -222,6 +222,11 @@ public final class JdbcSink implements Sink<LoadPlan, Receipt> {
         return published.get();
       } catch (SQLException | IOException | LadleException e) {
         if (published.isPresent()) {
+          if (e instanceof SQLException error
+              && database.dialect().connector().isTransient(error)
+              && retries.again()) {
+            continue;
+          }
           LOG.warn("Staging is left for \"ladle cleanup\": {}", e.getMessage());
           return published.get();
         }

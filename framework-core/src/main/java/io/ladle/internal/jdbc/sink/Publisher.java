@@ -87,7 +87,7 @@ final class Publisher {
       runs.lock(runs.turn(), RunTable.Entry.TURN);
     }
     if (plan.mode() == Mode.OVERWRITE) {
-      link.execute(link.sql().deleteAll(plan.table()));
+      Emptying.run(link, layout);
     }
     if (care == Care.SIFT_WITH_DEFERRED_CONSTRAINTS) {
       link.executeAll(link.sql().checkConstraintsAtOnce().stream().toList());

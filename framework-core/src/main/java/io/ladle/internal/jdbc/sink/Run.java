@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** The tables that one run makes before its tasks start, and their removal when it has ended. */
 final class Run {
@@ -105,17 +106,30 @@ final class Run {
       return false;
     }
     link.connection().commit();
+    String alter = "ALTER TABLE " + link.quote(table);
+    String seal = "ladle_seal_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
     try {
       // This waits for writers, fails if there is any row, and keeps out all later ones.
-      link.execute("ALTER TABLE " + link.quote(table) + " ADD CHECK (1 = 0)", LOCK_SECONDS);
+      link.execute(alter + " ADD CONSTRAINT " + seal + " CHECK (1 = 0)", LOCK_SECONDS);
     } catch (SQLException e) {
       if (link.recover()) {
         return false;
       }
       throw e;
     }
-    link.execute(link.sql().dropTable(table));
-    link.connection().commit();
-    return true;
+    try {
+      link.execute(link.sql().dropTable(table), LOCK_SECONDS);
+      link.connection().commit();
+      return true;
+    } catch (SQLException e) {
+      if (!link.recover()) {
+        throw e;
+      }
+      // Something needs the table. Where DDL commits by itself, the rollback left it sealed.
+      if (link.connection().getMetaData().dataDefinitionCausesTransactionCommit()) {
+        link.execute(alter + " DROP CONSTRAINT " + seal);
+      }
+      return false;
+    }
   }
 }

@@ -121,7 +121,7 @@ final class RunTable {
   /** Adds a row in the current transaction. */
   void add(String id, Entry entry, String detail) throws SQLException {
     String sql =
-        "INSERT INTO %s (%s) VALUES (?, ?, ?, ?, ?, %d)"
+        "INSERT INTO %s (%s) VALUES (?, ?, ?, ?, ?, %s)"
             .formatted(link.quote(name), columns(), VERSION);
     try (PreparedStatement insert = prepare(sql, id, entry)) {
       insert.setString(3, target);

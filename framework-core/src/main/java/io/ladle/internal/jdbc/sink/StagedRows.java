@@ -19,6 +19,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
@@ -28,6 +29,13 @@ import java.util.stream.Collectors;
 final class StagedRows {
   /** Well within what any database allows in an IN list. */
   private static final int LIST_LENGTH = 500;
+
+  /** Bounds on the work for rows that reference later rows of their own load. */
+  private static final int MOST_WAITING = 10_000;
+
+  private static final int MOST_ROUNDS = 32;
+
+  private record Refusal(int task, long row, String reason) {}
 
   private final Link link;
   private final Load load;
@@ -60,10 +68,16 @@ final class StagedRows {
   /** Applies them in the input's order, and sets aside those that the target refuses. */
   void sift(PublishContext context) throws IOException, SQLException {
     checkCount();
+    // Putting a row off would let it override a later one with its key.
+    boolean putsOff = !mode.isKeyed() && !References.to(link, load.table()).ownColumns().isEmpty();
+    List<Refusal> waiting = new ArrayList<>();
     for (int task = 0; task < receipts.size(); task++) {
       if (receipts.get(task).rows() > 0) {
-        sift(task, context);
+        sift(task, waiting, putsOff ? MOST_WAITING : 0, context);
       }
+    }
+    for (Refusal refusal : retry(waiting)) {
+      reject(refusal, context);
     }
   }
 
@@ -80,23 +94,59 @@ final class StagedRows {
     }
   }
 
-  private void sift(int task, PublishContext context) throws IOException, SQLException {
+  private void sift(int task, List<Refusal> waiting, int room, PublishContext context)
+      throws IOException, SQLException {
     String own = attempt + " = " + receipts.get(task).mark();
     long[] bounds = link.numbers(select("MIN(%1$s), MAX(%1$s)".formatted(position), own));
     RowSearch.Rows rows =
         new RowSearch.Rows() {
           @Override
           public void write(long first, long last) throws SQLException {
-            apply(own + " AND " + position + " BETWEEN " + first + " AND " + last);
+            apply(between(task, first, last));
           }
 
           @Override
           public void refuse(long row, String reason) throws IOException, SQLException {
-            String content = text(own + " AND " + position + " = " + row, reason);
-            context.reject(task, new BadRow(row, null, reason, content));
+            Refusal refusal = new Refusal(task, row, reason);
+            if (waiting.size() < room) {
+              waiting.add(refusal);
+            } else {
+              reject(refusal, context);
+            }
           }
         };
     new RowSearch(link).write(rows, bounds[0], bounds[1]);
+  }
+
+  /**
+   * Tries rows again that may have lacked only a later row of the load, backwards and forwards in
+   * turn, and gives those that are still refused, in the input's order.
+   */
+  private List<Refusal> retry(List<Refusal> refusals) throws SQLException {
+    List<Refusal> waiting = refusals;
+    for (int round = 0, before = -1; round < MOST_ROUNDS && waiting.size() != before; round++) {
+      before = waiting.size();
+      List<Refusal> still = new ArrayList<>();
+      for (Refusal old : Lists.reverse(waiting)) {
+        new RowSearch(link)
+            .attempt(() -> apply(between(old.task(), old.row(), old.row())))
+            .ifPresent(reason -> still.add(new Refusal(old.task(), old.row(), reason)));
+      }
+      waiting = still;
+    }
+    return waiting.stream()
+        .sorted(Comparator.comparingInt(Refusal::task).thenComparingLong(Refusal::row))
+        .toList();
+  }
+
+  private void reject(Refusal refusal, PublishContext context) throws IOException, SQLException {
+    String content = text(between(refusal.task(), refusal.row(), refusal.row()), refusal.reason());
+    context.reject(refusal.task(), new BadRow(refusal.row(), null, refusal.reason(), content));
+  }
+
+  private String between(int task, long first, long last) {
+    return "%s = %s AND %s BETWEEN %s AND %s"
+        .formatted(attempt, receipts.get(task).mark(), position, first, last);
   }
 
   /** Gives the number of rows that a plain insert took, or else -1. */
@@ -124,7 +174,7 @@ final class StagedRows {
     long found = link.numbers(select("COUNT(*)", winners()))[0];
     if (found != expected()) {
       throw new LadleException(
-          "cannot load %s: the tasks staged %d rows, but %s holds %d of theirs, as after a crash of the server; run the job again"
+          "cannot load %s: the tasks staged %s rows, but %s holds %s of theirs, as after a crash of the server; run the job again"
               .formatted(load.table(), expected(), staging.load().table(), found));
     }
   }
