@@ -30,7 +30,8 @@ public interface Transform extends Configurable {
      * Changes some rows, and keeps no reference to them. Each row that it gives keeps its
      * {@linkplain Batch#position position}.
      *
-     * @param input it may be changed in place and returned
+     * @param input it may be empty, and has no more rows than a new batch of this step's {@link
+     *     #schema} holds. It may be changed in place and returned, if the schema stays the same.
      * @return the result, which may be empty, and is valid until the next call
      */
     Batch apply(Batch input, TaskContext context) throws IOException;

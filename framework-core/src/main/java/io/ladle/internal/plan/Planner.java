@@ -77,7 +77,9 @@ final class Planner {
           (key, message) -> sinkFaults.add(new Problem("$.sink." + key, message)));
     }
     List<Column> expected =
-        sinkFaults.isEmpty() ? sink.expected(spec.sink().options(), run) : List.of();
+        sinkFaults.isEmpty()
+            ? beforeTransforms(sink.expected(spec.sink().options(), run))
+            : List.of();
     List<URI> inputs = source.inputs(sourceKeys);
     Function<String, Planning> context =
         path -> new Planning(path, run, sizing, rowLimit, expected, inputs);
@@ -97,6 +99,20 @@ final class Planner {
     } finally {
       abandoned.close();
     }
+  }
+
+  /** Transforms may yet remove a NULL or shorten a string, so the source is not held to those. */
+  private List<Column> beforeTransforms(List<Column> expected) {
+    if (spec.transforms().isEmpty()) {
+      return expected;
+    }
+    return expected.stream()
+        .map(
+            column ->
+                new Column(
+                    column.name(),
+                    column.type().kind() == DataType.Kind.STRING ? DataType.STRING : column.type()))
+        .toList();
   }
 
   private List<FrozenJob.Part> transforms() {

@@ -48,6 +48,14 @@ public final class TransformChain {
     return schema;
   }
 
+  /** The most rows that {@link #apply} takes at once: a batch of more columns holds fewer. */
+  public int capacity() {
+    return steps.stream()
+        .mapToInt(step -> new Batch(step.schema()).capacity())
+        .min()
+        .orElse(Integer.MAX_VALUE);
+  }
+
   /** The rows after the last transform, which may be none. */
   public Batch apply(Batch input, TaskContext context) throws IOException {
     Batch batch = input;

@@ -36,7 +36,7 @@ public final class SplitReader implements BatchReader {
     converter = new BatchConverter(transforms.schema(), run.job().written());
     PlannedSource<?, ?> planned = run.source();
     numbersRows = planned.locator(attempt.split()).isEmpty();
-    source = planned.read(attempt.split(), sourceContext);
+    source = new SlicingReader(planned.read(attempt.split(), sourceContext), transforms.capacity());
   }
 
   /** The rows of the split that have been met so far, bad ones included. */
