@@ -11,6 +11,7 @@ import io.ladle.internal.format.sequencefile.SequenceFileFormat;
 import io.ladle.internal.jdbc.sink.JdbcSink;
 import io.ladle.internal.jdbc.source.JdbcSource;
 import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.transform.BuiltInTransforms;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 
@@ -28,7 +29,7 @@ public final class BuiltIns {
             new SqoopTextFormat(),
             new AvroFormat(),
             new SequenceFileFormat());
-    List<Pluggable> transforms = List.of();
+    List<Pluggable> transforms = BuiltInTransforms.all();
     Extensions parts =
         new Extensions(formats, plugins.faults()).with(transforms).with(plugins.all());
     List<Pluggable> connectors =

@@ -1,0 +1,149 @@
+package io.ladle.internal.transform;
+
+import io.ladle.api.connector.BadRow;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.ColumnVector;
+import io.ladle.api.data.Schema;
+import io.ladle.api.data.ValueException;
+import io.ladle.api.transform.Transform;
+import io.ladle.internal.convert.RowText;
+import io.ladle.internal.transform.condition.Condition;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A step whose every column is either one of its input's, or is computed row by row. */
+final class Reshaping implements Transform.Step {
+  /** Computes the values of one column. */
+  @FunctionalInterface
+  interface Cell {
+    /**
+     * Sets one row of the result.
+     *
+     * @throws ValueException if there is no value for it, which makes it a bad row
+     */
+    void set(Batch input, int row, ColumnVector out, int outRow);
+  }
+
+  /** One column of the result. */
+  sealed interface Output {
+    Column column();
+  }
+
+  /** The values of the input's column number {@code from}. */
+  record Copied(Column column, int from) implements Output {}
+
+  /** New values. The column is no longer part of the key, unless they stay {@code distinct}. */
+  record Computed(Column column, Cell cell, boolean distinct) implements Output {}
+
+  private final Output[] outputs;
+  private final int[] computed;
+  private final Schema schema;
+  private final Condition keep;
+  private @Nullable Batch out;
+  private int[] kept = new int[0];
+
+  /** A step that keeps every row. */
+  Reshaping(Schema input, List<Output> outputs) {
+    this(input, outputs, (batch, row) -> Condition.Truth.TRUE);
+  }
+
+  Reshaping(Schema input, List<Output> outputs, Condition keep) {
+    this.outputs = outputs.toArray(Output[]::new);
+    this.keep = keep;
+    computed =
+        IntStream.range(0, outputs.size())
+            .filter(i -> outputs.get(i) instanceof Computed)
+            .toArray();
+    schema = new Schema(outputs.stream().map(Output::column).toList(), key(input, outputs));
+  }
+
+  /** All of the input's columns, in a list for the caller to change. */
+  static List<Output> unchanged(Schema input) {
+    List<Output> outputs = new ArrayList<>();
+    for (int i = 0; i < input.size(); i++) {
+      outputs.add(new Copied(input.column(i), i));
+    }
+    return outputs;
+  }
+
+  /** The input's key under its new names, or none once a part of it is gone. */
+  private static List<String> key(Schema input, List<Output> outputs) {
+    Map<String, String> survivors = new HashMap<>();
+    for (Output output : outputs) {
+      String name = output.column().name();
+      if (output instanceof Copied copy) {
+        survivors.put(input.column(copy.from()).name(), name);
+      } else if (output instanceof Computed values && values.distinct()) {
+        survivors.put(name, name);
+      }
+    }
+    return survivors.keySet().containsAll(input.key())
+        ? input.key().stream().map(survivors::get).toList()
+        : List.of();
+  }
+
+  @Override
+  public Schema schema() {
+    return schema;
+  }
+
+  @Override
+  public Batch apply(Batch input, TaskContext context) throws IOException {
+    if (out == null) {
+      out = new Batch(schema, input.maxValueSize());
+      kept = new int[out.capacity()];
+    }
+    out.clear();
+    for (int row = 0; row < input.size(); row++) {
+      if (keep.test(input, row) == Condition.Truth.TRUE && compute(input, row, out, context)) {
+        kept[out.size()] = row;
+        out.setPosition(out.size(), input.position(row));
+        out.endRow();
+      }
+    }
+    for (int column = 0; column < outputs.length; column++) {
+      if (outputs[column] instanceof Copied copy) {
+        ColumnVector from = input.vector(copy.from());
+        ColumnVector to = out.vector(column);
+        for (int row = 0; row < out.size(); row++) {
+          to.copy(row, from, kept[row]);
+        }
+      }
+    }
+    return out;
+  }
+
+  /** Sets the computed columns of the result's next row, or else rejects the input's row. */
+  private boolean compute(Batch input, int row, Batch result, TaskContext context)
+      throws IOException {
+    for (int column : computed) {
+      try {
+        ((Computed) outputs[column]).cell().set(input, row, result.vector(column), result.size());
+      } catch (ValueException e) {
+        String name = schema.column(column).name();
+        String reason = String.valueOf(e.getMessage());
+        context.reject(new BadRow(input.position(row), name, reason, RowText.of(input, row)));
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A cell that leaves the NULLs of an input's column as they are. */
+  static Cell unlessNull(int from, Cell cell) {
+    return (input, row, out, outRow) -> {
+      if (input.vector(from).isNull(row)) {
+        out.setNull(outRow);
+      } else {
+        cell.set(input, row, out, outRow);
+      }
+    };
+  }
+}

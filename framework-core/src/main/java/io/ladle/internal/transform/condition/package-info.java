@@ -1,0 +1,7 @@
+/**
+ * The language of a filter: a part of SQL's conditions, parsed once and tested on a batch's rows.
+ */
+@NullMarked
+package io.ladle.internal.transform.condition;
+
+import org.jspecify.annotations.NullMarked;
