@@ -50,7 +50,9 @@ public interface Sink<P extends Record, R extends Record> extends Configurable {
   /**
    * On the client, however the job ended: finds out whether the commit point was passed, finishes
    * or undoes an interrupted publish accordingly, and removes what {@link #prepare} and the
-   * attempts left. Once it has answered false, no late {@link #publish} may take effect.
+   * attempts left. Once it has answered false, no late {@link #publish} may take effect. For an
+   * incremental job, a later run may call it again, or in place of a client that died, and gets the
+   * same answer.
    *
    * @return whether the rows were published
    * @throws IOException if that cannot be learned; then nothing is removed

@@ -38,6 +38,11 @@ public interface Dialect extends Pluggable {
     return Optional.empty();
   }
 
+  /** What it adds to incremental loads. */
+  default Increments increments() {
+    return new Increments() {};
+  }
+
   /** A faster way to read than a JDBC result set, if there is one. */
   default Optional<BulkReader> bulkReader() {
     return Optional.empty();

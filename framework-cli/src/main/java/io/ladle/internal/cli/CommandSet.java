@@ -29,6 +29,7 @@ final class CommandSet {
     commands.put("preview", PreviewCommand::new);
     commands.put("tables", TablesCommand::new);
     commands.put("plugins", PluginsCommand::new);
+    commands.put("state", StateCommand::new);
     commands.put("cleanup", CleanupCommand::new);
   }
 

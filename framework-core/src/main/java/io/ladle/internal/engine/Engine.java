@@ -100,7 +100,8 @@ public final class Engine {
 
   /** Plans any job, and moves nothing. The plan's lease has been let go. */
   public Schedule plan(JobSpec spec, Cancellation cancellation) {
-    return withPlan(spec, OptionalInt.empty(), cancellation, (runs, planned) -> planned);
+    return withPlan(
+        spec, OptionalInt.empty(), false, cancellation, (runs, planned, state) -> planned);
   }
 
   /** Reads the first rows as the sink would get them. */
@@ -119,8 +120,9 @@ public final class Engine {
     return withPlan(
         strict,
         OptionalInt.of(rows),
+        false,
         cancellation,
-        (runs, planned) -> Preview.read(runs.get(0), planned, rows));
+        (runs, planned, state) -> Preview.read(runs.get(0), planned, rows));
   }
 
   /** Removes what dead runs left at a job's sink, and says what it found. */
@@ -159,31 +161,40 @@ public final class Engine {
     return withPlan(
         spec,
         OptionalInt.empty(),
+        true,
         cancellation,
-        (runs, planned) -> new JobRun(runs, planned, jars, listener).run(started));
+        (runs, planned, state) -> new JobRun(runs, planned, state, jars, listener).run(started));
   }
 
   @FunctionalInterface
   private interface Work<T> {
-    T on(List<Run> runs, Schedule planned) throws IOException;
+    T on(List<Run> runs, Schedule planned, Optional<StateFolder> state) throws IOException;
   }
 
   private <T> T withPlan(
-      JobSpec spec, OptionalInt rowLimit, Cancellation cancellation, Work<T> work) {
+      JobSpec spec, OptionalInt rowLimit, boolean moves, Cancellation cancellation, Work<T> work) {
     Setting setting = setting(spec.hadoop());
     JobSecrets secrets = JobSecrets.of(spec, setting);
     RunContext context = RunContext.start(spec.rejects().isPresent(), cancellation);
     PlainJson json = new PlainJson();
     try {
+      JobPositions positions = new JobPositions(spec, setting);
       Schedule planned;
       try {
-        planned = new Scheduler(spec, setting, secrets, context, json).plan(rowLimit);
+        if (moves) {
+          positions.recover(secrets);
+        }
+        planned =
+            new Scheduler(spec, setting, secrets, context, json)
+                .startingFrom(positions::lookup)
+                .plan(rowLimit);
       } catch (IOException | RuntimeException failed) {
         throw Failures.forUser(cancellation.reason().orElse(failed), secrets.redaction());
       }
       try {
         List<FrozenJob> tables = planned.tables().stream().map(JobPlan::frozen).toList();
-        return work.on(Run.of(tables, setting, secrets, cancellation, json), planned);
+        return work.on(
+            Run.of(tables, setting, secrets, cancellation, json), planned, positions.folder());
       } finally {
         JobRun.release(planned);
       }

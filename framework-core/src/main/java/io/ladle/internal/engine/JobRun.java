@@ -2,6 +2,7 @@ package io.ladle.internal.engine;
 
 import com.google.common.collect.Lists;
 import io.ladle.api.LadleException;
+import io.ladle.api.UnknownOutcomeException;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.Progress;
@@ -18,7 +19,9 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.FSError;
@@ -33,14 +36,21 @@ final class JobRun {
   private final Run first;
   private final List<Run> runs;
   private final Schedule planned;
+  private final Optional<StateFolder> state;
   private final List<PluginJar> plugins;
   private final Consumer<Progress> listener;
   private final List<TableRun> tables = new ArrayList<>();
 
-  JobRun(List<Run> runs, Schedule planned, List<PluginJar> plugins, Consumer<Progress> listener)
+  JobRun(
+      List<Run> runs,
+      Schedule planned,
+      Optional<StateFolder> state,
+      List<PluginJar> plugins,
+      Consumer<Progress> listener)
       throws IOException {
     this.runs = runs;
     this.planned = planned;
+    this.state = state;
     this.plugins = plugins;
     this.listener = listener;
     first = runs.get(0);
@@ -93,17 +103,26 @@ final class JobRun {
   }
 
   private Lease prepare() {
+    Lease alive = Lease.NONE;
     try {
       for (TableRun table : tables) {
         table.prepareRejects();
       }
-      return first
-          .sink()
-          .prepareAll(
-              runs.stream().map(run -> new PlannedSink.Member(run.job(), run.context())).toList());
+      alive =
+          first
+              .sink()
+              .prepareAll(
+                  runs.stream()
+                      .map(run -> new PlannedSink.Member(run.job(), run.context()))
+                      .toList());
+      if (state.isPresent()) {
+        state.get().begin(planned.tables());
+      }
+      return alive;
     } catch (IOException | RuntimeException | FSError unprepared) {
       // No task has run, so the outcome is known even if the sink cannot be reached.
       tables.forEach(TableRun::abandon);
+      release(alive);
       throw Failures.forUser(
           first.context().cancellation().reason().orElse(unprepared), first.secrets().redaction());
     }
@@ -117,12 +136,18 @@ final class JobRun {
     for (TableRun table : Lists.reverse(tables)) {
       outcomes.add(0, table.settle(failure, handed));
     }
+    Map<String, Boolean> known = new HashMap<>();
     List<JobReport> landed = new ArrayList<>();
     for (int i = 0; i < tables.size(); i++) {
+      if (!(outcomes.get(i).orElse(null) instanceof UnknownOutcomeException)) {
+        known.put(runs.get(i).job().runId(), outcomes.get(i).isEmpty());
+      }
       if (outcomes.get(i).isEmpty()) {
         landed.add(tables.get(i).report(handed.winners(runs.get(i)), started));
       }
     }
+    // If this fails, the next run asks the sink.
+    state.ifPresent(folder -> release(() -> folder.end(known)));
     if (landed.size() < tables.size()) {
       Throwable reason =
           planned.many()

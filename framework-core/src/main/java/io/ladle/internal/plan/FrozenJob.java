@@ -2,6 +2,7 @@ package io.ladle.internal.plan;
 
 import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
+import io.ladle.internal.position.Move;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param direct whether each task lands its own rows, and so may have no second attempt
  * @param rejects where bad rows go, by a qualified path, or null if none is allowed
  * @param pace the most rows that a task reads in a second, or 0 for no limit
+ * @param move the change of position that the sink commits with the rows, if it keeps one
  */
 public record FrozenJob(
     String runId,
@@ -30,10 +32,21 @@ public record FrozenJob(
     int tasks,
     boolean direct,
     JobSpec.@Nullable Rejects rejects,
-    double pace) {
+    double pace,
+    @Nullable Move move) {
   FrozenJob paced(double rowsPerSecond) {
     return new FrozenJob(
-        runId, source, read, transforms, sink, written, tasks, direct, rejects, rowsPerSecond);
+        runId,
+        source,
+        read,
+        transforms,
+        sink,
+        written,
+        tasks,
+        direct,
+        rejects,
+        rowsPerSecond,
+        move);
   }
 
   /**

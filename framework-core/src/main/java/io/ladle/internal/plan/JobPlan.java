@@ -2,7 +2,9 @@ package io.ladle.internal.plan;
 
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.data.Schema;
+import io.ladle.internal.position.Move;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -14,6 +16,7 @@ import java.util.stream.Stream;
  * @param splits the splits, one for each task
  * @param sink what the sink says of its plan
  * @param local whether the job runs in this process
+ * @param move the change of position, if the job is incremental
  */
 public record JobPlan(
     String name,
@@ -21,7 +24,8 @@ public record JobPlan(
     Explanation source,
     List<PlannedSplit> splits,
     Explanation sink,
-    boolean local) {
+    boolean local,
+    Optional<Move> move) {
 
   /**
    * One task's share.
@@ -33,7 +37,7 @@ public record JobPlan(
   public record PlannedSplit(String data, String description, long estimatedRows) {}
 
   JobPlan paced(double rowsPerSecond) {
-    return new JobPlan(name, frozen.paced(rowsPerSecond), source, splits, sink, local);
+    return new JobPlan(name, frozen.paced(rowsPerSecond), source, splits, sink, local, move);
   }
 
   /** The columns that the source gives. */

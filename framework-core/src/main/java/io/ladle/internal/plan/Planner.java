@@ -16,12 +16,15 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Options;
 import io.ladle.internal.convert.BatchConverter;
+import io.ladle.internal.position.Move;
+import io.ladle.internal.position.Tracker;
 import io.ladle.internal.spec.Setting;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -65,7 +68,7 @@ final class Planner {
    *
    * @param rowLimit in a preview, the rows that will be read at most
    */
-  Planned plan(OptionalInt rowLimit, Reading table) throws IOException {
+  Planned plan(OptionalInt rowLimit, Tracker tracker, Reading table) throws IOException {
     Source<?, ?> source = setting.source(spec.source().type());
     Sink<?, ?> sink = setting.sink(spec.sink().type());
     Options sourceKeys = spec.source().options();
@@ -82,7 +85,7 @@ final class Planner {
             : List.of();
     List<URI> inputs = source.inputs(sourceKeys);
     Function<String, Planning> context =
-        path -> new Planning(path, run, sizing, rowLimit, expected, inputs);
+        path -> new Planning(path, run, sizing, rowLimit, expected, inputs, tracker);
 
     SourcePlan<?, ?> reading = table.plan(context.apply("$.source"));
     Lease abandoned = reading.lease();
@@ -93,7 +96,12 @@ final class Planner {
           sinkFaults.isEmpty()
               ? planSink(sink, shaped, context.apply("$.sink"))
               : unplanned(shaped, sinkFaults);
-      JobPlan plan = assemble(reading, transforms, writing, inputs);
+      if (writing.direct() && tracker.move().isPresent()) {
+        throw new InvalidJobException(
+            "$.sink",
+            "an incremental position moves in one commit with all its rows, so tasks cannot commit by themselves; use \"commit\": \"atomic\"");
+      }
+      JobPlan plan = assemble(reading, transforms, writing, inputs, tracker.move());
       abandoned = Lease.NONE;
       return new Planned(plan, reading.lease());
     } finally {
@@ -161,7 +169,8 @@ final class Planner {
       SourcePlan<?, ?> reading,
       List<FrozenJob.Part> transforms,
       SinkPlan<?> writing,
-      List<URI> inputs)
+      List<URI> inputs,
+      Optional<Move> move)
       throws IOException {
     List<JobPlan.PlannedSplit> splits = new ArrayList<>();
     for (Split<?> split : reading.splits()) {
@@ -180,14 +189,16 @@ final class Planner {
             splits.size(),
             writing.direct(),
             spec.rejects().isEmpty() ? null : qualify(spec.rejects().get(), inputs),
-            0);
+            0,
+            spec.state().isPresent() ? null : move.orElse(null));
     return new JobPlan(
         spec.name(),
         frozen,
         reading.explanation(),
         splits,
         writing.explanation(),
-        Parallelism.of(setting.hadoop()).local());
+        Parallelism.of(setting.hadoop()).local(),
+        move);
   }
 
   /**

@@ -4,6 +4,7 @@ import io.ladle.api.InvalidJobException;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.data.Column;
+import io.ladle.internal.position.Tracker;
 import java.io.Closeable;
 import java.net.URI;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.OptionalInt;
  * @param rowLimit the rows of a preview
  * @param expected the columns that the sink expects
  * @param inputs the files that the source reads
+ * @param tracker where an incremental source finds and leaves its position
  */
 record Planning(
     String path,
@@ -25,8 +27,9 @@ record Planning(
     Sizing sizing,
     OptionalInt rowLimit,
     List<Column> expected,
-    List<URI> inputs)
-    implements PlanContext {
+    List<URI> inputs,
+    Tracker tracker)
+    implements PlanContext, Tracker.Carrier {
 
   @Override
   public int tasks(long estimatedBytes) {

@@ -8,6 +8,8 @@ import io.ladle.api.connector.Source;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Options;
+import io.ladle.internal.position.PositionKeeper;
+import io.ladle.internal.position.Tracker;
 import io.ladle.internal.spec.Setting;
 import io.ladle.internal.tables.TablePatterns;
 import io.ladle.internal.tables.TableReferences;
@@ -20,8 +22,10 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.PriorityQueue;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Plans a job of one table or of many, and deals the splits out to map tasks. */
@@ -35,6 +39,7 @@ public final class Scheduler {
   private final RunContext run;
   private final PlainJson json;
   private final Parallelism parallelism;
+  private Function<JobSpec, Tracker.Lookup> positions = table -> name -> Optional.empty();
 
   public Scheduler(
       JobSpec spec, Setting setting, JobSecrets secrets, RunContext run, PlainJson json) {
@@ -44,6 +49,12 @@ public final class Scheduler {
     this.run = run;
     this.json = json;
     parallelism = Parallelism.of(setting.hadoop());
+  }
+
+  /** Says where the position of each of the job's tables is found. */
+  public Scheduler startingFrom(Function<JobSpec, Tracker.Lookup> lookups) {
+    positions = lookups;
+    return this;
   }
 
   /**
@@ -60,7 +71,8 @@ public final class Scheduler {
     Sizing sizing = new Sizing(spec.tasks(), parallelism, false);
     Planner.Planned planned =
         new Planner(spec, setting, secrets, run, json, sizing)
-            .plan(rowLimit, context -> source.plan(spec.source().options(), context));
+            .plan(
+                rowLimit, tracker(spec), context -> source.plan(spec.source().options(), context));
     List<JobPlan> tables = List.of(planned.plan());
     return schedule(false, tables, deal(tables, List.of(-1L)), planned.lease());
   }
@@ -84,7 +96,16 @@ public final class Scheduler {
         new Sizing(spec.tasks(), parallelism, true),
         rowLimit,
         List.of(),
-        List.of());
+        List.of(),
+        tracker(spec));
+  }
+
+  private Tracker tracker(JobSpec table) {
+    Optional<List<String>> replacesBy =
+        setting.sink(spec.sink().type()) instanceof PositionKeeper keeper
+            ? keeper.replacesBy(table.sink().options())
+            : Optional.empty();
+    return new Tracker(positions.apply(table), spec.name(), replacesBy);
   }
 
   private Schedule planMany(TableSource<?, ?> source, OptionalInt rowLimit) throws IOException {
@@ -102,10 +123,10 @@ public final class Scheduler {
         String name = oneSchema ? table.name() : table.toString();
         Sizing sizing = new Sizing(spec.tasks(), parallelism, true);
         try {
+          JobSpec member = member(name, targets.get(i));
           plans.add(
-              new Planner(
-                      member(name, targets.get(i)), setting, secrets, run.sibling(), json, sizing)
-                  .plan(rowLimit, context -> tables.plan(table, context))
+              new Planner(member, setting, secrets, run.sibling(), json, sizing)
+                  .plan(rowLimit, tracker(member), context -> tables.plan(table, context))
                   .plan());
           sizes.add(sizing.estimatedBytes());
         } catch (InvalidJobException refused) {

@@ -14,6 +14,8 @@ import io.ladle.internal.message.Failures;
 import io.ladle.internal.message.Secrets;
 import io.ladle.internal.message.Suggestions;
 import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.position.PositionKeeper;
+import io.ladle.internal.position.Tracker;
 import io.ladle.internal.spec.KeyReader.Keys;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +33,7 @@ public final class JobParser {
   private final Function<Map<String, String>, Setting> settings;
   private final KeyReader reader;
   private Predicate<Class<?>> checked = kind -> true;
+  private boolean sinkKeepsPositions;
 
   /**
    * A parser for one job.
@@ -99,6 +102,9 @@ public final class JobParser {
     if (source.map(part -> part.options().asMap().containsKey("tables")).orElse(true)) {
       reader.keepTableReferences();
     }
+    sinkKeepsPositions =
+        !top.has(JobKeys.STATE)
+            && source.filter(part -> Tracker.isIncremental(part.options())).isPresent();
     Optional<JobSpec.Part> sink =
         job.require("sink", "It says where the rows go.")
             .flatMap(plain -> part("$.sink", plain, Sink.class, setting));
@@ -197,18 +203,23 @@ public final class JobParser {
     } else {
       keys.refuseSlips();
     }
+    Options options =
+        complete && sinkKeepsPositions && extension instanceof PositionKeeper keeper
+            ? keeper.forIncrements(
+                keys.options(), (key, message) -> reader.fault(path + "." + key, message))
+            : keys.options();
     if (complete && checked.test(kind)) {
       List<Problem> earlier =
           List.copyOf(reader.problems().subList(before, reader.problems().size()));
       extension.check(
-          keys.options(),
+          options,
           (key, message) -> {
             if (!follows(path, key, earlier)) {
               reader.fault(path + "." + key, message);
             }
           });
     }
-    return new JobSpec.Part(extension.name(), keys.options());
+    return new JobSpec.Part(extension.name(), options);
   }
 
   /** Whether a key is at fault only because it was misspelt, or its value was refused already. */

@@ -7,13 +7,15 @@ import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.PublishContext;
 import io.ladle.api.job.JobSpec;
 import io.ladle.internal.plan.PlannedSink;
+import io.ladle.internal.position.Move;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** One try at publishing the winning attempts. */
-public final class Publishing implements PublishContext {
+public final class Publishing implements PublishContext, Move.Carrier {
 
   private final Run run;
   private final List<Receipt> winners;
@@ -56,6 +58,11 @@ public final class Publishing implements PublishContext {
   private static RejectLog newLog(Run run, List<Receipt> winners) {
     long known = winners.stream().mapToLong(Receipt::rejected).sum();
     return new RejectLog(run, known, RejectsFolder::createForPublishing);
+  }
+
+  @Override
+  public Optional<Move> move() {
+    return Optional.ofNullable(run.job().move());
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Increments;
 import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Paging;
 import io.ladle.api.dialect.Splitting;
@@ -64,6 +65,11 @@ public final class MySqlDialect implements Dialect {
   @Override
   public Splitting splitting() {
     return new IndexEstimates(syntax());
+  }
+
+  @Override
+  public Increments increments() {
+    return new MySqlIncrements();
   }
 
   @Override

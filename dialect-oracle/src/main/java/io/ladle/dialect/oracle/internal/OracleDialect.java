@@ -4,6 +4,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Increments;
 import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Paging;
 import io.ladle.api.dialect.Snapshots;
@@ -93,6 +94,11 @@ public final class OracleDialect implements Dialect {
   @Override
   public Optional<Snapshots> snapshots() {
     return Optional.of(new FlashbackSnapshots(syntax, Duration.ofMillis(500)));
+  }
+
+  @Override
+  public Increments increments() {
+    return new OracleIncrements();
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Increments;
 import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Paging;
 import io.ladle.api.dialect.Snapshots;
@@ -74,6 +75,11 @@ public final class PostgresDialect implements Dialect {
   @Override
   public Optional<BulkReader> bulkReader() {
     return Optional.of(new CopyReader());
+  }
+
+  @Override
+  public Increments increments() {
+    return new PostgresIncrements(syntax);
   }
 
   @Override

@@ -163,6 +163,15 @@ final class Columns {
     return new SortKey(List.copyOf(terms.values()));
   }
 
+  /** The column that a key names, which the job must read. */
+  Field selected(String key, String written) {
+    Readable column = require(resolve(key, written));
+    if (!selected.contains(column)) {
+      throw context.invalid(key, "must be one of \"columns\"; a transform can drop it");
+    }
+    return column.field();
+  }
+
   List<Field> fields() {
     return readable.values().stream().map(Readable::field).toList();
   }

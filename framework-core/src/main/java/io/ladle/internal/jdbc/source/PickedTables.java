@@ -34,6 +34,7 @@ final class PickedTables implements TableSource.Tables<ReadPlan, Queries> {
   private final Options options;
   private final Session session;
   private final Map<TableName, Table> tables;
+  private final Planner.Lookout lookout;
   private final Snapshot snapshot;
 
   private PickedTables(Database database, Options options, Session session, PlanContext context)
@@ -42,9 +43,10 @@ final class PickedTables implements TableSource.Tables<ReadPlan, Queries> {
     this.options = options;
     this.session = session;
     tables = pick(context);
+    Planner planner = new Planner(database, options, context);
+    lookout = planner.lookOut(session, tables.values().stream().map(Optional::of).toList());
     session.beginReading();
-    snapshot =
-        new Planner(database, options, context).snapshot(session, List.copyOf(tables.values()));
+    snapshot = planner.snapshot(session, List.copyOf(tables.values()));
     Optional<String> obstacle = snapshot.obstacle();
     if (obstacle.isPresent()
         && tables.size() > 1
@@ -122,7 +124,7 @@ final class PickedTables implements TableSource.Tables<ReadPlan, Queries> {
       throws IOException {
     try {
       return new Planner(database, options, context)
-          .plan(session, Optional.of(Objects.requireNonNull(tables.get(name))), snapshot);
+          .plan(session, Optional.of(Objects.requireNonNull(tables.get(name))), snapshot, lookout);
     } catch (SQLException e) {
       throw database.failure("cannot read " + name, e);
     }

@@ -1,18 +1,29 @@
 package io.ladle.internal.jdbc.source;
 
+import io.ladle.api.InvalidJobException;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.SourcePlan;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.option.Options;
+import io.ladle.internal.jdbc.ConnectionKeys;
 import io.ladle.internal.jdbc.Database;
 import io.ladle.internal.jdbc.Session;
 import io.ladle.internal.jdbc.TableNames;
+import io.ladle.internal.jdbc.increment.Increment;
+import io.ladle.internal.jdbc.increment.IncrementKeys;
+import io.ladle.internal.jdbc.increment.Peak;
+import io.ladle.internal.jdbc.increment.Scan;
+import io.ladle.internal.jdbc.increment.Writers;
 import io.ladle.internal.jdbc.source.SourceKeys.Consistency;
 import io.ladle.internal.jdbc.split.Cut;
+import io.ladle.internal.jdbc.split.Field;
 import io.ladle.internal.jdbc.split.Queries;
 import io.ladle.internal.jdbc.split.Selection;
 import io.ladle.internal.jdbc.split.Splitter;
@@ -20,6 +31,7 @@ import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,9 +62,10 @@ final class Planner {
           name.isEmpty()
               ? Optional.empty()
               : Optional.of(new TableNames(dialect).require(session.connection(), name.get()));
+      Lookout lookout = lookOut(session, List.of(table));
       session.beginReading();
       Snapshot snapshot = snapshot(session, table.stream().toList());
-      SourcePlan<ReadPlan, Queries> plan = plan(session, table, snapshot);
+      SourcePlan<ReadPlan, Queries> plan = plan(session, table, snapshot, lookout);
       if (snapshot instanceof Snapshot.Held lease) {
         held = true;
         return new SourcePlan<>(
@@ -80,39 +93,45 @@ final class Planner {
         dialect, session, tables, options.find(SourceKeys.QUERY).map(Planner::enclose));
   }
 
-  SourcePlan<ReadPlan, Queries> plan(Session session, Optional<Table> table, Snapshot snapshot)
-      throws SQLException {
-    String source =
-        table
-            .map(found -> dialect.syntax().quote(found.name()))
-            .orElseGet(() -> enclose(options.get(SourceKeys.QUERY)));
-    String alias = table.isPresent() ? "" : QUERY_ALIAS;
-    Columns columns =
-        new Columns(
-            dialect,
-            options,
-            context,
-            table,
-            dialect.catalog().describe(session.connection(), source + alias));
-    Selection selection =
-        new Selection(
-            dialect,
-            table,
-            snapshot.asOf(source) + alias,
-            snapshot::asOf,
-            options.find(SourceKeys.WHERE).filter(where -> !where.isBlank()).map(Planner::enclose),
-            columns.fields(),
-            columns.selected());
+  SourcePlan<ReadPlan, Queries> plan(
+      Session session, Optional<Table> table, Snapshot snapshot, Lookout lookout)
+      throws IOException, SQLException {
+    Columns columns = columns(session, table);
+    Selection selection = selection(table, columns, snapshot);
     tryFilter(session, selection, columns);
+    Optional<Increment> increment = Optional.empty();
+    Peak peak = lookout.peaks().get(table);
+    if (peak != null) {
+      Schema read = new Schema(schema(selection.selected()).columns(), columns.schema().key());
+      increment =
+          Optional.of(
+              new Increment(
+                  selection,
+                  read,
+                  peak,
+                  lookout.writers().orElseThrow(),
+                  scan(session),
+                  options.get(IncrementKeys.GROUP),
+                  location(table),
+                  context));
+    }
     Options split = options.get(SourceKeys.SPLIT);
     Splitter.Request request =
         new Splitter.Request(
             split.get(SourceKeys.STRATEGY),
             columns.order("split.by", split.find(SourceKeys.BY)),
-            columns.order("orderBy", options.find(SourceKeys.ORDER_BY)),
+            increment
+                .map(Increment::order)
+                .orElseGet(() -> columns.order("orderBy", options.find(SourceKeys.ORDER_BY))),
             snapshot.obstacle(),
             options.get(SourceKeys.CONSISTENCY) == Consistency.SNAPSHOT);
-    Cut cut = new Splitter(session.connection(), selection, request, context).cut();
+    Cut cut =
+        new Splitter(
+                session.connection(),
+                increment.map(Increment::body).orElse(selection),
+                request,
+                context)
+            .cut();
     String subject =
         table.map(found -> new TableNames(dialect).write(found.name())).orElse("the query");
     Snapshot.Held held = snapshot instanceof Snapshot.Held shared ? shared : null;
@@ -120,9 +139,100 @@ final class Planner {
         columns.schema(),
         new ReadPlan(
             subject, columns.inputs(), table.stream().toList(), held == null ? null : held.token()),
-        cut.splits(),
-        explain(subject, cut, snapshot),
+        increment.map(zones -> zones.around(cut.splits())).orElse(cut.splits()),
+        explain(subject, cut, snapshot, increment),
         Lease.NONE);
+  }
+
+  /**
+   * What an incremental job learns before it takes its snapshot.
+   *
+   * @param peaks the highest value of each table, or of the query
+   * @param writers the transactions that were open after that
+   */
+  record Lookout(Map<Optional<Table>, Peak> peaks, Optional<Writers> writers) {}
+
+  Lookout lookOut(Session session, List<Optional<Table>> sources) throws SQLException {
+    if (!options.has(IncrementKeys.GROUP)) {
+      return new Lookout(Map.of(), Optional.empty());
+    }
+    Map<Optional<Table>, Peak> peaks = new HashMap<>();
+    for (Optional<Table> table : sources) {
+      Columns columns = columns(session, table);
+      try {
+        Field field =
+            columns.selected(
+                "incremental.column", options.get(IncrementKeys.GROUP).get(IncrementKeys.COLUMN));
+        peaks.put(
+            table,
+            new Peak(
+                selection(table, columns, new Snapshot.Absent("")), field, scan(session), context));
+      } catch (InvalidJobException refused) {
+        throw sources.size() == 1
+            ? refused
+            : context.invalid(
+                "incremental.column",
+                "table " + table.orElseThrow().name() + ": " + refused.problems().get(0).message());
+      }
+    }
+    List<Table> tables = sources.stream().flatMap(Optional::stream).toList();
+    return new Lookout(
+        peaks,
+        Optional.of(
+            Writers.await(dialect, session.connection(), tables, context.rowLimit().isEmpty())));
+  }
+
+  private Scan scan(Session session) {
+    return (sql, fields, each) -> {
+      Batch batch = new Batch(schema(fields), options.get(SourceKeys.MAX_VALUE_SIZE));
+      ResultRows rows =
+          new ResultRows(
+              dialect.connector().stream(session.connection(), sql, batch.schema()),
+              fields.stream().map(Field::mapping).toList(),
+              batch);
+      boolean more = true;
+      while (more) {
+        batch.clear();
+        more = rows.fill();
+        each.accept(batch);
+      }
+    };
+  }
+
+  private static Schema schema(List<Field> fields) {
+    return new Schema(
+        fields.stream().map(field -> new Column(field.name(), field.mapping().type())).toList(),
+        List.of());
+  }
+
+  /** What is read, without the parts of the URL that may hold an account or settings. */
+  private String location(Optional<Table> table) {
+    String server =
+        options.get(ConnectionKeys.URL).replaceFirst("(?s)[?;].*", "").replaceFirst("(?s).*@", "");
+    return String.join("\n", server, source(table), options.find(SourceKeys.WHERE).orElse(""));
+  }
+
+  private String source(Optional<Table> table) {
+    return table
+        .map(found -> dialect.syntax().quote(found.name()))
+        .orElseGet(() -> enclose(options.get(SourceKeys.QUERY)));
+  }
+
+  private Columns columns(Session session, Optional<Table> table) throws SQLException {
+    String from = source(table) + (table.isPresent() ? "" : QUERY_ALIAS);
+    return new Columns(
+        dialect, options, context, table, dialect.catalog().describe(session.connection(), from));
+  }
+
+  private Selection selection(Optional<Table> table, Columns columns, Snapshot snapshot) {
+    return new Selection(
+        dialect,
+        table,
+        snapshot.asOf(source(table)) + (table.isPresent() ? "" : QUERY_ALIAS),
+        snapshot::asOf,
+        options.find(SourceKeys.WHERE).filter(where -> !where.isBlank()).map(Planner::enclose),
+        columns.fields(),
+        columns.selected());
   }
 
   /** The job's SQL in parentheses, without a last semicolon, and safe from a closing comment. */
@@ -144,7 +254,8 @@ final class Planner {
     }
   }
 
-  private Explanation explain(String subject, Cut cut, Snapshot snapshot) {
+  private Explanation explain(
+      String subject, Cut cut, Snapshot snapshot, Optional<Increment> increment) {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("dialect", dialect.name());
     facts.put(
@@ -153,6 +264,10 @@ final class Planner {
     facts.put("strategy", cut.method());
     facts.put("reason", cut.reason());
     List<String> warnings = new ArrayList<>(cut.warnings());
+    if (increment.isPresent()) {
+      facts.putAll(increment.get().facts());
+      warnings.addAll(increment.get().warnings());
+    }
     Optional<String> obstacle = snapshot.obstacle();
     if (obstacle.isEmpty() || cut.exposure() == Cut.Exposure.NONE) {
       facts.put("consistency", "snapshot");

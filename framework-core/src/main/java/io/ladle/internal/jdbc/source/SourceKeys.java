@@ -6,6 +6,7 @@ import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.internal.jdbc.ConnectionKeys;
+import io.ladle.internal.jdbc.increment.IncrementKeys;
 import io.ladle.internal.jdbc.split.Strategy;
 import io.ladle.internal.tables.TablePatterns;
 import java.util.List;
@@ -65,6 +66,7 @@ final class SourceKeys {
                   SPLIT,
                   CONSISTENCY,
                   TYPES,
+                  IncrementKeys.GROUP,
                   MAX_VALUE_SIZE,
                   BULK))
           .toList();
@@ -83,6 +85,9 @@ final class SourceKeys {
       problems.add(QUERY.name(), "give \"table\" or \"query\", not both");
     } else if (!options.has(TABLE) && !options.has(QUERY)) {
       problems.add(TABLE.name(), "give a \"table\" or a \"query\" to read, or \"tables\"");
+    }
+    if (options.has(IncrementKeys.GROUP) && options.has(ORDER_BY)) {
+      problems.add(ORDER_BY.name(), "an incremental run keeps no order of yours; remove this");
     }
     Options split = options.get(SPLIT);
     if (split.get(STRATEGY) == Strategy.PHYSICAL) {

@@ -14,6 +14,7 @@ import io.ladle.api.option.Options;
 import io.ladle.internal.convert.BatchConverter;
 import io.ladle.internal.jdbc.Database;
 import io.ladle.internal.jdbc.Session;
+import io.ladle.internal.jdbc.increment.Sieving;
 import io.ladle.internal.jdbc.split.Queries;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -21,7 +22,9 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one split's queries in one transaction, on a connection of its own. */
@@ -30,12 +33,14 @@ final class SplitReader implements BatchReader {
   private final ReadPlan plan;
   private final TaskContext context;
   private final Iterator<String> queries;
+  private final Map<String, Queries.Sieve> sieves;
   private final List<ColumnMapping> mappings;
   private final Optional<BulkReader> bulk;
   private final Batch batch;
   private final BatchConverter converter;
   private final Session session;
   private BulkReader.@Nullable Rows rows;
+  private UnaryOperator<Batch> sieve = UnaryOperator.identity();
   private boolean begun;
   private long position;
 
@@ -52,6 +57,7 @@ final class SplitReader implements BatchReader {
     this.context = context;
     Dialect dialect = database.dialect();
     queries = split.sql().iterator();
+    sieves = split.sieves();
     mappings =
         plan.columns().stream()
             .map(input -> input.mapping(dialect, options).orElseThrow())
@@ -75,10 +81,11 @@ final class SplitReader implements BatchReader {
   public @Nullable Batch next() throws IOException {
     while (rows != null || queries.hasNext()) {
       fill();
-      for (int row = 0; row < batch.size(); row++) {
-        batch.setPosition(row, ++position);
+      Batch kept = sieve.apply(batch);
+      for (int row = 0; row < kept.size(); row++) {
+        kept.setPosition(row, ++position);
       }
-      Batch converted = converter.convert(batch, context::reject);
+      Batch converted = converter.convert(kept, context::reject);
       if (converted.size() > 0) {
         return converted;
       }
@@ -123,6 +130,8 @@ final class SplitReader implements BatchReader {
             .join(session.connection(), plan.snapshot(), plan.tables());
       }
     }
+    Queries.Sieve rule = sieves.get(sql);
+    sieve = rule == null ? UnaryOperator.identity() : new Sieving(rule, batch);
     if (bulk.isPresent()) {
       List<SqlColumn> columns = plan.columns().stream().map(ReadPlan.Input::column).toList();
       return bulk.get().open(session.connection(), sql, columns, batch);

@@ -1,19 +1,43 @@
 package io.ladle.internal.jdbc.split;
 
 import io.ladle.api.connector.Split;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * One split: the queries that a task runs in turn, in one transaction.
  *
- * @param sql more than one only where the split spans partitions
+ * @param sql more than one only where the split spans partitions, or the job is incremental
+ * @param sieves for some of them, by their SQL, which rows count
  */
-public record Queries(List<String> sql) {
+public record Queries(List<String> sql, Map<String, Sieve> sieves) {
+  /**
+   * Picks rows by their fingerprints.
+   *
+   * @param keeps whether only the listed rows pass, or else all but them
+   * @param identity the columns that make a fingerprint
+   * @param rows the fingerprints
+   */
+  public record Sieve(boolean keeps, List<String> identity, String rows) {}
+
   public Queries {
     sql = List.copyOf(sql);
+    sieves = Map.copyOf(sieves);
   }
 
   static Split<Queries> split(List<String> sql, long estimatedRows) {
-    return new Split<>(new Queries(sql), String.join(";\n", sql), estimatedRows);
+    return new Split<>(new Queries(sql, Map.of()), String.join(";\n", sql), estimatedRows);
+  }
+
+  /** A split with one more query, whose rows are sieved, before or after its others. */
+  public static Split<Queries> with(
+      Split<Queries> split, boolean first, String query, Sieve sieve) {
+    List<String> sql = new ArrayList<>(split.data().sql());
+    sql.add(first ? 0 : sql.size(), query);
+    Map<String, Sieve> sieves = new HashMap<>(split.data().sieves());
+    sieves.put(query, sieve);
+    return new Split<>(new Queries(sql, sieves), String.join(";\n", sql), split.estimatedRows());
   }
 }

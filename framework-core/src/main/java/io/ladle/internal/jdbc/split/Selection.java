@@ -47,6 +47,23 @@ public record Selection(
     return where.isPresent() ? -1 : table.map(Table::estimatedRows).orElse(-1L);
   }
 
+  /** These rows, as far as they also meet a condition. */
+  public Selection and(String condition) {
+    return new Selection(
+        dialect,
+        table,
+        from,
+        asOf,
+        Optional.of(where.map(own -> own + " AND ").orElse("") + "(" + condition + ")"),
+        fields,
+        selected);
+  }
+
+  /** The SQL for the job's columns of all these rows, in an order. */
+  public String sql(SortKey order) {
+    return rows(from, List.of(), order.orderBy()).sql();
+  }
+
   /** A query for the job's columns. */
   Query rows(String source, List<String> conditions, List<String> orderBy) {
     List<String> values =
@@ -64,7 +81,7 @@ public record Selection(
   }
 
   /** A query for aggregates over all the rows that pass the filter. */
-  String aggregate(String... values) {
+  public String aggregate(String... values) {
     return new Query(this, List.of(values), from, List.of(), List.of()).sql();
   }
 

@@ -28,7 +28,7 @@ public record SortKey(List<Term> terms) {
    */
   record Point(List<@Nullable String> literals) {}
 
-  static SortKey ascending(List<Field> fields) {
+  public static SortKey ascending(List<Field> fields) {
     return NONE.then(fields);
   }
 

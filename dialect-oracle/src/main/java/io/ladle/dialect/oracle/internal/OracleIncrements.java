@@ -1,0 +1,50 @@
+package io.ladle.dialect.oracle.internal;
+
+import io.ladle.api.data.DataType;
+import io.ladle.api.dialect.Increments;
+import io.ladle.api.dialect.Table;
+import io.ladle.api.dialect.UnavailableException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Open transactions, from {@code GV$TRANSACTION}, which lists those that have written. */
+final class OracleIncrements implements Increments {
+  /** SYSDATE is a statement's time, and a transaction starts with its first write. */
+  private static final String OPEN =
+      "SELECT RAWTOHEX(xid), CEIL((SYSDATE - start_date) * 86400) + 2 FROM gv$transaction";
+
+  private static final Set<Integer> NOT_GRANTED = Set.of(942, 1031);
+
+  @Override
+  public List<OpenTransaction> openTransactions(Connection connection, List<Table> tables)
+      throws SQLException, UnavailableException {
+    try {
+      return Queries.list(
+          connection,
+          OPEN,
+          row ->
+              new OpenTransaction(
+                  row.getString(1), true, Optional.of(Duration.ofSeconds(row.getLong(2)))));
+    } catch (SQLException e) {
+      if (!NOT_GRANTED.contains(e.getErrorCode())) {
+        throw e;
+      }
+      throw new UnavailableException(
+          "this account may not read GV$TRANSACTION, which shows open transactions");
+    }
+  }
+
+  /** Oracle's TIMESTAMP literal takes an offset with no further words. */
+  @Override
+  public String literal(DataType type, LocalDateTime time) {
+    return Increments.super
+        .literal(type, time)
+        .replace(" WITH TIME ZONE", "")
+        .replace("+00:00", " +00:00");
+  }
+}

@@ -1,0 +1,48 @@
+package io.ladle.api.dialect;
+
+import io.ladle.api.data.DataType;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Optional;
+
+/** What incremental loads need to know of a database. The defaults are standard SQL. */
+public interface Increments {
+  /**
+   * A transaction that has not ended.
+   *
+   * @param id what tells it from other transactions for as long as it is open; one that changes its
+   *     id as it goes is listed under each
+   * @param writes whether it may have written the tables, or drawn a number for them
+   * @param age at least the time since it began, if the account can see that
+   */
+  record OpenTransaction(String id, boolean writes, Optional<Duration> age) {}
+
+  /**
+   * The other sessions' open transactions, as they are now. The connection is in auto-commit mode.
+   *
+   * @param tables the tables that are read; none for a query, which may read any
+   * @throws UnavailableException if this server or account cannot tell
+   */
+  default List<OpenTransaction> openTransactions(Connection connection, List<Table> tables)
+      throws SQLException, UnavailableException {
+    throw new UnavailableException("this database does not tell of open transactions");
+  }
+
+  /**
+   * A literal to compare with a date, timestamp or instant column of the given type.
+   *
+   * @param time a time in the years 1 to 9999 that the type holds exactly; in UTC for an instant
+   */
+  default String literal(DataType type, LocalDateTime time) {
+    String text = time.toLocalDate() + " " + DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+    return switch (type.kind()) {
+      case DATE -> "DATE '" + time.toLocalDate() + "'";
+      case INSTANT -> "TIMESTAMP WITH TIME ZONE '" + text + "+00:00'";
+      default -> "TIMESTAMP '" + text + "'";
+    };
+  }
+}

@@ -1,0 +1,58 @@
+package io.ladle.internal.engine;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.job.JobSpec;
+import io.ladle.api.option.Options;
+import io.ladle.internal.plan.JobSecrets;
+import io.ladle.internal.position.PositionKeeper;
+import io.ladle.internal.position.PositionStore;
+import io.ladle.internal.position.Tracker;
+import io.ladle.internal.spec.Setting;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Where one job keeps its incremental positions: with its sink, or in its {@code state} folder. */
+final class JobPositions {
+  private final JobSpec spec;
+  private final Setting setting;
+  private final Optional<StateFolder> folder;
+
+  JobPositions(JobSpec spec, Setting setting) throws IOException {
+    this.spec = spec;
+    this.setting = setting;
+    folder =
+        spec.state().isPresent() && Tracker.isIncremental(spec.source().options())
+            ? Optional.of(new StateFolder(spec.state().get(), spec.name(), setting.hadoop()))
+            : Optional.empty();
+  }
+
+  Optional<StateFolder> folder() {
+    return folder;
+  }
+
+  /** Before anything is changed: learns what became of a run that died. */
+  void recover(JobSecrets secrets) throws IOException {
+    if (folder.isPresent()) {
+      folder.get().recover(setting, secrets);
+    }
+  }
+
+  /** The store for the table that has these keys at the sink. */
+  PositionStore store(Options target) throws IOException {
+    if (folder.isPresent()) {
+      return folder.get();
+    }
+    if (setting.sink(spec.sink().type()) instanceof PositionKeeper keeper) {
+      return keeper.positions(target);
+    }
+    throw new InvalidJobException(
+        "$.state",
+        "is missing. The sink "
+            + spec.sink().type()
+            + " keeps no positions, so name a folder for them.");
+  }
+
+  Tracker.Lookup lookup(JobSpec table) {
+    return name -> Optional.ofNullable(store(table.sink().options()).read().get(name));
+  }
+}

@@ -1,0 +1,110 @@
+package io.ladle.internal.engine;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.job.JobSpec;
+import io.ladle.api.option.Options;
+import io.ladle.internal.plan.Cancellation;
+import io.ladle.internal.plan.JobSecrets;
+import io.ladle.internal.plan.PlainJson;
+import io.ladle.internal.plan.RunContext;
+import io.ladle.internal.plan.Scheduler;
+import io.ladle.internal.position.Move;
+import io.ladle.internal.position.Position;
+import io.ladle.internal.position.PositionStore;
+import io.ladle.internal.position.Tracker;
+import io.ladle.internal.spec.Setting;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** Shows and changes a job's incremental positions, outside any run. */
+public final class StoredPositions {
+  private final JobSpec spec;
+  private final Setting setting;
+  private final JobSecrets secrets;
+  private final RunContext context = RunContext.start(false, new Cancellation());
+
+  /**
+   * One position.
+   *
+   * @param name what it is called
+   * @param position what is stored
+   */
+  public record Named(String name, Position position) {}
+
+  public StoredPositions(Engine engine, JobSpec spec) {
+    if (!Tracker.isIncremental(spec.source().options())) {
+      throw new InvalidJobException(
+          "$.source.incremental", "is missing, so the job has no position");
+    }
+    this.spec = spec;
+    setting = engine.setting(spec.hadoop());
+    secrets = JobSecrets.of(spec, setting);
+  }
+
+  /** The positions that are kept at the job's targets, or in its folder. */
+  public List<Named> read() throws IOException {
+    JobPositions positions = new JobPositions(spec, setting);
+    Set<Named> all = new LinkedHashSet<>();
+    for (Options target : scheduler().sinkKeys()) {
+      positions
+          .store(target)
+          .read()
+          .forEach((name, position) -> all.add(new Named(name, position.checked())));
+    }
+    return List.copyOf(all);
+  }
+
+  /**
+   * Makes the next run read the rows above a value or, with none, all rows.
+   *
+   * @param table of a job of many tables, the only one to change
+   */
+  public void set(Optional<String> value, Optional<String> table) throws IOException {
+    JobPositions positions = new JobPositions(spec, setting);
+    positions.recover(secrets);
+    Optional<Position> wanted =
+        value.map(text -> Position.after(text, context.runId(), spec.name()));
+    List<Target> targets = new ArrayList<>();
+    // Planning from the new position names each table's, and checks that the value fits.
+    scheduler()
+        .startingFrom(
+            member ->
+                name -> {
+                  if (table.isPresent()
+                      && !table.get().equalsIgnoreCase(name)
+                      && !table.get().equalsIgnoreCase(member.name())) {
+                    return Optional.empty();
+                  }
+                  targets.add(new Target(name, member.sink().options()));
+                  return wanted;
+                })
+        .plan(OptionalInt.of(1))
+        .close();
+    if (targets.isEmpty()) {
+      throw new InvalidJobException("--table", "the job has no table " + table.orElseThrow());
+    }
+    if (value.isPresent() && targets.size() > 1) {
+      throw new InvalidJobException(
+          "--table", "the job has " + targets.size() + " tables; name the one to set");
+    }
+    for (Target target : targets) {
+      PositionStore store = positions.store(target.keys());
+      Position stored = store.read().get(target.name());
+      if (stored != null || wanted.isPresent()) {
+        store.apply(
+            new Move(target.name(), stored == null ? "" : stored.run(), wanted.orElse(null)));
+      }
+    }
+  }
+
+  private record Target(String name, Options keys) {}
+
+  private Scheduler scheduler() {
+    return new Scheduler(spec, setting, secrets, context, new PlainJson());
+  }
+}

@@ -1,0 +1,66 @@
+package io.ladle.internal.jdbc.increment;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.ColumnVector;
+import io.ladle.api.data.Schema;
+import io.ladle.api.data.TextForm;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+
+/**
+ * A multiset of rows, each known by 64 bits of Murmur3 over the text of some columns. Positions
+ * store it as Base64, so the hash is part of their format.
+ */
+final class Fingerprints {
+  private final int[] columns;
+  private final List<TextForm> forms = new ArrayList<>();
+  private final Multiset<Long> hashes = HashMultiset.create();
+
+  /** The rows that a stored text holds, made from some columns of a schema. */
+  Fingerprints(Schema schema, List<String> identity, String stored) {
+    columns = identity.stream().mapToInt(schema.names()::indexOf).toArray();
+    for (int column : columns) {
+      forms.add(TextForm.of(schema.column(column).type()));
+    }
+    ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(stored));
+    while (bytes.hasRemaining()) {
+      hashes.add(bytes.getLong());
+    }
+  }
+
+  void add(Batch batch, int row) {
+    hashes.add(hash(batch, row));
+  }
+
+  /** Removes a row once, and tells whether it was there. */
+  boolean take(Batch batch, int row) {
+    return hashes.remove(hash(batch, row));
+  }
+
+  String store() {
+    ByteBuffer bytes = ByteBuffer.allocate(hashes.size() * Long.BYTES);
+    hashes.stream().sorted().forEach(bytes::putLong);
+    return Base64.getEncoder().encodeToString(bytes.array());
+  }
+
+  private long hash(Batch batch, int row) {
+    Hasher hasher = Hashing.murmur3_128().newHasher();
+    for (int i = 0; i < columns.length; i++) {
+      ColumnVector vector = batch.vector(columns[i]);
+      if (vector.isNull(row)) {
+        hasher.putInt(-1);
+      } else {
+        byte[] text = new byte[forms.get(i).maxLength(vector, row)];
+        int length = forms.get(i).print(vector, row, text, 0);
+        hasher.putInt(length).putBytes(text, 0, length);
+      }
+    }
+    return hasher.hash().asLong();
+  }
+}

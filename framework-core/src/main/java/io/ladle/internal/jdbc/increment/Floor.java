@@ -1,0 +1,41 @@
+package io.ladle.internal.jdbc.increment;
+
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where reading starts.
+ *
+ * @param value the lowest value, or null if there is no bound
+ * @param inclusive whether that value itself is read
+ */
+record Floor(@Nullable BigDecimal value, boolean inclusive) {
+  static final Floor NONE = new Floor(null, false);
+
+  /** The one of the two that leaves less to read. */
+  Floor max(Floor other) {
+    if (value == null || other.value == null) {
+      return value == null ? other : this;
+    }
+    int order = value.compareTo(other.value);
+    return order > 0 || (order == 0 && !inclusive) ? this : other;
+  }
+
+  boolean admits(BigDecimal candidate) {
+    return value == null || candidate.compareTo(value) >= (inclusive ? 0 : 1);
+  }
+
+  /** The condition for the rows that are read. */
+  String above(Axis axis) {
+    return value == null
+        ? axis.column() + " IS NOT NULL"
+        : axis.column() + (inclusive ? " >= " : " > ") + axis.literal(value);
+  }
+
+  /** The condition for the others, but for NULLs. */
+  String below(Axis axis) {
+    return value == null
+        ? "1 = 0"
+        : axis.column() + (inclusive ? " < " : " <= ") + axis.literal(value);
+  }
+}

@@ -1,0 +1,32 @@
+package io.ladle.internal.jdbc.increment;
+
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import java.util.List;
+
+/** The key {@code incremental} of a {@code jdbc} source. */
+public final class IncrementKeys {
+  public static final Option<String> COLUMN =
+      Option.text("column", "An increasing id, or a time of change").required();
+  static final Option<String> OVERLAP =
+      Option.text(
+              "overlap",
+              "How far below the position to look for late rows: a number for ids, or a time such as 10m")
+          .where(
+              text -> Axis.SPAN.matcher(text.strip()).matches(),
+              "a number, or a time such as 30s, 10m, 2h or 1d");
+  static final Option<String> NAME =
+      Option.text(
+              "name",
+              "What the position is called, if several sources share a target; by default the table's name")
+          .where(
+              name -> !name.isBlank() && name.length() <= 128, "a name of at most 128 characters");
+
+  public static final Option<Options> GROUP =
+      Option.group(
+          "incremental",
+          "Reads only the rows that are new since the last run",
+          List.of(COLUMN, OVERLAP, NAME));
+
+  private IncrementKeys() {}
+}

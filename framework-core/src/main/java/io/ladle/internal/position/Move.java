@@ -1,0 +1,49 @@
+package io.ladle.internal.position;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.PublishContext;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A change of one position.
+ *
+ * @param name the position's name, among those that its store keeps
+ * @param expected the {@linkplain Position#run run} of the position that it replaces, or the empty
+ *     text if there was none
+ * @param to the new position, or null to remove it
+ */
+public record Move(String name, String expected, @Nullable Position to) {
+  /** What a publish must commit with its rows. */
+  public interface Carrier {
+    Optional<Move> move();
+  }
+
+  public static Optional<Move> of(PublishContext context) {
+    return context instanceof Carrier carrier ? carrier.move() : Optional.empty();
+  }
+
+  /**
+   * The positions after this change.
+   *
+   * @throws LadleException if another run has changed this one first
+   */
+  public Map<String, Position> applyTo(Map<String, Position> positions) {
+    Position found = positions.get(name);
+    if (!expected.equals(found == null ? "" : found.run())) {
+      throw overtaken();
+    }
+    Map<String, Position> moved = new TreeMap<>(positions);
+    moved.compute(name, (same, old) -> to);
+    return moved;
+  }
+
+  public LadleException overtaken() {
+    return new LadleException(
+        "another run has moved the position of "
+            + name
+            + " meanwhile, so this one published nothing; run the job again for what is left");
+  }
+}

@@ -1,0 +1,23 @@
+package io.ladle.internal.position;
+
+import io.ladle.api.option.Options;
+import io.ladle.api.option.Problems;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A sink that keeps positions with its data, and commits a publish's {@link Move} with its rows.
+ */
+public interface PositionKeeper {
+  /** The keys for a job that adds to the target run after run; a mode that cannot is a problem. */
+  Options forIncrements(Options options, Problems problems);
+
+  PositionStore positions(Options options) throws IOException;
+
+  /**
+   * If a later row replaces an earlier one of the same key: the key's columns as the job names
+   * them, or none if it leaves that to the primary key.
+   */
+  Optional<List<String>> replacesBy(Options options);
+}

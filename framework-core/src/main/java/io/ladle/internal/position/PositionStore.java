@@ -1,0 +1,13 @@
+package io.ladle.internal.position;
+
+import java.io.IOException;
+import java.util.Map;
+
+/** Where the positions of the jobs that write to one target are kept. */
+public interface PositionStore {
+  /** The positions, by name. It changes nothing. */
+  Map<String, Position> read() throws IOException;
+
+  /** Changes one outside any run, unless a run has changed it first. */
+  void apply(Move move) throws IOException;
+}
