@@ -47,6 +47,14 @@ public interface Loading {
   String typeFor(Connection connection, Column column, List<Column> table, boolean inKey)
       throws SQLException, UnavailableException;
 
+  /**
+   * Whether an identity column's counter ends up past the values that a load gives it, by itself or
+   * through {@link LoadSql#afterInserts}. If not, the plan warns of it.
+   */
+  default boolean movesCounters() {
+    return true;
+  }
+
   /** The SQL of a load. */
   LoadSql sql();
 

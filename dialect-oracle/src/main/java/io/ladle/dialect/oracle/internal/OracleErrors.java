@@ -21,7 +21,7 @@ final class OracleErrors {
   /** Broken constraints, and values that are too large, malformed or in no partition. */
   private static final Set<Integer> BAD_ROW =
       Set.of(
-          1, 1400, 1407, 1426, 1438, 1461, 1722, 2290, 2291, 2292, 12713, 12899, 14400, 14402,
+          1, 1400, 1407, 1426, 1438, 1461, 1722, 2091, 2290, 2291, 2292, 12713, 12899, 14400, 14402,
           31011, 40441, 40587);
 
   private OracleErrors() {}
@@ -40,7 +40,11 @@ final class OracleErrors {
 
   /** A lost snapshot is not among these: another attempt would ask for the same SCN. */
   static boolean isTransient(SQLException error) {
-    return PASSING.contains(error.getErrorCode()) || error instanceof SQLRecoverableException;
+    String state = String.valueOf(error.getSQLState());
+    return PASSING.contains(error.getErrorCode())
+        || error instanceof SQLRecoverableException
+        || state.startsWith("08")
+        || state.equals("40001");
   }
 
   static Optional<String> advice(SQLException error) {

@@ -138,6 +138,12 @@ final class OracleLoading implements Loading {
     return NewColumnTypes.of(column, inKey, connection.getMetaData().getDatabaseMajorVersion());
   }
 
+  /** Only DDL can move one, and that would commit in the middle of a load. */
+  @Override
+  public boolean movesCounters() {
+    return false;
+  }
+
   @Override
   public LoadSql sql() {
     return new OracleLoadSql(syntax);

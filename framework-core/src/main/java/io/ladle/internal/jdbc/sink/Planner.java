@@ -6,6 +6,7 @@ import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.Target;
@@ -201,6 +202,15 @@ final class Planner {
                 Mode.APPEND,
                 options);
     facts.put("transfer", sender.name());
+    for (Load.Field field : layout.load().fields()) {
+      if (field.column().fill() == TargetColumn.Fill.IDENTITY
+          && mode.inserts()
+          && !link.loading().movesCounters()) {
+        warnings.add(
+            "The counter of \"%s\" stays where it is; restart it past the loaded values before rows are inserted without one."
+                .formatted(field.name()));
+      }
+    }
     if (!layout.unwritten().isEmpty()) {
       warnings.add(
           "The table computes %s, so the input's values for that are not used."
