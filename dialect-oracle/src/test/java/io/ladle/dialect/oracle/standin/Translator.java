@@ -12,6 +12,7 @@ final class Translator {
   private static final String NOTHING = "SET @NOTHING = 0";
   private static final Pattern CREATE =
       Pattern.compile("^CREATE (TABLE|MATERIALIZED VIEW) (" + Sql.TABLE + ")");
+  private static final Pattern MERGE = Pattern.compile("MERGE INTO (" + Sql.TABLE + ")");
   private static final Pattern SYNONYM =
       Pattern.compile("CREATE (PUBLIC )?SYNONYM (" + Sql.TABLE + ") FOR (" + Sql.TABLE + ")");
   private static final Pattern STORAGE =
@@ -59,7 +60,7 @@ final class Translator {
       dictionary.addSynonym(owner, name.get(1), sql.table(synonym.group(3)));
       return NOTHING;
     }
-    text = expressions(sql, ColumnTypes.inCasts(definitions(sql, text)));
+    text = expressions(sql, ColumnTypes.inCasts(definitions(sql, typeParameters(text))));
     return sql.reveal(new RowSources(sql, dictionary).translate(shuffleTies(text)));
   }
 
@@ -113,6 +114,18 @@ final class Translator {
     return "CREATE TABLE "
         + create.group(2)
         + (body.startsWith(" AS ") ? body : ColumnTypes.inDefinitions(body));
+  }
+
+  /** H2 needs a type for a parameter that a MERGE selects, so each borrows its column's. */
+  private static String typeParameters(String text) {
+    Matcher merge = MERGE.matcher(text);
+    return merge.lookingAt()
+        ? text.replaceAll(
+            "(?<=SELECT |, )\\? (" + Sql.NAME + ")",
+            "COALESCE(?, (SELECT $1 FROM "
+                + Matcher.quoteReplacement(merge.group(1))
+                + " WHERE 1 = 0)) $1")
+        : text;
   }
 
   private static String expressions(Sql sql, String text) {
