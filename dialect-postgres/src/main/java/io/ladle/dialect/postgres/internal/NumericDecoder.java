@@ -93,7 +93,7 @@ final class NumericDecoder {
   /** Any {@code numeric(p,s)} may hold NaN, though none holds an infinity. */
   static ValueException notFinite(DataType type) {
     return new ValueException(
-        "NaN does not fit " + type + "; make the column \"numeric\" in the source's \"types\"");
+        "NaN does not fit " + type + "; make the column \"string\" in the source's \"types\"");
   }
 
   private static boolean isNegative(byte[] in, int at, DataType type) {
