@@ -136,7 +136,9 @@ final class PostgresCatalog implements Catalog {
   /** Names each type as the server spells it. A domain has the name of the type beneath it. */
   @Override
   public List<SqlColumn> describe(Connection connection, String from) throws SQLException {
-    List<Field> fields = fields(connection, "SELECT * FROM " + from + " LIMIT 0");
+    boolean query = from.startsWith("(");
+    // A table's statement is only parsed: to run it takes a grant on every column.
+    List<Field> fields = fields(connection, "SELECT * FROM " + from + " LIMIT 0", query);
     if (fields.isEmpty()) {
       return List.of();
     }
@@ -152,7 +154,6 @@ final class PostgresCatalog implements Catalog {
                   field.getPositionInTable()));
     }
     // An outer join gives NULLs in columns that the server still traces to a NOT NULL one.
-    boolean query = from.startsWith("(");
     return Sql.rows(
         connection,
         COLUMNS.formatted(BINDS_ALL_ROWS, String.join(", ", values)),
@@ -169,7 +170,8 @@ final class PostgresCatalog implements Catalog {
   }
 
   /** A query's fields as the server sent them; JDBC's metadata drops OIDs and some modifiers. */
-  private static List<Field> fields(Connection connection, String sql) throws SQLException {
+  private static List<Field> fields(Connection connection, String sql, boolean run)
+      throws SQLException {
     QueryExecutor executor = connection.unwrap(BaseConnection.class).getQueryExecutor();
     List<Field> described = new ArrayList<>();
     executor.execute(
@@ -190,6 +192,7 @@ final class PostgresCatalog implements Catalog {
         0,
         0,
         QueryExecutor.QUERY_ONESHOT
+            | (run ? 0 : QueryExecutor.QUERY_DESCRIBE_ONLY)
             | (connection.getAutoCommit() ? QueryExecutor.QUERY_SUPPRESS_BEGIN : 0)
             | (connection.isReadOnly() ? QueryExecutor.QUERY_READ_ONLY_HINT : 0));
     return described;

@@ -4,8 +4,10 @@ import io.ladle.testkit.Login;
 import io.ladle.testkit.TestDatabase;
 import io.ladle.testkit.Trait;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 
 /** The contract suite, on a server from before ctid range scans. */
+@Tag("slow")
 final class OldPostgresReadingTest extends PostgresReadingTest {
   @Override
   protected Login createDatabase() {

@@ -19,10 +19,12 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What happens to a job when others write, lock, or end its sessions. */
+@Tag("slow")
 class SessionsTest {
   private static final String GATE = "pg_advisory_xact_lock_shared(1)";
   private static final String OURS =
@@ -77,7 +79,7 @@ class SessionsTest {
 
   private static void await(Connection connection, String condition) throws SQLException {
     for (int tries = 0; !Sql.texts(connection, condition).equals(List.of("t")); tries++) {
-      assertThat(tries).as(condition).isLessThan(3000);
+      assertThat(tries).as(condition).isLessThan(1500);
       Sql.execute(connection, "SELECT pg_sleep(0.02)");
     }
   }

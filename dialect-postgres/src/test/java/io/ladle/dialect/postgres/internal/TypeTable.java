@@ -182,6 +182,8 @@ final class TypeTable {
           text("polygon", "((0,0),(1,1),(1,0))"),
           text("circle", "<(0,0),1>"),
           text("int4range", "[1,5)", "empty"),
+          text("int8range", "[1,4294967296)"),
+          text("tsrange", "[2020-01-02,infinity]"),
           text("numrange", "(1.50,)"),
           text("tstzrange", "[\"2023-10-29 02:30+02\",infinity)"),
           text("daterange", "[2020-01-02,2020-03-04)"),
@@ -193,9 +195,34 @@ final class TypeTable {
           text("xid8", "18446744073709551"),
           text("cid", "7"),
           text("regclass", "pg_class"),
+          text("regcollation", "\"C\""),
+          text("regconfig", "simple"),
+          text("regdictionary", "simple"),
+          text("regnamespace", "public"),
+          text("regoper", "||/"),
+          text("regoperator", "+(integer,integer)"),
+          text("regproc", "now"),
+          text("regprocedure", "abs(integer)"),
+          text("regrole", "pg_monitor"),
+          text("regtype", "integer"),
+          text("aclitem", "=r/pg_monitor"),
+          text("refcursor", "a cursor"),
+          text("txid_snapshot", "10:20:10,14"),
+          text("oidvector", "1 2"),
           text("int2vector", "1 2"));
 
-  static final List<Case> ALL = Stream.concat(TYPED.stream(), OTHERS.stream()).toList();
+  private static final List<Case> MULTIRANGES =
+      List.of(
+          text("int4multirange", "{[1,2),[5,9)}", "{}"),
+          text("int8multirange", "{(,4294967296)}"),
+          text("nummultirange", "{[1.50,2]}"),
+          text("datemultirange", "{[2020-01-02,2020-03-04)}"),
+          text("tsmultirange", "{[2020-01-02,)}"),
+          text("tstzmultirange", "{[\"2023-10-29 02:30+02\",)}"));
+
+  static final List<Case> BEFORE_14 = Stream.concat(TYPED.stream(), OTHERS.stream()).toList();
+
+  static final List<Case> ALL = Stream.concat(BEFORE_14.stream(), MULTIRANGES.stream()).toList();
 
   static final int ROWS = 1 + ALL.stream().mapToInt(it -> it.values().size()).max().orElseThrow();
 
@@ -210,11 +237,11 @@ final class TypeTable {
   }
 
   /** Makes the table {@code everything}, and {@code typed} with only the {@link #TYPED} columns. */
-  static void create(Jobs jobs) {
+  static void create(Jobs jobs, List<Case> everything) {
     jobs.execute(
         "CREATE TYPE mood AS ENUM ('sad', 'it''s ok')",
         "CREATE TYPE pair AS (n int, s text)",
-        table("everything", ALL),
+        table("everything", everything),
         table("typed", TYPED));
   }
 

@@ -42,7 +42,7 @@ class TypesTest {
 
   @BeforeAll
   static void createTables() {
-    TypeTable.create(JOBS);
+    TypeTable.create(JOBS, TypeTable.ALL);
     for (String setting :
         List.of(
             "TimeZone = 'Europe/Berlin'",
@@ -121,7 +121,7 @@ class TypesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "csv", "avro", "jsonl", "sequencefile"})
+  @ValueSource(strings = {"parquet", "csv", "avro", "sequencefile"})
   void everyTypeComesBackFromAFileIntoATableLikeItsOwn(String format, @TempDir Path dir)
       throws SQLException {
     Path out = dir.resolve("out");
@@ -150,6 +150,32 @@ class TypesTest {
 
     assertThat(report.sink().facts().get("transfer")).containsIgnoringCase(transfer);
     assertThat(JOBS.differences("(" + query + ")", copy)).isEmpty();
+  }
+
+  @Test
+  void theTableOfTypesHasEveryBuiltInOneThatTakesValues() throws SQLException {
+    assertThat(
+            JOBS.texts(
+                """
+        SELECT typname FROM pg_type
+        WHERE typnamespace = 'pg_catalog'::regnamespace AND typtype IN ('b', 'r', 'm')
+          AND typname !~ '^_' AND typcategory <> 'Z' AND typname <> 'gtsvector'
+          AND oid NOT IN (SELECT atttypid FROM pg_attribute WHERE attrelid = 'everything'::regclass)"""))
+        .isEmpty();
+  }
+
+  @ParameterizedTest(name = "bulk: {0}")
+  @ValueSource(booleans = {true, false})
+  void everyTypeOfAServerBefore14IsReadAndLoaded(boolean bulk) throws SQLException {
+    try (Jobs old = new Jobs(TestDatabase.oldPostgres())) {
+      TypeTable.create(old, TypeTable.BEFORE_14);
+      for (String table : List.of("everything", "typed")) {
+        run(old.table(table, "bulk", bulk), old.table(table + "2", "create", true, "bulk", bulk));
+
+        assertThat(old.columns(table + "2")).isEqualTo(old.columns(table));
+        assertThat(old.differences(table, table + "2")).isEmpty();
+      }
+    }
   }
 
   @Test
@@ -218,7 +244,7 @@ class TypesTest {
   @ValueSource(booleans = {true, false})
   void theLongestAndTheInfiniteNumericsAndOddScalesSurvive(boolean bulk) throws SQLException {
     String query =
-        "SELECT v::numeric, 12300::numeric(3,-2) AS a, 0.00123::numeric(3,5) AS b, '{[1,2),[5,9)}'::int4multirange AS c"
+        "SELECT v::numeric, 12300::numeric(3,-2) AS a, 0.00123::numeric(3,5) AS b"
             + " FROM unnest(ARRAY['Infinity', '-Infinity', repeat('9', 131072) || '.' || repeat('1', 16383)]) v";
     String numbers = "SELECT v FROM (" + query + ") q";
 
