@@ -9,6 +9,16 @@ public interface FormatWriter extends Closeable {
   /** Writes a batch, and keeps no reference to it. */
   void write(Batch batch) throws IOException;
 
+  /**
+   * Passes what it can to the stream, so that the caller learns the file's size. It is called a few
+   * times as a file nears a limit.
+   *
+   * @return about how many more bytes {@link #finish} would now write, and rather too many
+   */
+  default long spill() throws IOException {
+    return 0;
+  }
+
   /** Completes the file, which is valid even with no rows, and flushes it to the stream. */
   void finish() throws IOException;
 }

@@ -6,6 +6,7 @@ import io.ladle.internal.file.source.FileSource;
 import io.ladle.internal.format.avro.AvroFormat;
 import io.ladle.internal.format.delimited.CsvFormat;
 import io.ladle.internal.format.delimited.SqoopTextFormat;
+import io.ladle.internal.format.jsonl.JsonLinesFormat;
 import io.ladle.internal.format.parquet.ParquetFormat;
 import io.ladle.internal.format.sequencefile.SequenceFileFormat;
 import io.ladle.internal.jdbc.sink.JdbcSink;
@@ -26,6 +27,7 @@ public final class BuiltIns {
         List.of(
             new ParquetFormat(),
             new CsvFormat(),
+            new JsonLinesFormat(),
             new SqoopTextFormat(),
             new AvroFormat(),
             new SequenceFileFormat());

@@ -4,17 +4,20 @@ import com.google.common.hash.Hashing;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -27,10 +30,13 @@ import org.apache.hadoop.fs.Path;
  * @param manifest its manifest, if Ladle has published there
  */
 public record DataFolder(Path path, List<FileStatus> entries, Optional<Manifest> manifest) {
-  /** How the name of a run's workspace starts when it lies inside its target. */
+  /** How the name of a run's workspace starts. */
   public static final String WORKSPACE = ".ladle-";
 
-  private static final Pattern PART = Pattern.compile("part-[0-9]{5,}-([a-z0-9]{16})(\\..*)?");
+  private static final Pattern PART =
+      Pattern.compile("part-[0-9]{5,}-([a-z0-9]{16})(-[0-9]+)?(\\..*)?");
+  private static final Pattern WORKSPACE_NAME =
+      Pattern.compile(Pattern.quote(WORKSPACE) + "[a-z0-9]{16}");
   private static final int TRIES = 5;
 
   public static DataFolder read(FileSystem fs, Path path) throws IOException {
@@ -56,8 +62,11 @@ public record DataFolder(Path path, List<FileStatus> entries, Optional<Manifest>
   }
 
   /** The name of a task's data file. No two runs share one, so publishing replaces nothing. */
-  public static String partName(int task, String runId, String suffix) {
-    return String.format(Locale.ROOT, "part-%05d-%s%s", task, runId, suffix);
+  public static String partName(int task, String runId, OptionalInt number, String suffix) {
+    String name = String.format(Locale.ROOT, "part-%05d-%s", task, runId);
+    return number.isEmpty()
+        ? name + suffix
+        : String.format(Locale.ROOT, "%s-%05d%s", name, number.getAsInt(), suffix);
   }
 
   /** The run that gave a data file its name. */
@@ -66,17 +75,10 @@ public record DataFolder(Path path, List<FileStatus> entries, Optional<Manifest>
     return name.matches() ? Optional.of(name.group(1)) : Optional.empty();
   }
 
-  /** How the name of a run's workspace starts when it lies beside its target. */
-  public static String workspaceBeside(Path target) {
+  /** The folder beside a target that holds the workspaces of runs that found it absent. */
+  public static Path beside(Path target) {
     String hash = Hashing.sha256().hashString(target.getName(), StandardCharsets.UTF_8).toString();
-    return ".ladle." + hash.substring(0, 12) + "-";
-  }
-
-  /** The entries that other readers take for data. */
-  public List<FileStatus> visible() {
-    return entries.stream()
-        .filter(entry -> !Locations.isHidden(entry.getPath().getName()))
-        .toList();
+    return new Path(target.getParent(), ".ladle." + hash.substring(0, 12));
   }
 
   /** Whether Ladle could have given a data file this name. */
@@ -84,49 +86,81 @@ public record DataFolder(Path path, List<FileStatus> entries, Optional<Manifest>
     return fileName.startsWith("part-");
   }
 
-  /** All that is visible here and in partitions' folders, but those folders, by relative path. */
-  public SortedMap<String, FileStatus> files(FileSystem fs) throws IOException {
-    SortedMap<String, FileStatus> files = new TreeMap<>();
-    collect(fs, "", entries, files);
-    return files;
+  /** Whether a relative path ends in a name that readers pass over. */
+  public static boolean isHidden(String relativePath) {
+    return Locations.isHidden(relativePath.substring(relativePath.lastIndexOf('/') + 1));
+  }
+
+  /** Whether an entry is a partition's folder. */
+  public static boolean isPartition(FileStatus entry) {
+    return entry.isDirectory() && Partitions.isFolder(entry.getPath().getName());
+  }
+
+  /** All entries here and in partitions' folders, those folders too, by their relative paths. */
+  public NavigableMap<String, FileStatus> tree(FileSystem fs) throws IOException {
+    NavigableMap<String, FileStatus> tree = new TreeMap<>();
+    collect(fs, "", entries, tree);
+    return tree;
   }
 
   private static void collect(
-      FileSystem fs, String prefix, List<FileStatus> entries, Map<String, FileStatus> files)
+      FileSystem fs, String prefix, List<FileStatus> entries, Map<String, FileStatus> tree)
       throws IOException {
     for (FileStatus entry : entries) {
-      String name = entry.getPath().getName();
-      if (entry.isDirectory() && Partitions.isFolder(name)) {
-        collect(fs, prefix + name + "/", Locations.list(fs, entry.getPath()), files);
-      } else if (!Locations.isHidden(name)) {
-        files.put(prefix + name, entry);
+      String name = prefix + entry.getPath().getName();
+      tree.put(name, entry);
+      if (isPartition(entry)) {
+        collect(fs, name + "/", Locations.list(fs, entry.getPath()), tree);
       }
     }
   }
 
-  /** The {@link #files}, less what an unfinished publish has placed or has yet to remove. */
-  public SortedMap<String, FileStatus> committed(FileSystem fs) throws IOException {
-    SortedMap<String, FileStatus> files = files(fs);
+  /**
+   * The data files by their relative paths, as they are once any unfinished publish is resolved.
+   */
+  public NavigableMap<String, FileStatus> committed(FileSystem fs) throws IOException {
+    NavigableMap<String, FileStatus> files = tree(fs);
+    files.entrySet().removeIf(entry -> isHidden(entry.getKey()) || isPartition(entry.getValue()));
+    Set<String> unsettled = unsettled(fs);
     Set<String> listed = new HashSet<>();
     if (manifest.isPresent()) {
       manifest.get().files().forEach(part -> listed.add(part.name()));
-      List<String> runs = manifest.get().runs();
-      if (!runs.isEmpty() && isUnsettled(fs, runs.get(runs.size() - 1))) {
-        manifest.get().replaces().forEach(files::remove);
+      if (unsettled.contains(manifest.get().lastRun())) {
+        manifest.get().outdated(files.keySet()).forEach(files::remove);
+        manifest
+            .get()
+            .renames()
+            .forEach(
+                (from, to) ->
+                    Optional.ofNullable(files.remove(from)).ifPresent(file -> files.put(to, file)));
       }
     }
-    for (Map.Entry<String, FileStatus> file : new TreeMap<>(files).entrySet()) {
-      Optional<String> run = runOf(file.getValue().getPath().getName());
-      if (run.isPresent() && !listed.contains(file.getKey()) && isUnsettled(fs, run.get())) {
-        files.remove(file.getKey());
-      }
-    }
+    files
+        .entrySet()
+        .removeIf(
+            file ->
+                !listed.contains(file.getKey())
+                    && runOf(file.getValue().getPath().getName())
+                        .filter(unsettled::contains)
+                        .isPresent());
     return files;
   }
 
-  private boolean isUnsettled(FileSystem fs, String runId) throws IOException {
-    Path parent = path.getParent();
-    return entries.stream().anyMatch(entry -> entry.getPath().getName().equals(WORKSPACE + runId))
-        || (parent != null && fs.exists(Locations.child(parent, workspaceBeside(path) + runId)));
+  /** The runs that still have a workspace. */
+  private Set<String> unsettled(FileSystem fs) throws IOException {
+    return workspaces(fs, path, entries).stream()
+        .map(root -> root.getName().substring(WORKSPACE.length()))
+        .collect(Collectors.toSet());
+  }
+
+  /** The workspaces of all runs that write to a target with these entries, or died doing so. */
+  public static List<Path> workspaces(FileSystem fs, Path target, List<FileStatus> entries)
+      throws IOException {
+    List<FileStatus> all = new ArrayList<>(entries);
+    all.addAll(target.isRoot() ? List.of() : Locations.list(fs, beside(target)));
+    return all.stream()
+        .map(FileStatus::getPath)
+        .filter(root -> WORKSPACE_NAME.matcher(root.getName()).matches())
+        .toList();
   }
 }

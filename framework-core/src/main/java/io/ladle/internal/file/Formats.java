@@ -10,6 +10,8 @@ import java.util.Optional;
 
 /** The file formats that a job can name. */
 public final class Formats {
+  private static final String CODEC = "\\.(gz|bz2|zst|deflate|snappy)";
+
   private final Extensions extensions;
 
   public Formats(Extensions extensions) {
@@ -40,8 +42,12 @@ public final class Formats {
   /** The format that a file's extension names. A codec's extension may follow it. */
   public Optional<Format> ofFile(String fileName) {
     String name = fileName.toLowerCase(Locale.ROOT);
-    return endingOf(name)
-        .or(() -> endingOf(name.replaceFirst("\\.(gz|bz2|zst|deflate|snappy)$", "")));
+    return endingOf(name).or(() -> endingOf(name.replaceFirst(CODEC + "$", "")));
+  }
+
+  /** A file's name without its extension, and without a codec's on either side of that. */
+  public static String stem(String fileName) {
+    return fileName.replaceFirst("(?i)(" + CODEC + ")?\\.[^.]*(" + CODEC + ")?$", "");
   }
 
   private Optional<Format> endingOf(String name) {

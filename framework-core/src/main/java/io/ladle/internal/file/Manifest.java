@@ -14,9 +14,11 @@ import io.ladle.api.data.Schema;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,25 +32,19 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version the version of this layout; a reader ignores keys that it does not know
  * @param commit its number, from 1
- * @param format the files' format
- * @param options the format's keys that read the files
- * @param columns the files' columns
- * @param key the names of the primary key's columns
- * @param partitionBy the columns whose values are in the names of folders, and not in the files
+ * @param table how the files are written
  * @param files the data files
- * @param replaces the entries of the folder that are removed once this commit is made
+ * @param replaces the files that are removed once this commit is made
+ * @param renames the final names that files get after that, by the names that they had till then
  * @param runs the runs that made the latest commits, this one's last
  */
 public record Manifest(
     int version,
     long commit,
-    String format,
-    Map<String, String> options,
-    List<Field> columns,
-    List<String> key,
-    List<String> partitionBy,
+    Table table,
     List<Part> files,
     List<String> replaces,
+    Map<String, String> renames,
     List<String> runs) {
   public static final int VERSION = 1;
 
@@ -75,28 +71,52 @@ public record Manifest(
     }
   }
 
-  /** A data file. */
+  /**
+   * How a folder's files are written.
+   *
+   * @param format the files' format
+   * @param options the format's keys that read the files
+   * @param columns the table's columns
+   * @param key the names of the primary key's columns
+   * @param partitionBy the columns whose values are in the names of folders, and not in the files
+   */
+  public record Table(
+      String format,
+      Map<String, String> options,
+      List<Field> columns,
+      List<String> key,
+      List<String> partitionBy) {
+
+    public Table {
+      options = Collections.unmodifiableMap(new TreeMap<>(options));
+      columns = List.copyOf(columns);
+      key = List.copyOf(key);
+      partitionBy = List.copyOf(partitionBy);
+    }
+
+    public Schema schema() {
+      return new Schema(columns.stream().map(Field::column).toList(), key);
+    }
+
+    /** The columns that lie in the files. */
+    public Schema fileSchema() {
+      return new Schema(
+          columns.stream()
+              .filter(column -> !partitionBy.contains(column.name()))
+              .map(Field::column)
+              .toList(),
+          Collections.disjoint(key, partitionBy) ? key : List.of());
+    }
+  }
+
+  /** A data file, by its path from the manifest's folder. */
   public record Part(String name, long bytes, long rows) {}
 
   public Manifest {
-    options = Collections.unmodifiableMap(new TreeMap<>(options));
-    columns = List.copyOf(columns);
-    key = List.copyOf(key);
-    partitionBy = List.copyOf(partitionBy);
     files = List.copyOf(files);
     replaces = List.copyOf(replaces);
+    renames = Collections.unmodifiableMap(new TreeMap<>(renames));
     runs = List.copyOf(runs);
-  }
-
-  public Schema schema() {
-    return new Schema(columns.stream().map(Field::column).toList(), key);
-  }
-
-  /** The columns that lie in the files. */
-  public Schema fileSchema() {
-    return new Schema(
-        schema().columns().stream().filter(column -> !partitionBy.contains(column.name())).toList(),
-        partitionBy.isEmpty() ? key : List.of());
   }
 
   public String fileName() {
@@ -105,7 +125,25 @@ public record Manifest(
 
   /** Whether a run made this very commit. */
   public boolean madeBy(String runId) {
-    return !runs.isEmpty() && runs.get(runs.size() - 1).equals(runId);
+    return lastRun().equals(runId);
+  }
+
+  String lastRun() {
+    return runs.get(runs.size() - 1);
+  }
+
+  /** Those of the present files that this commit replaces, and that are not its own by now. */
+  public List<String> outdated(Set<String> present) {
+    Set<String> renamed = new HashSet<>();
+    renames.forEach(
+        (from, to) -> {
+          if (!present.contains(from)) {
+            renamed.add(to);
+          }
+        });
+    return replaces.stream()
+        .filter(name -> present.contains(name) && !renamed.contains(name))
+        .toList();
   }
 
   /** The number of the manifest that has this name, or 0 if it is no manifest's. */
@@ -135,7 +173,9 @@ public record Manifest(
         throw damaged(file, null);
       }
       Manifest manifest = JSON.treeToValue(tree, Manifest.class);
-      if (manifest.schema().size() == 0) {
+      if (manifest.table().fileSchema().size() == 0
+          || manifest.table().schema().size() == 0
+          || manifest.runs().isEmpty()) {
         throw damaged(file, null);
       }
       return manifest;

@@ -33,7 +33,7 @@ public final class Partitions {
   /** The name of the folder of one column's value. */
   public static String folder(String column, @Nullable String value) {
     String spelt = value == null ? NULL : escape(value, readsAsNull(value));
-    return escape(column, Locations.isHidden(column)) + "=" + spelt;
+    return escape(column) + "=" + spelt;
   }
 
   /** DuckDB takes the word null for NULL, too. */
@@ -41,17 +41,19 @@ public final class Partitions {
     return value.equals(NULL) || value.equalsIgnoreCase("null");
   }
 
-  /** All but ASCII is escaped too, since a JVM spells other file names by its locale. */
+  /** Any text as the name of a visible entry. */
+  public static String escape(String text) {
+    return escape(text, Locations.isHidden(text));
+  }
+
   private static String escape(String text, boolean first) {
     StringBuilder escaped = new StringBuilder();
-    for (byte value : text.getBytes(UTF_8)) {
-      if (value < ' '
-          || value == 0x7f
-          || ESCAPED.indexOf(value) >= 0
-          || (first && escaped.isEmpty())) {
-        escaped.append('%').append(HexFormat.of().withUpperCase().toHexDigits(value));
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c == 0x7f || ESCAPED.indexOf(c) >= 0 || (first && i == 0)) {
+        escaped.append('%').append(HexFormat.of().withUpperCase().toHexDigits((byte) c));
       } else {
-        escaped.append((char) value);
+        escaped.append(c);
       }
     }
     return escaped.toString();
@@ -75,7 +77,7 @@ public final class Partitions {
     return spelt.equals(NULL) ? Optional.empty() : Optional.of(unescape(spelt));
   }
 
-  private static String unescape(String text) {
+  public static String unescape(String text) {
     return ESCAPES
         .matcher(text)
         .replaceAll(run -> Matcher.quoteReplacement(URLDecoder.decode(run.group(), UTF_8)));

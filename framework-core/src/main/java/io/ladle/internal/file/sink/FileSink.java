@@ -1,6 +1,10 @@
 package io.ladle.internal.file.sink;
 
-import io.ladle.api.LadleException;
+import static io.ladle.internal.file.sink.SinkKeys.FORMAT;
+import static io.ladle.internal.file.sink.SinkKeys.MODE;
+import static io.ladle.internal.file.sink.SinkKeys.PATH;
+
+import com.google.common.collect.Maps;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Explanation;
@@ -11,42 +15,33 @@ import io.ladle.api.connector.Sink;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
-import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.TableName;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.internal.convert.BatchConverter;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
-import io.ladle.internal.message.Suggestions;
+import io.ladle.internal.file.Partitions;
 import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.tables.TableReferences;
+import io.ladle.internal.tables.TableSink;
 import java.io.IOException;
-import java.net.URI;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Writes a folder of files, and publishes it whole or not at all. */
-public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt> {
-  private static final Option<String> PATH =
-      Locations.option("The folder to write, on any Hadoop file system.");
-  private static final Option<String> FORMAT =
-      Option.text("format", "The files' format.").orElse("parquet");
-  private static final Option<Mode> MODE =
-      Option.choice("mode", "What becomes of data that is there already.", Mode.class)
-          .orElse(Mode.CREATE);
-  private static final Option<List<String>> KEY =
-      Option.textList("key", "The primary key to store with the files; by default the source's.");
+public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt>, TableSink {
 
   /** The schemes of stores that rename by copying. */
   private static final Set<String> OBJECT_STORES =
@@ -62,25 +57,26 @@ public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt> {
    * @param target the folder, with its scheme
    * @param workspace the run's hidden folder
    * @param sync whether the files must be on disk before the commit, since others go with it
-   * @param readBack the format's keys that read the files
+   * @param table how the new files are written
    */
   public record Plan(
       String target,
       String workspace,
       Mode mode,
+      FileNames names,
       boolean sync,
-      String format,
-      Map<String, String> readBack,
-      List<Manifest.Field> columns,
-      List<String> key) {}
+      Manifest.Table table) {}
 
   /**
-   * One attempt's file.
+   * One file of an attempt.
    *
    * @param staged its name in the workspace
-   * @param part what it is published as
+   * @param part what it is published as, under a name that no other run gives
    */
-  public record Receipt(String staged, Manifest.Part part) {}
+  public record Written(String staged, Manifest.Part part) {}
+
+  /** One attempt's files. */
+  public record Receipt(List<Written> files) {}
 
   public FileSink(Configuration configuration, Extensions extensions) {
     this.configuration = configuration;
@@ -110,7 +106,7 @@ public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt> {
 
   @Override
   public List<Option<?>> options() {
-    return List.of(PATH, FORMAT, MODE, KEY);
+    return SinkKeys.ALL;
   }
 
   @Override
@@ -140,13 +136,21 @@ public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt> {
   }
 
   @Override
+  public List<Options> forTables(Options template, List<TableName> tables, Context context) {
+    return tables.stream()
+        .map(table -> TableReferences.fill(template.get(PATH), table, Partitions::escape))
+        .map(path -> TableReferences.with(template, PATH.name(), path))
+        .toList();
+  }
+
+  @Override
   public List<Column> expected(Options options, Context context) throws IOException {
     if (options.get(MODE) != Mode.APPEND) {
       return List.of();
     }
     Path target = target(options);
     return DataFolder.read(target.getFileSystem(configuration), target).manifest().stream()
-        .flatMap(manifest -> manifest.schema().columns().stream())
+        .flatMap(manifest -> manifest.table().schema().columns().stream())
         .map(column -> new Column(column.name(), column.type(), true, column.origin()))
         .toList();
   }
@@ -160,35 +164,34 @@ public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt> {
     Format format = formats.require(options.get(FORMAT));
     refuse(rules.refusal(fs, target, mode), context);
     boolean exists = fs.exists(target);
-    Schema schema = new Schema(input.columns(), key(options, input, context));
+    Manifest.Table table = table(format, options, input, context);
     if (mode == Mode.APPEND) {
-      DataFolder folder = DataFolder.read(fs, target);
-      refuse(rules.refusalToAppend(fs, folder, format.name(), format.readBack(options)), context);
-      if (folder.manifest().isPresent()) {
-        schema = asStored(schema, folder.manifest().get().schema(), target);
-      }
-    } else if (mode == Mode.OVERWRITE) {
-      for (URI read : context.inputs()) {
-        if (TargetRules.holds(target, new Path(read))) {
-          throw context.invalid(
-              PATH.name(), TargetRules.willNotOverwrite(target, "it holds the job's input"));
-        }
-      }
+      Appending appending = new Appending(formats, fs, DataFolder.read(fs, target));
+      table =
+          new Manifest.Table(
+              table.format(),
+              table.options(),
+              appending.asStored(input),
+              table.key(),
+              table.partitionBy());
+      refuse(appending.refusal(table), context);
+      appending.checkForeign(table, configuration);
+    } else if (exists) {
+      refuse(TargetRules.refusalOfInput(target, context.inputs()), context);
     }
     Path workspace =
-        exists
-            ? new Path(target, DataFolder.WORKSPACE + context.runId())
-            : new Path(target.getParent(), DataFolder.workspaceBeside(target) + context.runId());
+        new Path(
+            exists ? target : DataFolder.beside(target), DataFolder.WORKSPACE + context.runId());
     Plan plan =
         new Plan(
             target.toString(),
             workspace.toString(),
             mode,
+            options.get(SinkKeys.FILE_NAMES),
             exists && mode == Mode.OVERWRITE,
-            format.name(),
-            format.readBack(options),
-            schema.columns().stream().map(Manifest.Field::of).toList(),
-            schema.key());
+            table);
+    Map<String, Column> stored = Maps.uniqueIndex(table.schema().columns(), Column::name);
+    Schema schema = new Schema(input.names().stream().map(stored::get).toList(), table.key());
     return new SinkPlan<>(schema, plan, explain(target, plan, exists, format.suffix(options)));
   }
 
@@ -198,44 +201,32 @@ public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt> {
     }
   }
 
-  private static List<String> key(Options options, Schema input, PlanContext context) {
-    List<String> key = options.find(KEY).orElse(input.key());
-    for (String name : key) {
-      if (!input.names().contains(name)) {
-        String advice = Suggestions.advice(name, input.names(), "columns");
-        throw context.invalid(KEY.name(), "there is no column \"" + name + "\"; " + advice);
-      }
+  private static Manifest.Table table(
+      Format format, Options options, Schema input, PlanContext context) {
+    List<String> partitionBy =
+        SinkKeys.columns(SinkKeys.PARTITION_BY, options, input, context).orElse(List.of());
+    if (partitionBy.size() == input.size()) {
+      throw context.invalid(
+          SinkKeys.PARTITION_BY.name(),
+          "names every column, so that the files would have none; leave one out");
     }
-    return key;
-  }
-
-  /** The input with the types of the files that it joins. */
-  private static Schema asStored(Schema input, Schema stored, Path target) {
-    String start = "cannot append to " + Locations.show(target);
-    if (!input.names().equals(stored.names())) {
-      throw new LadleException(
-          "%s: it has the columns %s, and the job has %s; select the same ones in the same order"
-              .formatted(start, stored.names(), input.names()));
-    }
-    List<Column> columns = new ArrayList<>();
-    for (Column column : input.columns()) {
-      DataType type = stored.column(columns.size()).type();
-      if (!BatchConverter.canConvert(column.type(), type)) {
-        throw new LadleException(
-            "%s: its column \"%s\" is %s, which %s cannot become; write to another folder"
-                .formatted(start, column.name(), type, column.type()));
-      }
-      boolean same = type.equals(column.type());
-      columns.add(same ? column : new Column(column.name(), type, column.nullable(), null));
-    }
-    return new Schema(columns, input.key());
+    return new Manifest.Table(
+        format.name(),
+        format.readBack(options),
+        input.columns().stream().map(Manifest.Field::of).toList(),
+        SinkKeys.columns(SinkKeys.KEY, options, input, context).orElse(input.key()),
+        partitionBy);
   }
 
   private static Explanation explain(Path target, Plan plan, boolean exists, String suffix) {
     Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("format", plan.format());
+    facts.put("format", plan.table().format());
     facts.put("mode", Option.spelling(plan.mode()));
-    facts.put("files", "part-*" + suffix);
+    String folders =
+        plan.table().partitionBy().stream()
+            .map(column -> Partitions.escape(column) + "=*/")
+            .collect(Collectors.joining());
+    facts.put("files", folders + "part-*" + suffix);
     String guarantee =
         exists
             ? "The new files count from one rename of the manifest, and a failure before it leaves"
@@ -260,14 +251,22 @@ public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt> {
   @Override
   public BatchWriter<Receipt> write(Options options, Plan plan, Schema schema, TaskContext context)
       throws IOException {
-    Format format = formats.require(plan.format());
-    return new PartWriter(workspace(plan), format, schema, options, plan.sync(), context);
+    Manifest.Table table = plan.table();
+    PartWriter parts =
+        new PartWriter(workspace(plan), formats.require(table.format()), options, plan, context);
+    if (!table.partitionBy().isEmpty()) {
+      return new PartitionWriter(parts, schema, table, context);
+    }
+    return schema.names().equals(table.schema().names())
+        ? parts
+        : new ReorderingWriter(parts, schema, table.schema());
   }
 
   @Override
   public void publish(Options options, Plan plan, List<Receipt> receipts, PublishContext context)
       throws IOException {
-    new Publisher(workspace(plan), new Path(plan.target()), plan, rules).publish(receipts);
+    new Publisher(workspace(plan), new Path(plan.target()), plan, rules)
+        .publish(receipts.stream().flatMap(receipt -> receipt.files().stream()).toList());
   }
 
   @Override
@@ -276,7 +275,7 @@ public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt> {
     Recovery recovery = new Recovery(run.fs(), new Path(plan.target()));
     boolean committed = recovery.resolve(run);
     try {
-      run.delete(run.root());
+      run.remove(new Path(plan.target()));
     } catch (IOException e) {
       // The outcome stands. What remains is hidden, and the next run removes it.
       return committed;

@@ -8,9 +8,13 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -40,13 +44,13 @@ final class Publisher {
     this.rules = rules;
   }
 
-  void publish(List<FileSink.Receipt> receipts) throws IOException {
+  void publish(List<FileSink.Written> files) throws IOException {
     if (!Recovery.isCommitted(DataFolder.read(fs, target), run)) {
       awaitTurn();
       if (fs.exists(target)) {
-        addToTarget(receipts);
+        addToTarget(files);
       } else {
-        createTarget(receipts);
+        createTarget(files);
       }
     }
     if (fs.exists(run.open(Recovery.PUBLISHING))) {
@@ -93,22 +97,24 @@ final class Publisher {
     }
   }
 
-  private void createTarget(List<FileSink.Receipt> receipts) throws IOException {
+  private void createTarget(List<FileSink.Written> files) throws IOException {
     Path stage = run.open(Workspace.STAGE);
-    for (FileSink.Receipt receipt : receipts) {
-      move(receipt, stage);
+    List<String> names = plan.names().name(uniqueNames(files), List.of());
+    for (int i = 0; i < files.size(); i++) {
+      move(files.get(i), Locations.child(stage, names.get(i)), Optional.empty());
     }
-    Manifest manifest = next(Optional.empty(), receipts, List.of());
+    Manifest manifest = next(Optional.empty(), files, names, List.of(), Map.of());
     run.write(new Path(stage, manifest.fileName()), manifest.toJson(), false);
+    run.touch(new Path(stage, Recovery.SUCCESS));
     run.rename(stage, target);
     if (!Recovery.isCommitted(DataFolder.read(fs, target), run)) {
       // Something made the target just now, and Hadoop moves a folder into one that exists.
       run.rename(new Path(target, Workspace.STAGE), stage);
-      addToTarget(receipts);
+      addToTarget(files);
     }
   }
 
-  private void addToTarget(List<FileSink.Receipt> receipts) throws IOException {
+  private void addToTarget(List<FileSink.Written> all) throws IOException {
     DataFolder folder = DataFolder.read(fs, target);
     if (Recovery.isCommitted(folder, run)) {
       return;
@@ -118,60 +124,97 @@ final class Publisher {
       throw new LadleException("the target changed while the job ran: " + refusal.get());
     }
     boolean appends = plan.mode() == Mode.APPEND;
-    List<FileSink.Receipt> kept =
-        receipts.stream()
-            .filter(receipt -> receipt.part().rows() > 0 || !appends || folder.manifest().isEmpty())
+    List<FileSink.Written> files =
+        all.stream()
+            .filter(file -> file.part().rows() > 0 || !appends || folder.manifest().isEmpty())
             .toList();
-    List<String> replaces = appends ? List.of() : TargetRules.replaced(folder, run.runId());
-    Manifest manifest = next(folder.manifest(), kept, replaces);
+    List<String> unique = uniqueNames(files);
+    List<String> names = plan.names().name(unique, appends ? folder.tree(fs).keySet() : List.of());
+    Map<String, String> renames = new HashMap<>();
+    for (int i = 0; i < files.size(); i++) {
+      if (!unique.get(i).equals(names.get(i))) {
+        renames.put(unique.get(i), names.get(i));
+      }
+    }
+    List<String> replaces = appends ? List.of() : TargetRules.replaced(fs, folder, run.runId());
+    Manifest manifest = next(folder.manifest(), files, names, replaces, renames);
     // An earlier application master may still be writing its own.
     Path pending = run.open("manifest-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
     run.write(pending, manifest.toJson(), true);
-    for (FileSink.Receipt receipt : kept) {
-      move(receipt, target);
-    }
+    place(all, Set.copyOf(unique));
     run.rename(pending, new Path(target, manifest.fileName()));
   }
 
-  /** Moves a file to its final name in a folder, from wherever an earlier try has left it. */
-  private void move(FileSink.Receipt receipt, Path folder) throws IOException {
-    Path to = new Path(folder, receipt.part().name());
+  /** Moves some files into the target, where their unique names show that they do not count yet. */
+  private void place(List<FileSink.Written> all, Set<String> wanted) throws IOException {
+    List<String> staged = plan.names().name(uniqueNames(all), List.of());
+    for (int i = 0; i < all.size(); i++) {
+      String name = all.get(i).part().name();
+      if (wanted.contains(name)) {
+        Path earlier = Locations.child(run.open(Workspace.STAGE), staged.get(i));
+        move(all.get(i), Locations.child(target, name), Optional.of(earlier));
+      }
+    }
+  }
+
+  private static List<String> uniqueNames(List<FileSink.Written> files) {
+    return files.stream().map(file -> file.part().name()).toList();
+  }
+
+  /**
+   * Moves a file, unless an earlier try has.
+   *
+   * @param earlier where a try at creating the target would have left it
+   */
+  private void move(FileSink.Written file, Path to, Optional<Path> earlier) throws IOException {
     if (!fs.exists(to)) {
-      Path written = run.open(receipt.staged());
-      Path staged = new Path(run.open(Workspace.STAGE), receipt.part().name());
-      run.rename(fs.exists(staged) ? staged : written, to);
+      Path from =
+          earlier.isPresent() && fs.exists(earlier.get()) ? earlier.get() : run.open(file.staged());
+      if (!plan.table().partitionBy().isEmpty() && fs.exists(from)) {
+        run.makeFolder(to.getParent());
+      }
+      run.rename(from, to);
     }
     long length = fs.getFileStatus(to).getLen();
-    if (length != receipt.part().bytes()) {
+    if (length != file.part().bytes()) {
       throw new LadleException(
           "%s has %d bytes where its task wrote %d; check the file system and run the job again"
-              .formatted(Locations.show(to), length, receipt.part().bytes()));
+              .formatted(Locations.show(to), length, file.part().bytes()));
     }
   }
 
   private Manifest next(
-      Optional<Manifest> last, List<FileSink.Receipt> receipts, List<String> replaces) {
-    List<Manifest.Part> files = new ArrayList<>();
-    List<Manifest.Field> columns = plan.columns();
-    List<String> key = plan.key();
+      Optional<Manifest> last,
+      List<FileSink.Written> files,
+      List<String> names,
+      List<String> replaces,
+      Map<String, String> renames) {
+    Map<String, Manifest.Part> parts = new LinkedHashMap<>();
+    Manifest.Table table = plan.table();
     if (last.isPresent() && plan.mode() == Mode.APPEND) {
-      files.addAll(last.get().files());
-      columns = merge(last.get().columns(), plan.columns());
-      key = key.equals(last.get().key()) ? key : List.of();
+      last.get().files().forEach(part -> parts.put(part.name(), part));
+      Manifest.Table old = last.get().table();
+      table =
+          new Manifest.Table(
+              table.format(),
+              table.options(),
+              merge(old.columns(), table.columns()),
+              table.key().equals(old.key()) ? old.key() : List.of(),
+              table.partitionBy());
     }
-    receipts.forEach(receipt -> files.add(receipt.part()));
+    for (int i = 0; i < files.size(); i++) {
+      Manifest.Part part = files.get(i).part();
+      parts.put(names.get(i), new Manifest.Part(names.get(i), part.bytes(), part.rows()));
+    }
     List<String> runs = new ArrayList<>(last.map(Manifest::runs).orElse(List.of()));
     runs.add(run.runId());
     return new Manifest(
         Manifest.VERSION,
         last.map(Manifest::commit).orElse(0L) + 1,
-        plan.format(),
-        plan.readBack(),
-        columns,
-        key,
-        List.of(),
-        files,
+        table,
+        List.copyOf(parts.values()),
         replaces,
+        renames,
         runs.subList(Math.max(0, runs.size() - RUNS_KEPT), runs.size()));
   }
 

@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -23,6 +25,9 @@ final class Recovery {
 
   /** The flag of a run that has its turn. */
   static final String PUBLISHING = "publishing";
+
+  /** The empty file by which schedulers see that a folder is complete. */
+  static final String SUCCESS = "_SUCCESS";
 
   /** How long a run on another machine may be silent before its files are removed. */
   private static final Duration PATIENCE = Duration.ofMinutes(10);
@@ -60,27 +65,53 @@ final class Recovery {
     return committed;
   }
 
-  /** Removes what a run's commit replaces, unless a later commit shows that this was done. */
+  /** Does what follows a run's commit, unless a later commit shows that this was done. */
   static void finish(DataFolder folder, Workspace run) throws IOException {
-    Optional<Manifest> own = folder.manifest().filter(found -> found.madeBy(run.runId()));
-    if (own.isEmpty()) {
+    Manifest own = folder.manifest().filter(found -> found.madeBy(run.runId())).orElse(null);
+    if (own == null) {
       return;
     }
-    // Only entries of the listing are removed, so no name in a manifest can lead outside.
-    Set<String> replaced = Set.copyOf(own.get().replaces());
-    for (FileStatus entry : folder.entries()) {
-      String name = entry.getPath().getName();
-      long commit = Manifest.commitOf(name);
-      if (replaced.contains(name) || (commit > 0 && commit < own.get().commit())) {
-        run.delete(entry.getPath());
+    // Only entries of the listing are touched, so no name in a manifest can lead outside.
+    NavigableMap<String, FileStatus> tree = folder.tree(run.fs());
+    for (String name : own.outdated(tree.keySet())) {
+      run.retire(Objects.requireNonNull(tree.get(name)).getPath(), name);
+    }
+    for (Map.Entry<String, FileStatus> entry : tree.entrySet()) {
+      Path path = entry.getValue().getPath();
+      String renamed = own.renames().get(entry.getKey());
+      long commit = Manifest.commitOf(entry.getKey());
+      if (renamed != null) {
+        run.renameOnce(
+            path,
+            Locations.child(path.getParent(), renamed.substring(renamed.lastIndexOf('/') + 1)));
+      } else if (commit > 0 && commit < own.commit()) {
+        run.delete(path);
       }
     }
+    if (!own.replaces().isEmpty()) {
+      prune(tree, run);
+    }
+    if (!tree.containsKey(SUCCESS)) {
+      run.touch(new Path(folder.path(), SUCCESS));
+    }
+    run.seal();
   }
 
   private static void undo(DataFolder folder, Workspace run) throws IOException {
-    for (FileStatus entry : folder.visible()) {
+    NavigableMap<String, FileStatus> tree = folder.tree(run.fs());
+    for (FileStatus entry : tree.values()) {
       if (DataFolder.runOf(entry.getPath().getName()).equals(Optional.of(run.runId()))) {
         run.delete(entry.getPath());
+      }
+    }
+    prune(tree, run);
+  }
+
+  /** Removes the partitions' folders that are empty, the deepest first. */
+  private static void prune(NavigableMap<String, FileStatus> tree, Workspace run) {
+    for (FileStatus entry : tree.descendingMap().values()) {
+      if (DataFolder.isPartition(entry)) {
+        run.removeIfEmpty(entry.getPath());
       }
     }
   }
@@ -92,7 +123,7 @@ final class Recovery {
       String where = Locations.show(run.root());
       if (run.isDead(PATIENCE)) {
         boolean committed = resolve(run);
-        run.delete(run.root());
+        run.remove(target);
         notes.add(
             "removed %s, left by a run whose rows %s published"
                 .formatted(where, committed ? "were" : "were not"));

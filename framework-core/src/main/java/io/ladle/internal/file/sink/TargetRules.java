@@ -1,19 +1,17 @@
 package io.ladle.internal.file.sink;
 
-import io.ladle.api.format.Format;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
-import io.ladle.internal.file.Manifest;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -25,7 +23,7 @@ final class TargetRules {
   private static final Pattern DATA_FILE = Pattern.compile("part-.*|[0-9]{6}_[0-9]+.*");
 
   /** Hidden files that describe the data, and so go with it. */
-  private static final Set<String> SUMMARIES = Set.of("_SUCCESS", "_metadata", "_common_metadata");
+  private static final Set<String> SUMMARIES = Set.of("_metadata", "_common_metadata");
 
   /** Hidden folders by which other systems keep a table's state. */
   private static final Set<String> OTHER_TABLES =
@@ -90,7 +88,17 @@ final class TargetRules {
     return Optional.ofNullable(reason).map(found -> willNotOverwrite(target, found));
   }
 
-  static String willNotOverwrite(Path target, String reason) {
+  /** Refuses to replace what the job reads. */
+  static Optional<String> refusalOfInput(Path target, List<URI> inputs) throws IOException {
+    for (URI input : inputs) {
+      if (holds(target, new Path(input)) || holds(new Path(input), target)) {
+        return Optional.of(willNotOverwrite(target, "it holds the job's input"));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static String willNotOverwrite(Path target, String reason) {
     return "will not overwrite %s: %s; give the data a folder of its own"
         .formatted(Locations.show(target), reason);
   }
@@ -111,7 +119,8 @@ final class TargetRules {
         if (inner.isPresent()) {
           return inner;
         }
-      } else if (!DATA_FILE.matcher(name).matches() && formats.ofFile(name).isEmpty()) {
+      } else if (!DATA_FILE.matcher(name).matches()
+          && (formats.ofFile(name).isEmpty() || name.endsWith(".json"))) {
         return Optional.of(entry.getPath());
       }
     }
@@ -119,7 +128,7 @@ final class TargetRules {
   }
 
   /** Whether a path is a folder or lies in it, links followed. */
-  static boolean holds(Path folder, Path path) throws IOException {
+  private static boolean holds(Path folder, Path path) throws IOException {
     Path real = real(folder);
     for (Path above = real(path); above != null; above = above.getParent()) {
       if (isSame(above.toUri(), real.toUri())) {
@@ -142,65 +151,26 @@ final class TargetRules {
         : path;
   }
 
-  /** Why files of a format cannot join those of a folder. */
-  Optional<String> refusalToAppend(
-      FileSystem fs, DataFolder folder, String format, Map<String, String> readBack)
-      throws IOException {
-    Optional<String> held = folder.manifest().map(Manifest::format);
-    if (held.isEmpty()) {
-      held =
-          folder.committed(fs).values().stream()
-              .flatMap(entry -> formats.ofFile(entry.getPath().getName()).stream())
-              .map(Format::name)
-              .filter(name -> !name.equals(format))
-              .findFirst();
-    }
-    String shown = Locations.show(folder.path());
-    if (held.isPresent() && !held.get().equals(format)) {
-      return Optional.of(
-          "%s holds %s files, and the job would add %s; set \"format\" to \"%s\""
-              .formatted(shown, held.get(), format, held.get()));
-    }
-    Map<String, String> stored = folder.manifest().map(Manifest::options).orElse(readBack);
-    return stored.entrySet().stream()
-        .filter(option -> !option.getValue().equals(readBack.get(option.getKey())))
-        .findFirst()
-        .map(
-            option ->
-                "%s was written with \"%s\" set to \"%s\"; set the same to append to it"
-                    .formatted(shown, option.getKey(), option.getValue()));
-  }
-
   /** The refusals once more, just before publishing: the target may have changed since the plan. */
   Optional<String> refusalToPublish(FileSystem fs, DataFolder folder, FileSink.Plan plan)
       throws IOException {
     Optional<String> refusal = refusal(fs, folder.path(), plan.mode());
-    if (refusal.isPresent() || plan.mode() != Mode.APPEND) {
-      return refusal;
-    }
-    List<String> stored = describe(folder.manifest().map(Manifest::columns).orElse(plan.columns()));
-    if (!stored.equals(describe(plan.columns()))) {
-      return Optional.of(
-          Locations.show(folder.path()) + " now has the columns " + String.join(", ", stored));
-    }
-    return refusalToAppend(fs, folder, plan.format(), plan.readBack());
+    return refusal.isPresent() || plan.mode() != Mode.APPEND
+        ? refusal
+        : new Appending(formats, fs, folder).refusal(plan.table());
   }
 
-  private static List<String> describe(List<Manifest.Field> columns) {
-    return columns.stream().map(column -> column.name() + " " + column.type()).toList();
-  }
-
-  /** The entries that an overwrite removes: the data, with its checksums and summaries. */
-  static List<String> replaced(DataFolder folder, String runId) {
-    Set<String> names = new TreeSet<>();
-    for (FileStatus entry : folder.entries()) {
-      String name = entry.getPath().getName();
-      String subject = name.replaceFirst("^\\.(.+)\\.crc$", "$1");
+  /** The files that an overwrite removes: the data, with its checksums and summaries. */
+  static List<String> replaced(FileSystem fs, DataFolder folder, String runId) throws IOException {
+    List<String> names = new ArrayList<>();
+    for (Map.Entry<String, FileStatus> entry : folder.tree(fs).entrySet()) {
+      String subject = entry.getValue().getPath().getName().replaceFirst("^\\.(.+)\\.crc$", "$1");
       boolean own = DataFolder.runOf(subject).equals(Optional.of(runId));
-      if (SUMMARIES.contains(subject) || !(Locations.isHidden(subject) || own)) {
-        names.add(name);
+      if (entry.getValue().isFile()
+          && (SUMMARIES.contains(subject) || !(Locations.isHidden(subject) || own))) {
+        names.add(entry.getKey());
       }
     }
-    return List.copyOf(names);
+    return names;
   }
 }

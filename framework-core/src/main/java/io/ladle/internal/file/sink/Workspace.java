@@ -1,24 +1,22 @@
 package io.ladle.internal.file.sink;
 
+import com.google.common.hash.Hashing;
 import io.ladle.api.connector.Lease;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Locations;
+import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.StreamCapabilities;
-import org.apache.hadoop.security.AccessControlException;
 
 /**
  * The hidden folder of one run: inside its target, or beside one that does not exist yet.
@@ -36,28 +34,16 @@ record Workspace(FileSystem fs, Path root) {
   private static final Duration RENEWAL = Duration.ofSeconds(10);
   private static final String OPEN = "open";
   private static final String CLOSED = "closed";
+  private static final String REPLACED = "replaced";
+  private static final String SEALED = "sealed";
   private static final String OWNER = "owner";
   private static final String ALIVE = "alive";
   private static final String ENDED = "ended";
 
   /** The workspaces of all runs that write to a target, or died doing so. */
   static List<Workspace> all(FileSystem fs, Path target) throws IOException {
-    List<Workspace> found = new ArrayList<>(in(fs, target, DataFolder.WORKSPACE));
-    try {
-      found.addAll(in(fs, target.getParent(), DataFolder.workspaceBeside(target)));
-    } catch (AccessDeniedException | AccessControlException e) {
-      // An account may own the target and have no right to the folder above it.
-      return found;
-    }
-    return found;
-  }
-
-  private static List<Workspace> in(FileSystem fs, Path folder, String prefix) throws IOException {
-    Pattern name = Pattern.compile(Pattern.quote(prefix) + "[a-z0-9]{" + RUN_ID_LENGTH + "}");
-    return Locations.list(fs, folder).stream()
-        .map(FileStatus::getPath)
-        .filter(path -> name.matcher(path.getName()).matches())
-        .map(path -> new Workspace(fs, path))
+    return DataFolder.workspaces(fs, target, Locations.list(fs, target)).stream()
+        .map(root -> new Workspace(fs, root))
         .toList();
   }
 
@@ -72,9 +58,14 @@ record Workspace(FileSystem fs, Path root) {
 
   /** Makes the workspace, and returns what shows others that its run is alive. */
   Lease create() throws IOException {
-    if (!fs.mkdirs(open(STAGE))) {
-      throw new IOException("cannot make the folder " + Locations.show(root));
+    try {
+      makeFolder(root);
+    } catch (IOException e) {
+      // Another run may have removed the empty folder of workspaces just then.
+      makeFolder(root);
     }
+    makeFolder(open(STAGE));
+    makeFolder(new Path(root, REPLACED));
     write(new Path(root, OWNER), Owner.current().getBytes(StandardCharsets.UTF_8), false);
     return new Lease() {
       private long renewed = System.nanoTime();
@@ -94,6 +85,12 @@ record Workspace(FileSystem fs, Path root) {
         }
       }
     };
+  }
+
+  void makeFolder(Path folder) throws IOException {
+    if (!fs.mkdirs(folder)) {
+      throw new IOException("cannot make the folder " + Locations.show(folder));
+    }
   }
 
   /** Starts a file, unless its folder is gone. */
@@ -177,15 +174,62 @@ record Workspace(FileSystem fs, Path root) {
 
   /** Ends the run's power to publish. Any number of callers may do so. */
   void fence() throws IOException {
-    Path open = new Path(root, OPEN);
+    renameOnce(new Path(root, OPEN), new Path(root, CLOSED));
+  }
+
+  /** A rename that another process may make first. */
+  void renameOnce(Path from, Path to) throws IOException {
     try {
-      if (fs.exists(open)) {
-        rename(open, new Path(root, CLOSED));
+      if (fs.exists(from)) {
+        rename(from, to);
       }
     } catch (IOException e) {
-      if (fs.exists(open)) {
+      if (fs.exists(from)) {
         throw e;
       }
+    }
+  }
+
+  /**
+   * Takes a replaced file out of the target. A new file may get its name, so this must work only
+   * once, however late someone repeats it: a rename replaces no file, and makes no folder.
+   */
+  void retire(Path file, String relativePath) throws IOException {
+    Path replaced = new Path(root, REPLACED);
+    Path to =
+        new Path(
+            replaced, Hashing.sha256().hashString(relativePath, StandardCharsets.UTF_8).toString());
+    try {
+      if (!fs.exists(to) && fs.exists(replaced)) {
+        rename(file, to);
+      }
+    } catch (IOException e) {
+      if (!fs.exists(to) && fs.exists(replaced) && fs.exists(file)) {
+        throw e;
+      }
+    }
+  }
+
+  /** Ends the power to {@link #retire}. */
+  void seal() throws IOException {
+    renameOnce(new Path(root, REPLACED), new Path(root, SEALED));
+  }
+
+  /** Removes the workspace of a run that has been resolved. */
+  void remove(Path target) throws IOException {
+    delete(root);
+    removeIfEmpty(DataFolder.beside(target));
+  }
+
+  /** Removes a folder, unless it holds something. Returns whether it did. */
+  boolean removeIfEmpty(Path folder) {
+    try {
+      // Hadoop's local file system would look first, and then remove whatever has come since.
+      return Locations.isLocal(folder)
+          ? new File(folder.toUri().getPath()).delete()
+          : fs.delete(folder, false);
+    } catch (IOException notEmpty) {
+      return false;
     }
   }
 

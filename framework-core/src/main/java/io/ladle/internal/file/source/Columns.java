@@ -35,15 +35,6 @@ final class Columns {
     return new Schema(columns, own.key());
   }
 
-  /** What one file promises of NULLs and keys, other files need not keep. */
-  static Schema relaxed(Schema schema) {
-    return new Schema(
-        schema.columns().stream()
-            .map(column -> new Column(column.name(), column.type(), true, column.origin()))
-            .toList(),
-        List.of());
-  }
-
   /** The columns that the job chooses, with the types that it gives them. */
   Schema choose(Schema found) {
     ColumnNames names = new ColumnNames(found.names());

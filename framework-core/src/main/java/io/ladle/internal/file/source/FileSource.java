@@ -4,7 +4,6 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.PlanContext;
-import io.ladle.api.connector.Source;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Schema;
@@ -16,6 +15,7 @@ import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.message.Suggestions;
 import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.tables.TableSource;
 import java.io.IOException;
 import java.net.URI;
 import java.util.LinkedHashMap;
@@ -28,7 +28,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Reads a file, a folder or a glob, in parallel where its format can be cut. */
-public final class FileSource implements Source<ReadPlan, ReadPlan.Share> {
+public final class FileSource implements TableSource<ReadPlan, ReadPlan.Share> {
 
   private final Configuration configuration;
   private final Formats formats;
@@ -105,7 +105,31 @@ public final class FileSource implements Source<ReadPlan, ReadPlan.Share> {
   @Override
   public SourcePlan<ReadPlan, ReadPlan.Share> plan(Options options, PlanContext context)
       throws IOException {
+    return plan(Locations.qualify(options.get(SourceKeys.PATH), configuration), options, context);
+  }
+
+  @Override
+  public Tables<ReadPlan, ReadPlan.Share> tables(Options options, PlanContext context)
+      throws IOException {
     Path path = Locations.qualify(options.get(SourceKeys.PATH), configuration);
+    FileSystem fs = path.getFileSystem(configuration);
+    if (Locations.status(fs, path).filter(FileStatus::isDirectory).isEmpty()) {
+      throw new LadleException(
+          "there is no folder "
+              + Locations.show(path)
+              + " to hold the tables; "
+              + advice(fs, path));
+    }
+    return new FolderTables(
+        Locations.list(fs, path),
+        formats,
+        options,
+        context,
+        (table, planning) -> plan(table, options, planning));
+  }
+
+  private SourcePlan<ReadPlan, ReadPlan.Share> plan(Path path, Options options, PlanContext context)
+      throws IOException {
     FileSystem fs = path.getFileSystem(configuration);
     String shown = Locations.show(path);
     List<FileStatus> matches = Listing.matches(fs, path);
@@ -113,7 +137,7 @@ public final class FileSource implements Source<ReadPlan, ReadPlan.Share> {
       throw new LadleException("there is no file or folder " + shown + "; " + advice(fs, path));
     }
     Listing listing = new Listing(fs, matches);
-    if (listing.entries().isEmpty()) {
+    if (listing.entries().isEmpty() && listing.manifest().isEmpty()) {
       throw new LadleException(
           shown + " holds no data file; names that start with _ or . are passed over");
     }
@@ -124,6 +148,7 @@ public final class FileSource implements Source<ReadPlan, ReadPlan.Share> {
     List<String> neighbours =
         Locations.list(fs, path.getParent()).stream()
             .map(entry -> entry.getPath().getName())
+            .filter(name -> !name.equals(path.getName()))
             .toList();
     return Suggestions.closest(path.getName(), neighbours)
         .map(name -> "did you mean \"" + name + "\"?")

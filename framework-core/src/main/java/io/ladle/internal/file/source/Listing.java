@@ -43,7 +43,9 @@ final class Listing {
   private final Map<Path, Entry> entries = new LinkedHashMap<>();
   private final Map<Path, Set<String>> missing = new HashMap<>();
   private final Set<String> lost = new TreeSet<>();
-  private final List<String> changed = new ArrayList<>();
+  private final Set<Path> altered = new HashSet<>();
+  private final Map<Path, Manifest> manifests = new HashMap<>();
+  private Optional<Manifest> first = Optional.empty();
 
   Listing(FileSystem fs, List<FileStatus> matches) throws IOException {
     this.fs = fs;
@@ -74,11 +76,18 @@ final class Listing {
     return List.copyOf(entries.values());
   }
 
+  /** The manifest of the first folder, which knows the columns even if there is no file. */
+  Optional<Manifest> manifest() {
+    return first;
+  }
+
   List<String> warnings() {
     List<String> warnings = new ArrayList<>();
     if (!lost.isEmpty()) {
       warnings.add(some(lost) + " written by Ladle and removed since, so rows are missing");
     }
+    List<String> changed =
+        entries.keySet().stream().filter(altered::contains).map(Locations::show).toList();
     if (!changed.isEmpty()) {
       warnings.add(some(changed) + " written by Ladle and changed since");
     }
@@ -107,6 +116,7 @@ final class Listing {
       Optional.ofNullable(table.get().get(name)).ifPresent(this::accept);
     } else {
       String prefix = name;
+      first = first.isPresent() ? first : Optional.ofNullable(manifests.get(top));
       table.get().subMap(prefix, prefix + Character.MAX_VALUE).values().forEach(this::accept);
       for (String gone : missing.getOrDefault(top, Set.of())) {
         if (gone.startsWith(prefix)) {
@@ -160,11 +170,12 @@ final class Listing {
     for (Map.Entry<String, FileStatus> file : folder.committed(fs).entrySet()) {
       Manifest.Part part = parts.remove(file.getKey());
       if (part != null && part.bytes() != file.getValue().getLen()) {
-        changed.add(Locations.show(file.getValue().getPath()));
+        altered.add(file.getValue().getPath());
       }
       long rows = part == null ? -1 : part.rows();
       table.put(file.getKey(), new Entry(file.getValue(), file.getKey(), folder.manifest(), rows));
     }
+    manifests.put(folder.path(), folder.manifest().get());
     missing.put(folder.path(), parts.keySet());
     return Optional.of(table);
   }

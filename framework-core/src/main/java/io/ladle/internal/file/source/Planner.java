@@ -15,11 +15,13 @@ import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
+import io.ladle.internal.file.StoredFile;
 import io.ladle.internal.file.source.Listing.Entry;
 import io.ladle.internal.file.source.ReadPlan.Piece;
 import io.ladle.internal.format.text.ColumnNames;
 import io.ladle.internal.format.text.Compression;
 import io.ladle.internal.format.text.TextKeys;
+import io.ladle.internal.format.text.TextReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -45,6 +47,7 @@ final class Planner {
   private final PlanContext context;
   private final List<Entry> entries;
   private final List<String> warnings;
+  private final Optional<Manifest> described;
   private final Format format;
 
   Planner(
@@ -57,11 +60,15 @@ final class Planner {
     this.options = options;
     this.context = context;
     entries = listing.entries();
+    described = listing.manifest();
     warnings = new ArrayList<>(listing.warnings());
     format = formats.require(options.find(SourceKeys.FORMAT).orElseGet(() -> formatOfAll(formats)));
   }
 
   private String formatOfAll(Formats formats) {
+    if (entries.isEmpty()) {
+      return described.orElseThrow().table().format();
+    }
     String first = formatOf(entries.get(0), formats);
     for (Entry entry : entries) {
       String other = formatOf(entry, formats);
@@ -77,7 +84,7 @@ final class Planner {
 
   private String formatOf(Entry entry, Formats formats) {
     Optional<String> byName = formats.ofFile(entry.file().getPath().getName()).map(Format::name);
-    Optional<String> stored = entry.manifest().map(Manifest::format);
+    Optional<String> stored = entry.manifest().map(manifest -> manifest.table().format());
     return (entry.rows() < 0 ? byName.or(() -> stored) : stored)
         .orElseThrow(
             () ->
@@ -101,22 +108,29 @@ final class Planner {
         (key, message) -> {
           throw context.invalid(key, message);
         });
+    if (entries.isEmpty()) {
+      Schema schema =
+          new Columns(options, context).choose(described.orElseThrow().table().schema());
+      ReadPlan plan = new ReadPlan(format.name(), List.of());
+      return new SourcePlan<>(schema, plan, splits(plan, List.of()), explain(subject), Lease.NONE);
+    }
     Entry first =
         entries.stream()
             .filter(entry -> entry.file().getLen() > 0)
             .findFirst()
             .orElse(entries.get(0));
-    Schema schema = schema(first);
+    Schema found = schema(first);
+    Schema schema = isUniform(first) ? found : TextReader.nullable(found);
     List<ReadPlan.Origin> origins = new ArrayList<>();
     Map<Manifest, Integer> indexes = new IdentityHashMap<>();
-    origins.add(new ReadPlan.Origin(Map.of(), false, without(schema, first)));
+    origins.add(new ReadPlan.Origin(Map.of(), false, without(found, first)));
     List<Piece> files = new ArrayList<>();
     List<String> empty = new ArrayList<>();
     for (Entry entry : entries) {
       Optional<Manifest> manifest = manifest(entry);
       if (manifest.isPresent() && indexes.putIfAbsent(manifest.get(), origins.size()) == null) {
-        origins.add(
-            new ReadPlan.Origin(manifest.get().options(), true, manifest.get().fileSchema()));
+        Manifest.Table table = manifest.get().table();
+        origins.add(new ReadPlan.Origin(table.options(), true, table.fileSchema()));
       }
       if (entry.file().getLen() > 0) {
         files.add(piece(entry, manifest.map(indexes::get).orElse(0)));
@@ -132,7 +146,7 @@ final class Planner {
   }
 
   private Optional<Manifest> manifest(Entry entry) {
-    return entry.manifest().filter(manifest -> manifest.format().equals(format.name()));
+    return entry.manifest().filter(manifest -> manifest.table().format().equals(format.name()));
   }
 
   private static Piece piece(Entry entry, int origin) {
@@ -146,13 +160,20 @@ final class Planner {
     Manifest manifest = manifest(first).orElse(null);
     Schema found =
         manifest != null
-            ? manifest.schema()
+            ? manifest.table().schema()
             : columns.withPartitions(ownSchema(first), Partitions.of(first.name()).keySet());
-    boolean alike =
-        entries.size() == 1
-            || (manifest != null
-                && entries.stream().allMatch(e -> e.rows() >= 0 && isOf(e, first)));
-    return columns.choose(alike ? found : Columns.relaxed(found));
+    return columns.choose(found);
+  }
+
+  /** Whether all files keep the promises of the first. Text that Ladle did not write makes none. */
+  private boolean isUniform(Entry first) {
+    return manifest(first).isPresent()
+        ? entries.stream().allMatch(entry -> entry.rows() >= 0 && isOf(entry, first))
+        : entries.size() == 1 && !isText();
+  }
+
+  private boolean isText() {
+    return format.readOptions().contains(TextKeys.ENCODING);
   }
 
   /** Whether two files lie under one manifest, without comparing all that it lists. */
@@ -192,7 +213,7 @@ final class Planner {
     boolean counted = entries.stream().allMatch(entry -> entry.rows() >= 0);
     long rows = entries.stream().mapToLong(Entry::rows).sum();
     boolean packed =
-        !format.readOptions().contains(TextKeys.ENCODING)
+        !isText()
             || files.stream()
                 .anyMatch(
                     file -> Compression.of(file.range(configuration).file()) != Compression.NONE);

@@ -4,6 +4,7 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.format.FileRange;
 import io.ladle.api.option.Options;
 import io.ladle.internal.file.Locations;
+import io.ladle.internal.file.StoredFile;
 import io.ladle.internal.format.text.TextKeys;
 import java.util.HashMap;
 import java.util.List;

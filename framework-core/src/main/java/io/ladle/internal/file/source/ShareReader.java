@@ -9,6 +9,7 @@ import io.ladle.api.data.Batch;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Options;
+import io.ladle.internal.file.StoredFile;
 import io.ladle.internal.file.source.ReadPlan.Piece;
 import io.ladle.internal.format.text.TextKeys;
 import java.io.Closeable;

@@ -8,6 +8,7 @@ import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.format.text.TextKeys;
+import io.ladle.internal.tables.TablePatterns;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,8 @@ final class SourceKeys {
           .where(size -> size <= 1L << 30, "at most 1GB")
           .orElse(Batch.DEFAULT_MAX_VALUE_SIZE);
 
-  static final List<Option<?>> ALL = List.of(PATH, FORMAT, TextKeys.COLUMNS, TYPES, MAX_VALUE_SIZE);
+  static final List<Option<?>> ALL =
+      List.of(PATH, FORMAT, TextKeys.COLUMNS, TYPES, MAX_VALUE_SIZE, TablePatterns.KEY);
 
   private SourceKeys() {}
 

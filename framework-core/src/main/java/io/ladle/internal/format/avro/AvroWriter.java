@@ -119,6 +119,12 @@ final class AvroWriter implements FormatWriter {
   }
 
   @Override
+  public long spill() throws IOException {
+    file.flush();
+    return 0;
+  }
+
+  @Override
   public void finish() throws IOException {
     file.flush();
   }

@@ -174,6 +174,11 @@ final class CsvWriter implements FormatWriter {
   }
 
   @Override
+  public long spill() throws IOException {
+    return out.spill();
+  }
+
+  @Override
   public void finish() throws IOException {
     out.finish();
   }

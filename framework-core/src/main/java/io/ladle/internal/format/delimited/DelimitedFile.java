@@ -88,7 +88,7 @@ final class DelimitedFile {
     Head head = Head.read(file, layout, schema.size(), maxValueSize);
     try {
       RowDecoder decoder = new RowDecoder(schema, targets(head, schema), layout, options, context);
-      Batch batch = new Batch(schema, maxValueSize);
+      Batch batch = new Batch(TextReader.nullable(schema), maxValueSize);
       return TextReader.open(range, file, head.records(), head.syntax(), decoder, batch, context);
     } catch (IOException | RuntimeException e) {
       head.records().close();

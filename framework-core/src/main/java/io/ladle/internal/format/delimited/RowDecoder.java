@@ -109,9 +109,7 @@ final class RowDecoder implements TextReader.Decoder {
             && (layout.sqoop() || !fields.isQuoted(field))
             && Arrays.equals(text, from, to, nullText, 0, nullText.length);
     if (isNull || (!canBeEmpty[column] && isSpaces(text, from, to))) {
-      if (!schema.column(column).nullable()) {
-        throw BadRecord.missing(schema.column(column));
-      }
+
       vector.setNull(row);
     } else if (spacedBytes[column]) {
       parseSpacedBytes(text, from, to, column, vector, row);

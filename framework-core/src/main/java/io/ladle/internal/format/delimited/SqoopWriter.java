@@ -202,6 +202,11 @@ final class SqoopWriter implements FormatWriter {
   }
 
   @Override
+  public long spill() throws IOException {
+    return out.spill();
+  }
+
+  @Override
   public void finish() throws IOException {
     out.finish();
   }

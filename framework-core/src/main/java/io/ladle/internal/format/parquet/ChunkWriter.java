@@ -218,6 +218,12 @@ final class ChunkWriter {
     return pagedBytes + plain.array().length + 4L * (ids.length + levels.length) + encoder.memory();
   }
 
+  /** About the most bytes that it would have if it were finished now. */
+  long size() {
+    long open = useDictionary ? 2L * pageValues : plain.size();
+    return pagedBytes + open + pageRows / 4 + encoder.dictionary().size();
+  }
+
   /** Whether the finished chunk has a dictionary. */
   boolean hasDictionary() {
     return pagedEntries > 0;

@@ -35,6 +35,9 @@ final class ParquetWriter implements FormatWriter {
   /** A column whose dictionary did not pay tries again after this many row groups. */
   private static final int DICTIONARY_RETRY = 4;
 
+  /** About what the footer says of one chunk, besides its column's name. */
+  private static final long CHUNK_FOOTER = 128;
+
   private final Schema schema;
   private final OutputStream out;
   private final PagePacker packer;
@@ -106,6 +109,16 @@ final class ParquetWriter implements FormatWriter {
     groups.add(new FrozenRowGroup(group));
     rows += groupRows;
     groupRows = 0;
+  }
+
+  @Override
+  public long spill() throws IOException {
+    out.flush();
+    long names = schema.names().stream().mapToLong(String::length).sum();
+    long footer =
+        StoredSchema.write(schema).length()
+            + (groups.size() + 2) * (names + CHUNK_FOOTER * chunks.size());
+    return footer + chunks.stream().mapToLong(ChunkWriter::size).sum();
   }
 
   @Override

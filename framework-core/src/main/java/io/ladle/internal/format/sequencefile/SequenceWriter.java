@@ -59,6 +59,13 @@ final class SequenceWriter implements FormatWriter {
   }
 
   @Override
+  public long spill() throws IOException {
+    file.sync();
+    buffered.flush();
+    return 0;
+  }
+
+  @Override
   public void finish() throws IOException {
     // It writes the last block, and leaves open a stream that it was given.
     file.close();

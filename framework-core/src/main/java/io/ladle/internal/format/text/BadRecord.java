@@ -19,11 +19,6 @@ public final class BadRecord extends RuntimeException {
     this(column.name(), String.valueOf(fault.getMessage()));
   }
 
-  /** The refusal of a NULL. */
-  public static BadRecord missing(Column column) {
-    return new BadRecord(column.name(), "there is no value, and the column does not allow NULL");
-  }
-
   @Nullable String column() {
     return column;
   }

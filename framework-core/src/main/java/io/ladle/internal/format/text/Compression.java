@@ -43,6 +43,17 @@ public enum Compression {
     return suffix;
   }
 
+  /** About the most bytes that the codec writes only when it is closed. */
+  int keeps() {
+    return switch (this) {
+      case NONE -> 0;
+      case ZSTD -> 64;
+      case GZIP, DEFLATE -> 128 << 10;
+      case SNAPPY -> 256 << 10;
+      case BZIP2 -> 900_000;
+    };
+  }
+
   /** The compression that a file's name shows. */
   public static Compression of(InputFile file) {
     String name = file.name().toLowerCase(Locale.ROOT);

@@ -3,24 +3,37 @@ package io.ladle.internal.format.text;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.TextForm;
 import io.ladle.api.option.Options;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** The buffer into which a text format prints, and its way to the file. */
-public final class TextOutput implements Closeable {
+public final class TextOutput extends OutputStream {
   private static final int SIZE = 128 << 10;
+  private static final int CODEC_END = 64;
 
   private final OutputStream file;
+  private final Compression compression;
   private final OutputStream out;
   private byte[] buffer = new byte[SIZE];
   private int used;
+  private long passed;
   private boolean closed;
 
   public TextOutput(OutputStream file, Options options) throws IOException {
     this.file = file;
-    out = options.get(Compression.OPTION).compress(CloseShieldOutputStream.wrap(file));
+    compression = options.get(Compression.OPTION);
+    out = compression.compress(CloseShieldOutputStream.wrap(file));
+  }
+
+  @Override
+  public void write(int value) throws IOException {
+    put((byte) value);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) throws IOException {
+    put(bytes, offset, offset + length);
   }
 
   public void put(byte value) throws IOException {
@@ -61,10 +74,20 @@ public final class TextOutput implements Closeable {
     for (int from = 0; from < used; from += SIZE) {
       out.write(buffer, from, Math.min(SIZE, used - from));
     }
+    passed += used;
     used = 0;
     if (buffer.length != Math.max(room, SIZE)) {
       buffer = new byte[Math.max(room, SIZE)];
     }
+  }
+
+  /** Passes on all that it holds, and returns about the most that its codec still keeps. */
+  public long spill() throws IOException {
+    drain(0);
+    if (compression == Compression.ZSTD) {
+      out.flush();
+    }
+    return Math.min(compression.keeps(), passed + CODEC_END);
   }
 
   /** Writes all that is left, and the codec's end. */

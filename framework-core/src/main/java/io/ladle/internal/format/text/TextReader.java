@@ -4,8 +4,11 @@ import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
 import io.ladle.api.format.FileRange;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Fills batches from the records that start in a range, and sets bad rows aside. */
@@ -35,6 +38,15 @@ public final class TextReader implements BatchReader {
     this.decoder = decoder;
     this.batch = batch;
     this.context = context;
+  }
+
+  /** Some columns with no promise of NULLs or keys. Any field of a text may be NULL. */
+  public static Schema nullable(Schema schema) {
+    return new Schema(
+        schema.columns().stream()
+            .map(column -> new Column(column.name(), column.type(), true, column.origin()))
+            .toList(),
+        List.of());
   }
 
   /**

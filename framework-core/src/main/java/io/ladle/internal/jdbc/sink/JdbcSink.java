@@ -107,8 +107,8 @@ public final class JdbcSink implements Sink<LoadPlan, Receipt> {
           link.loading().describe(link.connection(), table.get()).columns()) {
         if (column.fill() != TargetColumn.Fill.GENERATED) {
           Optional<ColumnBinding> binding = link.loading().bind(column, Optional.empty());
-          columns.add(
-              new Column(column.name(), binding.map(ColumnBinding::type).orElse(DataType.STRING)));
+          DataType type = binding.map(ColumnBinding::type).orElse(DataType.STRING);
+          columns.add(new Column(column.name(), type, column.column().nullable(), null));
         }
       }
       return columns;

@@ -1,9 +1,8 @@
-package io.ladle.internal.file.source;
+package io.ladle.internal.file;
 
 import io.ladle.api.LadleException;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.format.SeekableStream;
-import io.ladle.internal.file.Locations;
 import java.io.IOException;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -12,16 +11,17 @@ import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** A file on a Hadoop file system, which must keep the length that it had in the plan. */
-record StoredFile(Configuration configuration, Path path, long length) implements InputFile {
+public record StoredFile(Configuration configuration, Path path, long length) implements InputFile {
 
   /** A step that reads a file. */
   @FunctionalInterface
-  interface Step<T extends @Nullable Object> {
+  public interface Step<T extends @Nullable Object> {
     T run() throws IOException;
   }
 
   /** Runs a step of a format, whose faults do not name their file. */
-  static <T extends @Nullable Object> T naming(String shown, Step<T> step) throws IOException {
+  public static <T extends @Nullable Object> T naming(String shown, Step<T> step)
+      throws IOException {
     try {
       return step.run();
     } catch (LadleException e) {

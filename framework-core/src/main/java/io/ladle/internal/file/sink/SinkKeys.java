@@ -1,0 +1,64 @@
+package io.ladle.internal.file.sink;
+
+import io.ladle.api.connector.PlanContext;
+import io.ladle.api.data.Schema;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.internal.file.Locations;
+import io.ladle.internal.format.text.ColumnNames;
+import io.ladle.internal.message.Suggestions;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The keys of a {@code file} sink, besides its format's. */
+final class SinkKeys {
+
+  static final Option<String> PATH =
+      Locations.option("The folder to write, on any Hadoop file system.");
+  static final Option<String> FORMAT =
+      Option.text("format", "The files' format.").orElse("parquet");
+  static final Option<Mode> MODE =
+      Option.choice("mode", "What becomes of data that is there already.", Mode.class)
+          .orElse(Mode.CREATE);
+  static final Option<List<String>> KEY =
+      Option.textList("key", "The primary key to store with the files; by default the source's.")
+          .where(SinkKeys::isDistinct, "each name once");
+  static final Option<List<String>> PARTITION_BY =
+      Option.textList("partitionBy", "The columns whose values name folders, as in Hive.")
+          .where(SinkKeys::isDistinct, "each name once");
+  static final Option<Long> MAX_FILE_SIZE =
+      Option.size("maxFileSize", "The size at which a task starts another file.");
+  static final Option<FileNames> FILE_NAMES =
+      Option.choice(
+              "fileNames",
+              "Whether a file's name holds its run's id, or is like part-m-00000.",
+              FileNames.class)
+          .orElse(FileNames.UNIQUE);
+
+  static final List<Option<?>> ALL =
+      List.of(PATH, FORMAT, MODE, KEY, PARTITION_BY, MAX_FILE_SIZE, FILE_NAMES);
+
+  private SinkKeys() {}
+
+  private static boolean isDistinct(List<String> names) {
+    return Set.copyOf(names).size() == names.size();
+  }
+
+  /** The columns that a key names, as the rows spell them. */
+  static Optional<List<String>> columns(
+      Option<List<String>> key, Options options, Schema input, PlanContext context) {
+    ColumnNames known = new ColumnNames(input.names());
+    Set<String> found = new LinkedHashSet<>();
+    for (String name : options.find(key).orElse(List.of())) {
+      int index = known.indexOf(name);
+      if (index == ColumnNames.NONE) {
+        String advice = Suggestions.advice(name, input.names(), "columns");
+        throw context.invalid(key.name(), "there is no column \"" + name + "\"; " + advice);
+      }
+      found.add(input.column(index).name());
+    }
+    return found.isEmpty() ? Optional.empty() : Optional.of(List.copyOf(found));
+  }
+}

@@ -1,0 +1,195 @@
+package io.ladle.internal.format.jsonl;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.BatchReader;
+import io.ladle.api.connector.Locator;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import io.ladle.api.format.FileRange;
+import io.ladle.api.format.Format;
+import io.ladle.api.format.FormatWriter;
+import io.ladle.api.format.InputFile;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.api.option.Problems;
+import io.ladle.internal.format.text.BadRecord;
+import io.ladle.internal.format.text.ColumnNames;
+import io.ladle.internal.format.text.Compression;
+import io.ladle.internal.format.text.Fields;
+import io.ladle.internal.format.text.Lines;
+import io.ladle.internal.format.text.Records;
+import io.ladle.internal.format.text.Syntax;
+import io.ladle.internal.format.text.TextFile;
+import io.ladle.internal.format.text.TextKeys;
+import io.ladle.internal.format.text.TextOutput;
+import io.ladle.internal.format.text.TextReader;
+import io.ladle.internal.message.Suggestions;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** JSON Lines: one object on each line, with a key for each column. */
+public final class JsonLinesFormat implements Format {
+
+  private static final Option<JsonValues> JSON_READ =
+      Option.choice(
+          "json",
+          "How json columns were written. By default they are nested, and null is NULL.",
+          JsonValues.class);
+  private static final Option<JsonValues> JSON_WRITTEN =
+      Option.choice("json", "Whether json columns are nested, or strings.", JsonValues.class)
+          .orElse(JsonValues.NESTED);
+
+  /** The columns of a file with no manifest are the keys in this much of its start. */
+  private static final int SAMPLE_BYTES = 8 << 20;
+
+  @Override
+  public String name() {
+    return "jsonl";
+  }
+
+  @Override
+  public String description() {
+    return "JSON Lines: one object on each line";
+  }
+
+  @Override
+  public List<String> extensions() {
+    return List.of(".jsonl", ".ndjson", ".json");
+  }
+
+  @Override
+  public List<Option<?>> writeOptions() {
+    return List.of(JSON_WRITTEN, Compression.OPTION);
+  }
+
+  @Override
+  public List<Option<?>> readOptions() {
+    return TextKeys.after(JSON_READ);
+  }
+
+  @Override
+  public void checkRead(Options options, Problems problems) {
+    TextKeys.check(options, problems);
+  }
+
+  @Override
+  public String suffix(Options options) {
+    return ".jsonl" + options.get(Compression.OPTION).suffix();
+  }
+
+  @Override
+  public Map<String, String> readBack(Options written) {
+    return Map.of(JSON_READ.name(), Option.spelling(written.get(JSON_WRITTEN)));
+  }
+
+  /** The limit for a record bounds every value, so the library's own limits would only surprise. */
+  private static JsonFactory factory(boolean takesNaN) {
+    return new JsonFactoryBuilder()
+        .disable(JsonFactory.Feature.CHARSET_DETECTION)
+        .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
+        .configure(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, takesNaN)
+        .rootValueSeparator((String) null)
+        .streamReadConstraints(
+            StreamReadConstraints.builder()
+                .maxStringLength(Integer.MAX_VALUE)
+                .maxNumberLength(Integer.MAX_VALUE)
+                .build())
+        .build();
+  }
+
+  @Override
+  public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
+      throws IOException {
+    TextOutput text = new TextOutput(out, options);
+    return new JsonLinesWriter(schema, options.get(JSON_WRITTEN), factory(false), text, context);
+  }
+
+  @Override
+  public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
+    Optional<List<String>> chosen = options.find(TextKeys.COLUMNS);
+    List<String> keys = keys(new TextFile(file, options));
+    ColumnNames found = new ColumnNames(keys);
+    for (String name : chosen.orElse(List.of())) {
+      List<String> others = keys.stream().filter(key -> !chosen.get().contains(key)).toList();
+      Optional<String> meant = Suggestions.closest(name, others);
+      if (found.indexOf(name) == ColumnNames.NONE && meant.isPresent()) {
+        throw new LadleException(
+            "its objects have no key \"%s\"; did you mean \"%s\"?".formatted(name, meant.get()));
+      }
+    }
+    if (chosen.isEmpty() && keys.isEmpty()) {
+      if (known.isEmpty()) {
+        throw new LadleException("it has no key, so its columns are not known; set \"columns\"");
+      }
+      return new Schema(known, List.of());
+    }
+    // Lines may spell one of the target's columns in different ways.
+    Set<Column> columns = new LinkedHashSet<>();
+    ColumnNames expected = new ColumnNames(known.stream().map(Column::name).toList());
+    for (String name : chosen.orElse(keys)) {
+      int index = expected.indexOf(name);
+      columns.add(index == ColumnNames.NONE ? new Column(name, DataType.STRING) : known.get(index));
+    }
+    return new Schema(List.copyOf(columns), List.of());
+  }
+
+  /** The keys of the first objects. Bad lines are left to the tasks, unless all are bad. */
+  private static List<String> keys(TextFile file) throws IOException {
+    Set<String> keys = new LinkedHashSet<>();
+    JsonFactory factory = factory(true);
+    String fault = null;
+    try (Records records = new Records(file, 0, Syntax.LINES, Integer.MAX_VALUE)) {
+      while (records.nextOffset() < SAMPLE_BYTES && keys.size() < Fields.MOST && records.next()) {
+        List<String> own = new ArrayList<>();
+        try {
+          if (!records.isBlank()) {
+            ObjectDecoder.walk(factory, records, (key, parser) -> own.add(key));
+          }
+          keys.addAll(own);
+        } catch (BadRecord bad) {
+          fault = fault != null ? fault : "line " + records.position() + ": " + bad.reason();
+        }
+      }
+    }
+    if (keys.isEmpty() && fault != null) {
+      throw new LadleException(fault);
+    }
+    return List.copyOf(keys);
+  }
+
+  @Override
+  public boolean isSplittable(InputFile file, Options options) {
+    return new TextFile(file, options).isSeekable();
+  }
+
+  @Override
+  public BatchReader read(
+      FileRange range, Schema schema, Options options, long maxValueSize, TaskContext context)
+      throws IOException {
+    TextFile file = new TextFile(range.file(), options);
+    ObjectDecoder decoder =
+        new ObjectDecoder(schema, options, options.find(JSON_READ), factory(true));
+    Batch batch = new Batch(TextReader.nullable(schema), maxValueSize);
+    Records head = new Records(file, 0, Syntax.LINES, maxValueSize);
+    return TextReader.open(range, file, head, Syntax.LINES, decoder, batch, context);
+  }
+
+  @Override
+  public Locator locator(FileRange range, Options options) {
+    return Lines.of(range, options, Syntax.LINES);
+  }
+}
