@@ -43,10 +43,15 @@ public final class Running implements AutoCloseable {
     return new Outcome(process.exitValue(), Files.readString(out), Files.readString(err));
   }
 
-  @Override
-  public void close() throws IOException {
+  /** Ends it with no chance to clean up. */
+  public void kill() {
     process.descendants().forEach(ProcessHandle::destroyForcibly);
     process.destroyForcibly().onExit().join();
+  }
+
+  @Override
+  public void close() throws IOException {
+    kill();
     Files.delete(out);
     Files.delete(err);
   }
