@@ -11,10 +11,8 @@ import io.ladle.internal.format.binary.Decoding;
 import io.ladle.internal.format.binary.JsonCell;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.io.MapWritable;
@@ -30,16 +28,11 @@ final class PairLayout implements Layout {
 
   private final List<Part> parts = new ArrayList<>();
   private final Map<StandardWritable, Decoding> decodings = new EnumMap<>(StandardWritable.class);
-  private final Map<Byte, StandardWritable> predefined = new HashMap<>();
+  private final MapEntries entries = new MapEntries();
   private final Schema schema;
   private @Nullable JsonCell json;
 
   PairLayout(String keyClass, String valueClass) {
-    for (StandardWritable kind : StandardWritable.values()) {
-      if (kind.id() != 0) {
-        predefined.put(kind.id(), kind);
-      }
-    }
     addPart(true, keyClass);
     addPart(false, valueClass);
     if (parts.isEmpty()) {
@@ -63,7 +56,7 @@ final class PairLayout implements Layout {
     }
   }
 
-  private static LadleException unknown(String what) {
+  static LadleException unknown(String what) {
     return new LadleException(
         "it holds %s, and Ladle reads only Hadoop's own Writables of single values and maps of them; convert it with the program that wrote it"
             .formatted(what));
@@ -96,19 +89,11 @@ final class PairLayout implements Layout {
   }
 
   private void readMap(ByteBuffer in, JsonCell cell) throws IOException {
-    Map<Byte, StandardWritable> declared = new HashMap<>();
-    for (int left = in.get(); left > 0; left--) {
-      byte id = in.get();
-      byte[] name = new byte[Short.toUnsignedInt(in.getShort())];
-      in.get(name);
-      String className = new String(name, StandardCharsets.UTF_8);
-      declared.put(id, StandardWritable.named(className).orElseThrow(() -> unknown(className)));
-    }
     cell.json().writeStartObject();
-    for (int left = in.getInt(); left > 0; left--) {
-      JsonCell.Scalar name = readScalar(in, declared, cell);
+    for (int left = entries.start(in); left > 0; left--) {
+      JsonCell.Scalar name = readScalar(in, cell);
       cell.json().writeFieldName(name == null ? "null" : name.text());
-      JsonCell.Scalar value = readScalar(in, declared, cell);
+      JsonCell.Scalar value = readScalar(in, cell);
       if (value == null) {
         cell.json().writeNull();
       } else {
@@ -118,13 +103,8 @@ final class PairLayout implements Layout {
     cell.json().writeEndObject();
   }
 
-  private JsonCell.@Nullable Scalar readScalar(
-      ByteBuffer in, Map<Byte, StandardWritable> declared, JsonCell cell) {
-    byte id = in.get();
-    StandardWritable kind = (id > 0 ? declared : predefined).get(id);
-    if (kind == null) {
-      throw unknown("a map with nested or unusual values");
-    }
+  private JsonCell.@Nullable Scalar readScalar(ByteBuffer in, JsonCell cell) {
+    StandardWritable kind = entries.next(in);
     Decoding decoding = decodings.computeIfAbsent(kind, StandardWritable::decoding);
     JsonCell.Scalar scalar = cell.scalar(decoding.type());
     try {

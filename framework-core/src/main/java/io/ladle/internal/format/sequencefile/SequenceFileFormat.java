@@ -11,8 +11,9 @@ import io.ladle.api.format.FormatWriter;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
+import io.ladle.internal.format.binary.Damage;
 import io.ladle.internal.format.binary.RangeReader;
-import io.ladle.internal.format.binary.RowSource;
+import io.ladle.internal.format.text.TextKeys;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -79,8 +80,8 @@ public final class SequenceFileFormat implements Format {
 
   @Override
   public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
-    try (RowSource source = open(FileRange.of(file))) {
-      return source.schema();
+    try (SequenceRows source = open(FileRange.of(file), known, options)) {
+      return Damage.guard(TITLE, source::describe);
     }
   }
 
@@ -93,7 +94,7 @@ public final class SequenceFileFormat implements Format {
   public BatchReader read(
       FileRange range, Schema schema, Options options, long maxValueSize, TaskContext context)
       throws IOException {
-    return new RangeReader(TITLE, open(range), maxValueSize, context);
+    return new RangeReader(TITLE, open(range, schema.columns(), options), maxValueSize, context);
   }
 
   @Override
@@ -101,7 +102,10 @@ public final class SequenceFileFormat implements Format {
     return RangeReader.countingFrom(range);
   }
 
-  private static RowSource open(FileRange range) throws IOException {
-    return RangeReader.open(TITLE, range.file(), in -> new SequenceRows(in, range));
+  private static SequenceRows open(FileRange range, List<Column> wanted, Options options)
+      throws IOException {
+    boolean chosen = options.has(TextKeys.COLUMNS);
+    return (SequenceRows)
+        RangeReader.open(TITLE, range.file(), in -> new SequenceRows(in, range, wanted, chosen));
   }
 }

@@ -4,6 +4,7 @@ import io.airlift.compress.lz4.Lz4Codec;
 import io.airlift.compress.zstd.ZstdCodec;
 import io.ladle.api.LadleException;
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.FileRange;
 import io.ladle.internal.format.binary.BadValues;
@@ -13,6 +14,7 @@ import io.ladle.internal.format.binary.StoredSchema;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BufferedFSInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -38,7 +40,14 @@ final class SequenceRows implements RowSource {
   private boolean more;
   private long position;
 
-  SequenceRows(MarkedStream in, FileRange range) throws IOException {
+  /**
+   * Opens a range.
+   *
+   * @param wanted the columns for maps that have no schema, or none
+   * @param chosen whether the job lists those columns itself
+   */
+  SequenceRows(MarkedStream in, FileRange range, List<Column> wanted, boolean chosen)
+      throws IOException {
     this.range = range;
     file =
         new SequenceFile.Reader(
@@ -46,7 +55,7 @@ final class SequenceRows implements RowSource {
             SequenceFile.Reader.stream(
                 new FSDataInputStream(new BufferedFSInputStream(new Input(in), 1 << 16))),
             SequenceFile.Reader.length(in.length()));
-    layout = layout(file);
+    layout = layout(file, wanted, chosen);
     stored = file.createValueBytes();
     if (range.start() > file.getPosition()) {
       file.sync(range.start());
@@ -54,11 +63,14 @@ final class SequenceRows implements RowSource {
     more = file.getPosition() < range.end();
   }
 
-  private static Layout layout(SequenceFile.Reader file) throws IOException {
+  private static Layout layout(SequenceFile.Reader file, List<Column> wanted, boolean chosen)
+      throws IOException {
     Text version = file.getMetadata().get(new Text(MapLayout.KEY));
     Text schema = file.getMetadata().get(new Text(StoredSchema.KEY));
     if (version == null || schema == null) {
-      return new PairLayout(file.getKeyClassName(), file.getValueClassName());
+      return NamedLayout.fits(file.getKeyClassName(), file.getValueClassName(), wanted)
+          ? new NamedLayout(wanted, chosen)
+          : new PairLayout(file.getKeyClassName(), file.getValueClassName());
     }
     if (!version.toString().equals(MapLayout.VERSION)) {
       throw new LadleException(
@@ -71,6 +83,15 @@ final class SequenceRows implements RowSource {
   @Override
   public Schema schema() {
     return layout.schema();
+  }
+
+  /** The file's columns. Where it has no schema, that takes its first record. */
+  Schema describe() throws IOException {
+    if (layout instanceof NamedLayout named && more && nextRecord()) {
+      stored.writeUncompressedBytes(value.reset());
+      return named.schemaOf(wrap(value));
+    }
+    return schema();
   }
 
   @Override
