@@ -22,6 +22,10 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.palantir.javapoet</groupId>
+      <artifactId>javapoet</artifactId>
+    </dependency>
     <!-- All logging ends in java.util.logging, which the command configures. -->
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -28,6 +28,7 @@ final class CommandSet {
     commands.put("plan", PlanCommand::new);
     commands.put("preview", PreviewCommand::new);
     commands.put("tables", TablesCommand::new);
+    commands.put("codegen", CodegenCommand::new);
     commands.put("plugins", PluginsCommand::new);
     commands.put("state", StateCommand::new);
     commands.put("cleanup", CleanupCommand::new);
