@@ -10,6 +10,7 @@ import io.ladle.api.option.Options;
 import io.ladle.internal.engine.Engine;
 import io.ladle.internal.jdbc.sink.JdbcSink;
 import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.position.PositionStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** One test's table in a dialect's database, and jobs that load CSV files into it. */
@@ -126,6 +128,10 @@ final class LoadBench implements AutoCloseable {
     return new JdbcSink(Extensions.of(dialect)).cleanup(Options.of(sink()));
   }
 
+  PositionStore positions() {
+    return new JdbcSink(Extensions.of(dialect)).positions(Options.of(sink()));
+  }
+
   /** The sink's keys: those that reach the table, and the given pairs of name and value. */
   Map<String, Object> sink(Object... pairs) {
     Map<String, Object> sink = login.keys(Map.of("table", table));
@@ -149,6 +155,12 @@ final class LoadBench implements AutoCloseable {
     return new Job(sink("type", "jdbc", "table", other.replace("$T", table)), 1);
   }
 
+  /** A job that reads the database's tables that match some patterns. */
+  Job fromTables(String... patterns) {
+    List<String> include = Stream.of(patterns).map(name -> name.replace("$T", table)).toList();
+    return new Job(login.keys(Map.of("type", "jdbc", "tables", Map.of("include", include))), 1);
+  }
+
   /** A job that reads a query of the database. */
   Job fromQuery(String query) {
     return new Job(login.keys(Map.of("type", "jdbc", "query", query.replace("$T", table))), 1);
@@ -162,10 +174,12 @@ final class LoadBench implements AutoCloseable {
   /** A job that lacks only its sink's keys. */
   final class Job {
     private final Map<String, Object> json = new LinkedHashMap<>();
+    private final Map<String, Object> source;
     private Dialect used = dialect;
 
     private Job(Map<String, Object> source, int tasks) {
-      json.put("source", source);
+      this.source = new LinkedHashMap<>(source);
+      json.put("source", this.source);
       json.put("tasks", tasks);
     }
 
@@ -173,6 +187,11 @@ final class LoadBench implements AutoCloseable {
       json.put(
           "rejects",
           Map.of("max", max, "path", Files.createTempDirectory(folder, "rejects").toString()));
+      return this;
+    }
+
+    Job incrementally(String column) {
+      source.put("incremental", Map.of("column", column));
       return this;
     }
 

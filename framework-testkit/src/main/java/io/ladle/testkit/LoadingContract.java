@@ -27,12 +27,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * What every dialect that loads must pass: modes, columns, new tables, types, bad rows, and the
- * commit under faults. A subclass implements {@code dialect()}, {@code createDatabase()} and {@code
- * typeCases()}; it overrides {@code identityColumn()} and {@code generatedColumn(String)} where its
- * SQL is not the standard's.
+ * What every dialect that loads must pass: modes, columns, new tables, types, bad rows, many
+ * tables, positions, and the commit under faults. A subclass implements {@code dialect()}, {@code
+ * createDatabase()} and {@code typeCases()}; it overrides {@code identityColumn()} and {@code
+ * generatedColumn(String)} where its SQL is not the standard's.
  */
-public abstract class LoadingContract extends OwnRowsChecks {
+public abstract class LoadingContract extends PositionChecks {
   private static final String UNKEYED = "CREATE TABLE $T (n INT)";
 
   private SteppedRun<?, ?> start(Object... pairs) throws IOException {

@@ -69,6 +69,15 @@ abstract class OwnRowsChecks extends InterruptionChecks {
   }
 
   @Test
+  void anAppendTakesARowThatReferencesALaterOne() throws Exception {
+    db().execute(TREE);
+
+    db().csv("id,boss\n1,2\n2,3\n", "id,boss\n3,\n").load();
+
+    assertThat(db().rows()).containsExactlyInAnyOrder("1|2", "2|3", "3|null");
+  }
+
+  @Test
   void aRowMayReferenceALaterRowOfItsLoadEvenBesideABadOne() throws Exception {
     db().execute(TREE);
 

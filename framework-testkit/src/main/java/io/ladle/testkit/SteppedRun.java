@@ -19,6 +19,7 @@ import io.ladle.api.dialect.Dialect;
 import io.ladle.api.option.Options;
 import io.ladle.internal.jdbc.sink.JdbcSink;
 import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.position.Move;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
@@ -26,6 +27,7 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.UUID;
 
@@ -86,6 +88,11 @@ final class SteppedRun<P extends Record, R extends Record> implements Closeable 
     sink.publish(options, plan.shared(), winners, new Steps(runId, 0, 0));
   }
 
+  /** Publishes as an incremental job does. */
+  void publish(Move move) throws IOException {
+    sink.publish(options, plan.shared(), winners, new Steps(runId, 0, 0, Optional.of(move)));
+  }
+
   boolean settle() throws IOException {
     return sink.settle(options, plan.shared(), new Steps(runId, 0, 0));
   }
@@ -96,8 +103,12 @@ final class SteppedRun<P extends Record, R extends Record> implements Closeable 
     lease.close();
   }
 
-  private record Steps(String runId, int task, int attempt)
-      implements PlanContext, TaskContext, PublishContext {
+  private record Steps(String runId, int task, int attempt, Optional<Move> move)
+      implements PlanContext, TaskContext, PublishContext, Move.Carrier {
+    Steps(String runId, int task, int attempt) {
+      this(runId, task, attempt, Optional.empty());
+    }
+
     @Override
     public boolean allowsRejects() {
       return false;

@@ -115,6 +115,15 @@ public interface LoadSql {
   }
 
   /**
+   * Turns the session's checks of foreign keys on or off without ending its transaction, for a
+   * database that checks row by row and cannot defer. The engine turns them off only for rows that
+   * no order of statements would admit, and checks those keys by query before it commits.
+   */
+  default Optional<String> checkForeignKeys(boolean on) {
+    return Optional.empty();
+  }
+
+  /**
    * What to run once rows are inserted into a target, before the commit: such as moving the counter
    * of an identity field past the values that were loaded.
    */

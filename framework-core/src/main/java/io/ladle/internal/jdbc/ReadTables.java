@@ -21,9 +21,14 @@ import java.util.stream.Collectors;
 public final class ReadTables {
   private ReadTables() {}
 
-  /** What a source gives as its input, for a table's name or a query. */
+  /** What a source gives as its input, for a table's name, a query, or with many tables no SQL. */
   public static URI input(Options source, String sql) {
     return URI.create(database(source) + URLEncoder.encode(sql, UTF_8));
+  }
+
+  /** Whether some input is in the sink's database. */
+  public static boolean shareDatabase(List<URI> inputs, Options sink) {
+    return inputs.stream().anyMatch(input -> input.toString().startsWith(database(sink)));
   }
 
   /** Whether some input is in the sink's database, and names a table that may be this one. */

@@ -32,6 +32,32 @@ final class ColumnNames {
    *     shares one
    */
   static List<String> match(List<String> names, List<String> columns) {
+    Map<String, String> matched = pair(names, columns);
+    Map<String, String> owners = new LinkedHashMap<>();
+    for (String name : names) {
+      String column = matched.get(name);
+      if (column == null) {
+        List<String> free = columns.stream().filter(c -> !matched.containsValue(c)).toList();
+        throw new IllegalArgumentException(
+            "\"%s\" matches no column; %s"
+                .formatted(name, Suggestions.advice(name, free, "unmatched columns")));
+      }
+      String other = owners.put(column, name);
+      if (other != null) {
+        throw new IllegalArgumentException(
+            "both \"%s\" and \"%s\" match the column \"%s\"".formatted(other, name, column));
+      }
+    }
+    return List.copyOf(owners.keySet());
+  }
+
+  /** The names that have no column. */
+  static List<String> unmatched(List<String> names, List<String> columns) {
+    Map<String, String> matched = pair(names, columns);
+    return names.stream().filter(name -> !matched.containsKey(name)).toList();
+  }
+
+  private static Map<String, String> pair(List<String> names, List<String> columns) {
     Map<String, String> matched = new HashMap<>();
     for (UnaryOperator<String> spelling : SPELLINGS) {
       Set<String> taken = Set.copyOf(matched.values());
@@ -50,22 +76,7 @@ final class ColumnNames {
         }
       }
     }
-    Map<String, String> owners = new LinkedHashMap<>();
-    for (String name : names) {
-      String column = matched.get(name);
-      if (column == null) {
-        List<String> free = columns.stream().filter(c -> !matched.containsValue(c)).toList();
-        throw new IllegalArgumentException(
-            "\"%s\" matches no column; %s"
-                .formatted(name, Suggestions.advice(name, free, "unmatched columns")));
-      }
-      String other = owners.put(column, name);
-      if (other != null) {
-        throw new IllegalArgumentException(
-            "both \"%s\" and \"%s\" match the column \"%s\"".formatted(other, name, column));
-      }
-    }
-    return List.copyOf(owners.keySet());
+    return matched;
   }
 
   /** Names in quotes, for a message. */

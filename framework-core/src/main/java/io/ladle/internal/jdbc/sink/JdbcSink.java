@@ -6,7 +6,6 @@ import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.PublishContext;
-import io.ladle.api.connector.Sink;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
@@ -26,6 +25,10 @@ import io.ladle.internal.jdbc.Dialects;
 import io.ladle.internal.jdbc.Session;
 import io.ladle.internal.jdbc.TableNames;
 import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.position.PositionKeeper;
+import io.ladle.internal.position.PositionStore;
+import io.ladle.internal.tables.JointSink;
+import io.ladle.internal.tables.TableSink;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -39,7 +42,7 @@ import org.slf4j.LoggerFactory;
  * Loads a table. With the commit {@code atomic}, attempts write to a staging table and one
  * transaction applies the winners' rows; with {@code direct}, each task writes to the table itself.
  */
-public final class JdbcSink implements Sink<LoadPlan, Receipt> {
+public final class JdbcSink implements JointSink<LoadPlan, Receipt>, TableSink, PositionKeeper {
   private static final Logger LOG = LoggerFactory.getLogger(JdbcSink.class);
 
   private final Dialects dialects;
@@ -94,6 +97,40 @@ public final class JdbcSink implements Sink<LoadPlan, Receipt> {
   }
 
   @Override
+  public List<Options> forTables(Options template, List<TableName> tables, Context context)
+      throws IOException {
+    Database database = dialects.database(template);
+    try (Session session = database.open(context)) {
+      return new TargetNames(Link.of(database, session.connection()), template).forTables(tables);
+    } catch (SQLException e) {
+      throw database.failure("cannot list the sink's tables", e);
+    }
+  }
+
+  @Override
+  public Options forIncrements(Options options, Problems problems) {
+    if (options.get(SinkKeys.MODE) == Mode.OVERWRITE) {
+      problems.add(
+          SinkKeys.MODE.name(),
+          "overwrite would keep only the latest run's rows of an incremental job; use append or upsert");
+    }
+    return options;
+  }
+
+  @Override
+  public PositionStore positions(Options options) {
+    Database database = dialects.database(options);
+    return new StoredPositions(database, written(database, options));
+  }
+
+  @Override
+  public Optional<List<String>> replacesBy(Options options) {
+    return options.get(SinkKeys.MODE).isKeyed()
+        ? Optional.of(options.find(SinkKeys.KEY).orElse(List.of()))
+        : Optional.empty();
+  }
+
+  @Override
   public List<Column> expected(Options options, Context context) throws IOException {
     Database database = dialects.database(options);
     try (Session session = database.open(context)) {
@@ -130,47 +167,12 @@ public final class JdbcSink implements Sink<LoadPlan, Receipt> {
 
   @Override
   public Lease prepare(Options options, LoadPlan plan, Context context) throws IOException {
-    Database database = dialects.database(options);
-    if (plan.direct()) {
-      prepareDirect(database, plan, context);
-      return Lease.NONE;
-    }
-    Lease lease = Lease.NONE;
-    boolean prepared = false;
-    try (Session session = database.open(context)) {
-      lease = RunLease.take(database, plan.table(), context.runId());
-      new Run(Link.of(database, session.connection()), plan.table(), context.runId()).start(plan);
-      prepared = true;
-      return lease;
-    } catch (SQLException e) {
-      throw database.failure(
-          "cannot make the tables for loading %s (with \"commit\": \"direct\", no staging table is needed)"
-              .formatted(plan.table()),
-          e);
-    } finally {
-      if (!prepared) {
-        lease.close();
-      }
-    }
+    return prepareAll(List.of(new Planned<>(options, plan, context)));
   }
 
-  private static void prepareDirect(Database database, LoadPlan plan, Context context)
-      throws IOException {
-    if (!plan.creates() && plan.mode() != Mode.OVERWRITE) {
-      return;
-    }
-    try (Session session = database.open(context)) {
-      Link link = Link.of(database, session.connection());
-      if (plan.creates()) {
-        link.createIfAbsent(plan.table(), plan.definitions());
-      } else {
-        Emptying.run(link, Layout.of(link, plan));
-        link.connection().commit();
-      }
-    } catch (SQLException e) {
-      throw database.failure(
-          (plan.creates() ? "cannot create " : "cannot empty ") + plan.table(), e);
-    }
+  @Override
+  public Lease prepareAll(List<Planned<LoadPlan>> tables) throws IOException {
+    return new Preparation(dialects.database(tables.get(0).options()), tables).run();
   }
 
   @Override
@@ -196,8 +198,13 @@ public final class JdbcSink implements Sink<LoadPlan, Receipt> {
   public void publish(
       Options options, LoadPlan plan, List<Receipt> receipts, PublishContext context)
       throws IOException {
-    if (!plan.direct()) {
-      new Publisher(dialects.database(options), plan, receipts, context).publish();
+    publishAll(List.of(new Staged<>(options, plan, receipts, context)));
+  }
+
+  @Override
+  public void publishAll(List<Staged<LoadPlan, Receipt>> tables) throws IOException {
+    if (!tables.get(0).plan().direct()) {
+      new Publisher(dialects.database(tables.get(0).options()), tables).publish();
     }
   }
 

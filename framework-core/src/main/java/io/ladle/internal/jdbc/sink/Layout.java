@@ -24,20 +24,22 @@ import java.util.stream.Stream;
  * How the input's columns meet those of a table that exists.
  *
  * @param target the table
+ * @param primaryKey its primary key's columns, or none
  * @param load the fields that are written to it
  * @param sources for each field, the input's column that fills it
  * @param schema the input, in the types of the fields
  */
-record Layout(Target target, Load load, List<Integer> sources, Schema schema) {
+record Layout(
+    Target target, List<String> primaryKey, Load load, List<Integer> sources, Schema schema) {
   /** Looks the plan's table up, and matches the input to it. */
   static Layout of(Link link, LoadPlan plan) throws SQLException {
     Table table =
         link.find(plan.table())
             .orElseThrow(() -> refusal(plan, "it was dropped or renamed while the job ran"));
-    return of(link.loading(), link.loading().describe(link.connection(), table), plan);
+    return of(link.loading(), table, link.loading().describe(link.connection(), table), plan);
   }
 
-  static Layout of(Loading loading, Target target, LoadPlan plan) {
+  static Layout of(Loading loading, Table table, Target target, LoadPlan plan) {
     List<String> names = match(target, plan);
     List<Load.Field> values = new ArrayList<>();
     List<Load.Field> key = new ArrayList<>();
@@ -59,6 +61,7 @@ record Layout(Target target, Load load, List<Integer> sources, Schema schema) {
     List<Load.Field> fields = Stream.concat(values.stream(), key.stream()).toList();
     return new Layout(
         target,
+        table.primaryKey(),
         new Load(plan.table(), false, fields, key),
         fields.stream().map(field -> names.indexOf(field.name())).toList(),
         plan.wanted(
@@ -80,7 +83,13 @@ record Layout(Target target, Load load, List<Integer> sources, Schema schema) {
           plan.input().names(), target.columns().stream().map(TargetColumn::name).toList());
     } catch (IllegalArgumentException e) {
       throw refusal(
-          plan, "of the input's columns, " + e.getMessage() + "\nRename it, or leave it out.");
+          plan,
+          "of the input's columns, "
+              + e.getMessage()
+              + "\nRename it, or leave it out."
+              + (plan.incremental()
+                  ? " With \"create\": true, an incremental job adds the columns that the table lacks."
+                  : ""));
     }
   }
 

@@ -1,16 +1,19 @@
 package io.ladle.internal.jdbc.sink;
 
+import io.ladle.api.data.Column;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.LoadSql;
 import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.dialect.UnavailableException;
 import io.ladle.internal.jdbc.Database;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -100,6 +103,28 @@ record Link(Dialect dialect, Loading loading, Connection connection) {
       if (!recover() || find(table).isEmpty()) {
         throw e;
       }
+    }
+  }
+
+  /** Makes one of Ladle's own tables, whose first columns are its key and which holds no NULL. */
+  void createOwnIfAbsent(TableName table, List<Column> columns, int keyColumns)
+      throws SQLException {
+    List<String> definitions = new ArrayList<>();
+    for (Column column : columns) {
+      definitions.add(
+          column.name() + " " + ownType(column, definitions.size() < keyColumns) + " NOT NULL");
+    }
+    List<String> key = columns.subList(0, keyColumns).stream().map(Column::name).toList();
+    definitions.add("PRIMARY KEY (" + String.join(", ", key) + ")");
+    createIfAbsent(table, definitions);
+  }
+
+  /** The type for one of Ladle's own columns, which every database has. */
+  String ownType(Column column, boolean inKey) throws SQLException {
+    try {
+      return loading.typeFor(connection, column, List.of(column), inKey);
+    } catch (UnavailableException e) {
+      throw new IllegalStateException("the dialect has no type for " + column.type(), e);
     }
   }
 

@@ -18,6 +18,8 @@ import java.util.function.IntPredicate;
  * @param input the columns as the source gives them
  * @param key the target's columns by which rows are matched, or none
  * @param definitions the SQL for its columns and primary key if it was absent, or else none
+ * @param incremental whether the job keeps a position
+ * @param additions the input's columns that it lacks and will be given, with their SQL types
  */
 record LoadPlan(
     TableName table,
@@ -25,7 +27,30 @@ record LoadPlan(
     boolean direct,
     Schema input,
     List<String> key,
-    List<String> definitions) {
+    List<String> definitions,
+    boolean incremental,
+    List<Addition> additions) {
+  record Addition(String column, String type) {}
+
+  /** This plan, as it is for the table before its additions. */
+  LoadPlan withoutAdditions() {
+    List<Column> present =
+        input.columns().stream()
+            .filter(column -> additions.stream().noneMatch(a -> a.column().equals(column.name())))
+            .toList();
+    return additions.isEmpty()
+        ? this
+        : new LoadPlan(
+            table,
+            mode,
+            direct,
+            new Schema(present, List.of()),
+            key,
+            definitions,
+            incremental,
+            List.of());
+  }
+
   boolean creates() {
     return !definitions.isEmpty();
   }
@@ -41,7 +66,7 @@ record LoadPlan(
     return new Schema(columns, input.key());
   }
 
-  /** The schema in which a table that is yet to be made takes the input. */
+  /** The schema in which a table that is yet to be made or altered takes the input. */
   Schema unconverted() {
     return wanted(i -> input.column(i).type(), i -> key.contains(input.column(i).name()));
   }

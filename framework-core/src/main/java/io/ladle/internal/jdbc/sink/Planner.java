@@ -16,6 +16,7 @@ import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.internal.jdbc.ReadTables;
 import io.ladle.internal.jdbc.TableNames;
+import io.ladle.internal.position.Tracker;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -33,6 +34,7 @@ final class Planner {
   private final PlanContext context;
   private final Mode mode;
   private final boolean direct;
+  private final boolean incremental;
   private final Map<String, String> facts = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
 
@@ -42,6 +44,7 @@ final class Planner {
     this.context = context;
     mode = options.get(SinkKeys.MODE);
     direct = options.get(SinkKeys.COMMIT) == SinkKeys.Commit.DIRECT;
+    incremental = context instanceof Tracker.Carrier job && job.tracker().move().isPresent();
   }
 
   SinkPlan<LoadPlan> plan(Schema input) throws SQLException {
@@ -60,11 +63,18 @@ final class Planner {
       Target target = link.loading().describe(link.connection(), table.get());
       plan =
           new LoadPlan(
-              table.get().name(), mode, direct, input, key(table.get(), target), List.of());
-      Layout layout = Layout.of(link.loading(), target, plan);
+              table.get().name(),
+              mode,
+              direct,
+              input,
+              key(table.get(), target),
+              List.of(),
+              incremental,
+              additions(target, input));
+      Layout layout = Layout.of(link.loading(), table.get(), target, plan.withoutAdditions());
       check(plan, layout);
       describe(layout);
-      schema = layout.schema();
+      schema = plan.additions().isEmpty() ? layout.schema() : plan.unconverted();
     } else {
       plan = create(link.resolve(written), input);
       facts.put("create", link.sql().createTable(plan.table(), plan.definitions()));
@@ -133,22 +143,64 @@ final class Planner {
     List<String> definitions = new ArrayList<>();
     for (Column column : input.columns()) {
       boolean inKey = key.contains(column.name());
-      try {
-        String type = link.loading().typeFor(link.connection(), column, input.columns(), inKey);
-        boolean required = inKey || !column.nullable();
-        definitions.add(link.quote(column.name()) + " " + type + (required ? " NOT NULL" : ""));
-      } catch (UnavailableException e) {
-        throw new LadleException(
-            "cannot create %s: column \"%s\" (%s): %s; create the table yourself, or change the column's type at the source"
-                .formatted(name, column.name(), column.type(), e.getMessage()),
-            e);
-      }
+      boolean required = inKey || !column.nullable();
+      definitions.add(
+          link.quote(column.name())
+              + " "
+              + typeFor(column, input, inKey)
+              + (required ? " NOT NULL" : ""));
     }
     if (!key.isEmpty()) {
       definitions.add(
           key.stream().map(link::quote).collect(Collectors.joining(", ", "PRIMARY KEY (", ")")));
     }
-    return new LoadPlan(name, mode, direct, input, mode.isKeyed() ? key : List.of(), definitions);
+    return new LoadPlan(
+        name,
+        mode,
+        direct,
+        input,
+        mode.isKeyed() ? key : List.of(),
+        definitions,
+        incremental,
+        List.of());
+  }
+
+  /** An incremental job that may create its table also follows the source's new columns. */
+  private List<LoadPlan.Addition> additions(Target target, Schema input) throws SQLException {
+    List<LoadPlan.Addition> additions = new ArrayList<>();
+    if (!incremental || !options.get(SinkKeys.CREATE)) {
+      return additions;
+    }
+    List<String> lacking;
+    try {
+      lacking =
+          ColumnNames.unmatched(
+              input.names(), target.columns().stream().map(TargetColumn::name).toList());
+    } catch (IllegalArgumentException ambiguous) {
+      // The layout reports it.
+      return additions;
+    }
+    for (Column column : input.columns()) {
+      if (lacking.contains(column.name())) {
+        String type = typeFor(column, input, false);
+        additions.add(new LoadPlan.Addition(column.name(), type));
+        warnings.add(
+            "The table gets the new column \"%s\" (%s), which is NULL in its old rows."
+                .formatted(column.name(), type));
+      }
+    }
+    return additions;
+  }
+
+  private String typeFor(Column column, Schema input, boolean inKey) throws SQLException {
+    try {
+      return link.loading().typeFor(link.connection(), column, input.columns(), inKey);
+    } catch (UnavailableException e) {
+      throw new LadleException(
+          "cannot create the column \"%s\" (%s) of %s: %s; create it yourself, or change its type at the source"
+              .formatted(column.name(), column.type(), options.get(SinkKeys.TABLE), e.getMessage()),
+          e);
+    }
   }
 
   private void check(LoadPlan plan, Layout layout) throws SQLException {
@@ -164,8 +216,21 @@ final class Planner {
     if (direct) {
       checkOwnInput(plan.table());
     }
+    List<String> children = options.get(SinkKeys.CHILDREN);
+    if (direct && mode.inserts() && !children.isEmpty()) {
+      throw context.invalid(
+          SinkKeys.COMMIT.name(),
+          "direct tasks land in any order, and %s references this table; use atomic, or a job for each table"
+              .formatted(children.get(0)));
+    }
     if (mode == Mode.OVERWRITE) {
-      Set<String> dependents = References.to(link, plan.table()).cascades();
+      List<String> dependents =
+          ForeignKey.to(link, plan.table()).stream()
+              .filter(key -> key.cascades() && !key.isLoop())
+              .map(key -> key.child().toString())
+              .filter(child -> !children.contains(child))
+              .distinct()
+              .toList();
       if (!dependents.isEmpty()) {
         throw Layout.refusal(
             plan,
@@ -177,7 +242,10 @@ final class Planner {
 
   /** Direct tasks change the table while others have yet to read it. */
   private void checkOwnInput(TableName table) {
-    if (!ReadTables.include(context.inputs(), options, link.dialect().syntax(), table)) {
+    boolean amongMany =
+        options.get(SinkKeys.NAMESAKE) && ReadTables.shareDatabase(context.inputs(), options);
+    if (!amongMany
+        && !ReadTables.include(context.inputs(), options, link.dialect().syntax(), table)) {
       return;
     }
     if (mode == Mode.OVERWRITE) {

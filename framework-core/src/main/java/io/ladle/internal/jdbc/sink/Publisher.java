@@ -1,44 +1,60 @@
 package io.ladle.internal.jdbc.sink;
 
-import io.ladle.api.connector.PublishContext;
+import io.ladle.api.dialect.TableName;
 import io.ladle.internal.jdbc.Database;
 import io.ladle.internal.jdbc.Session;
+import io.ladle.internal.position.Move;
+import io.ladle.internal.tables.JointSink.Staged;
 import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Applies a run's staged rows and records its outcome, in one transaction. A try that fails in a
- * way that may pass is repeated, and the record tells the next whether its commit took effect.
+ * Applies the staged rows of a job's tables, moves their positions and records their outcomes, in
+ * one transaction. A try that fails in a way that may pass is repeated, and the records tell the
+ * next whether its commit took effect.
  */
 final class Publisher {
   /** How closely a try looks at the rows. */
   private enum Care {
     ALL_AT_ONCE,
+    ALL_AT_ONCE_IN_ANY_ORDER,
     SIFT,
     SIFT_WITH_DEFERRED_CONSTRAINTS
   }
 
   private final Database database;
-  private final LoadPlan plan;
-  private final List<Receipt> receipts;
-  private final PublishContext context;
+  private final List<Staged<LoadPlan, Receipt>> tables;
+  private final Mode mode;
+  private final String whole;
   private Care care = Care.ALL_AT_ONCE;
+  private String subject;
 
-  Publisher(Database database, LoadPlan plan, List<Receipt> receipts, PublishContext context) {
+  Publisher(Database database, List<Staged<LoadPlan, Receipt>> tables) {
     this.database = database;
-    this.plan = plan;
-    this.receipts = receipts;
-    this.context = context;
+    // Jobs that share tables must take their locks in one order.
+    this.tables =
+        tables.stream()
+            .sorted(Comparator.comparing(table -> table.plan().table().toString()))
+            .toList();
+    mode = tables.get(0).plan().mode();
+    whole = tables.size() == 1 ? tables.get(0).plan().table().toString() : "the tables";
+    subject = whole;
   }
 
   void publish() throws IOException {
     Retries retries = new Retries();
     AtomicBoolean stopped = new AtomicBoolean();
-    Closeable watch = context.onCancel(() -> stopped.set(true));
+    Closeable watch = tables.get(0).context().onCancel(() -> stopped.set(true));
     try (watch) {
       while (true) {
         try {
@@ -54,64 +70,152 @@ final class Publisher {
   }
 
   private void connectAndPublish() throws IOException {
-    try (Session session = database.open(context)) {
+    try (Session session = database.open(tables.get(0).context())) {
       Link link = Link.of(database, session.connection());
+      for (Staged<LoadPlan, Receipt> table : tables) {
+        if (Move.of(table.context()).isPresent()) {
+          new PositionTable(link, table.plan().table()).createIfAbsent();
+        }
+      }
       boolean done = false;
       while (!done) {
         done = !claim(link) || apply(link);
       }
     } catch (SQLException e) {
-      throw database.failure("cannot load " + plan.table(), e);
+      throw database.failure("cannot load " + subject, e);
     }
   }
 
-  /** Starts the transaction with the record of its success, unless the rows have landed already. */
+  /**
+   * Starts the transaction with the records of its success, unless the rows have landed already.
+   */
   private boolean claim(Link link) throws SQLException {
-    Optional<RunTable.Row> earlier =
-        new RunTable(link, plan.table())
-            .claim(context.runId(), RunTable.Entry.OUTCOME, RunTable.PUBLISHED);
-    if (earlier.isPresent() && !earlier.get().detail().equals(RunTable.PUBLISHED)) {
-      throw Layout.refusal(
-          plan, "the run was given up, by its client or by \"ladle cleanup\"; run the job again");
+    for (Staged<LoadPlan, Receipt> table : tables) {
+      Optional<RunTable.Row> earlier =
+          new RunTable(link, table.plan().table())
+              .claim(table.context().runId(), RunTable.Entry.OUTCOME, RunTable.PUBLISHED);
+      if (earlier.isPresent()) {
+        if (earlier.get().detail().equals(RunTable.PUBLISHED)) {
+          return false;
+        }
+        throw Layout.refusal(
+            table.plan(),
+            "the run was given up, by its client or by \"ladle cleanup\"; run the job again");
+      }
     }
-    return earlier.isEmpty();
+    return true;
   }
 
   /** Ends the transaction: true if it committed, false if a try with more care should follow. */
   private boolean apply(Link link) throws IOException, SQLException {
-    context.forgetRejects();
-    Layout layout = Layout.of(link, plan);
-    StagedRows rows = new StagedRows(link, layout, plan.mode(), receipts, context.runId());
-    if (plan.mode() != Mode.APPEND) {
-      RunTable runs = new RunTable(link, plan.table());
-      runs.lock(runs.turn(), RunTable.Entry.TURN);
+    Map<TableName, TableLoad> loads = begin(link);
+    List<LoadOrder.Step> order = order(link, loads);
+    List<ForeignKey> ahead = order.stream().flatMap(step -> step.ahead().stream()).toList();
+    if (ahead.stream().anyMatch(ForeignKey::deferrable)) {
+      link.execute("SET CONSTRAINTS ALL DEFERRED");
     }
-    if (plan.mode() == Mode.OVERWRITE) {
-      Emptying.run(link, layout);
+    ForeignKeyChecks checks = new ForeignKeyChecks(link);
+    if (mode == Mode.OVERWRITE) {
+      new Emptying(link, checks).run(order.stream().map(step -> of(loads, step).layout()).toList());
     }
     if (care == Care.SIFT_WITH_DEFERRED_CONSTRAINTS) {
       link.executeAll(link.sql().checkConstraintsAtOnce().stream().toList());
     }
-    Care next = Care.SIFT;
+    boolean committing = false;
     try {
-      if (care == Care.ALL_AT_ONCE) {
-        rows.apply();
-      } else {
-        rows.sift(context);
-      }
-      if (plan.mode().inserts()) {
-        link.executeAll(link.sql().afterInserts(layout.load()));
-      }
-      next = Care.SIFT_WITH_DEFERRED_CONSTRAINTS;
+      write(link, loads, order, checks);
+      committing = true;
       link.connection().commit();
       return true;
     } catch (SQLException e) {
-      if (next.compareTo(care) <= 0 || !link.loading().isRowFault(e) || !link.recover()) {
+      // Checking at once would refuse the good rows of a cycle.
+      boolean deferred = committing && ahead.isEmpty();
+      if (!link.loading().isRowFault(e)
+          || !link.recover()
+          || !takeMoreCare(link, loads.values(), deferred)) {
         throw e;
       }
-      care = next;
-      rows.index();
       return false;
     }
+  }
+
+  private Map<TableName, TableLoad> begin(Link link) throws IOException, SQLException {
+    Map<TableName, TableLoad> loads = new LinkedHashMap<>();
+    for (Staged<LoadPlan, Receipt> table : tables) {
+      TableName name = table.plan().table();
+      table.context().forgetRejects();
+      loads.put(name, new TableLoad(link, table));
+      if (mode != Mode.APPEND) {
+        RunTable runs = new RunTable(link, name);
+        runs.lock(runs.turn(), RunTable.Entry.TURN);
+      }
+      Optional<Move> move = Move.of(table.context());
+      if (move.isPresent()) {
+        new PositionTable(link, name).apply(move.get(), false);
+      }
+    }
+    return loads;
+  }
+
+  private static List<LoadOrder.Step> order(Link link, Map<TableName, TableLoad> loads)
+      throws SQLException {
+    List<ForeignKey> keys = new ArrayList<>();
+    if (loads.size() > 1) {
+      for (TableName table : loads.keySet()) {
+        keys.addAll(ForeignKey.from(link, table));
+      }
+    }
+    return LoadOrder.of(
+        loads.keySet(),
+        keys,
+        key -> Objects.requireNonNull(loads.get(key.child())).canPrecede(key));
+  }
+
+  private void write(
+      Link link,
+      Map<TableName, TableLoad> loads,
+      List<LoadOrder.Step> order,
+      ForeignKeyChecks checks)
+      throws IOException, SQLException {
+    for (LoadOrder.Step step : order) {
+      subject = step.table().toString();
+      List<ForeignKey> ahead = new ArrayList<>(step.ahead());
+      if (care == Care.ALL_AT_ONCE_IN_ANY_ORDER) {
+        ForeignKey.from(link, step.table()).stream().filter(ForeignKey::isLoop).forEach(ahead::add);
+      }
+      of(loads, step).write(ahead, care.compareTo(Care.SIFT) >= 0, checks);
+    }
+    for (LoadOrder.Step step : order) {
+      subject = step.table().toString();
+      of(loads, step).finish();
+    }
+    subject = whole;
+    checks.verify();
+  }
+
+  /** After some row's fault: whether a try with more care could get past it, or tell the row. */
+  private boolean takeMoreCare(Link link, Collection<TableLoad> loads, boolean deferred)
+      throws SQLException {
+    if (care == Care.ALL_AT_ONCE && ForeignKeyChecks.canBeSuspended(link)) {
+      for (TableLoad load : loads) {
+        if (load.referencesItself()) {
+          care = Care.ALL_AT_ONCE_IN_ANY_ORDER;
+          return true;
+        }
+      }
+    }
+    Care next = deferred ? Care.SIFT_WITH_DEFERRED_CONSTRAINTS : Care.SIFT;
+    if (next.compareTo(care) <= 0) {
+      return false;
+    }
+    care = next;
+    for (TableLoad load : loads) {
+      load.index();
+    }
+    return true;
+  }
+
+  private static TableLoad of(Map<TableName, TableLoad> loads, LoadOrder.Step step) {
+    return Objects.requireNonNull(loads.get(step.table()));
   }
 }

@@ -10,7 +10,10 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** The tables that one run makes before its tasks start, and their removal when it has ended. */
 final class Run {
-  /** How long removing a table waits, as for an attempt that vanished with its transaction open. */
+  /**
+   * How long removing or altering a table waits, as for an attempt that vanished with its
+   * transaction open.
+   */
   private static final int LOCK_SECONDS = 60;
 
   private final Link link;
@@ -34,12 +37,36 @@ final class Run {
     runs.add(id, RunTable.Entry.STARTED, plan.creates() ? RunTable.CREATES : RunTable.LOADS);
     connection.commit();
     if (plan.creates()) {
+      if (plan.incremental()) {
+        new PositionTable(link, target).removeVoid();
+        connection.commit();
+      }
       link.createIfAbsent(target, plan.definitions());
+    }
+    for (LoadPlan.Addition addition : plan.additions()) {
+      add(addition);
     }
     Staging staging = Staging.of(link, Layout.of(link, plan), id);
     connection.commit();
     link.executeAll(link.sql().createStaging(staging.load()));
     connection.commit();
+  }
+
+  /** Adds a column, though another run may be adding it too. */
+  private void add(LoadPlan.Addition addition) throws SQLException {
+    String column = link.quote(addition.column());
+    try {
+      link.execute(
+          "ALTER TABLE %s ADD %s %s".formatted(link.quote(target), column, addition.type()),
+          LOCK_SECONDS);
+      link.connection().commit();
+    } catch (SQLException e) {
+      if (!link.recover()
+          || link.dialect().catalog().describe(link.connection(), link.quote(target)).stream()
+              .noneMatch(present -> present.name().equals(addition.column()))) {
+        throw e;
+      }
+    }
   }
 
   /** Whether the run was published. If it was not, it never can be after this. */

@@ -6,33 +6,48 @@ import io.ladle.internal.jdbc.Database;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Marks a run as alive by a row lock, which the server drops if the client dies. */
+/** Marks a job's runs as alive by row locks, which the server drops if the client dies. */
 final class RunLease implements Lease {
   private static final Logger LOG = LoggerFactory.getLogger(RunLease.class);
 
   private final Link link;
-  private final RunTable runs;
-  private final String runId;
+  private final Map<String, RunTable> runs = new LinkedHashMap<>();
 
-  private RunLease(Link link, TableName target, String runId) {
+  private RunLease(Link link, Map<String, TableName> targets) {
     this.link = link;
-    this.runId = runId;
-    runs = new RunTable(link, target);
+    targets.forEach((id, target) -> runs.put(id, new RunTable(link, target)));
   }
 
-  /** Takes the lease, on a connection that outlasts a stop, since the run is settled after that. */
-  static RunLease take(Database database, TableName target, String runId)
+  /**
+   * Takes the lease, on a connection that outlasts a stop, since runs are settled after that.
+   *
+   * @param targets the target of each of a job's runs, by the run's id
+   */
+  static RunLease take(Database database, Map<String, TableName> targets)
       throws IOException, SQLException {
     Connection connection = database.connect();
     try {
-      RunLease lease = new RunLease(Link.of(database, connection), target, runId);
-      lease.runs.createIfAbsent();
-      lease.runs.add(runId, RunTable.Entry.LEASE, RunTable.LOADS);
+      RunLease lease = new RunLease(Link.of(database, connection), targets);
+      Set<TableName> made = new HashSet<>();
+      for (RunTable table : lease.runs.values()) {
+        if (made.add(table.name())) {
+          table.createIfAbsent();
+        }
+      }
+      for (Map.Entry<String, RunTable> run : lease.runs.entrySet()) {
+        run.getValue().add(run.getKey(), RunTable.Entry.LEASE, RunTable.LOADS);
+      }
       connection.commit();
-      lease.runs.lock(runId, RunTable.Entry.LEASE);
+      for (Map.Entry<String, RunTable> run : lease.runs.entrySet()) {
+        run.getValue().lock(run.getKey(), RunTable.Entry.LEASE);
+      }
       return lease;
     } catch (SQLException | RuntimeException e) {
       connection.close();
@@ -49,17 +64,19 @@ final class RunLease implements Lease {
     try {
       link.isAlive();
     } catch (SQLException e) {
-      LOG.debug("Cannot renew the lease of run {}", runId, e);
+      LOG.debug("Cannot renew the lease of the runs {}", runs.keySet(), e);
     }
   }
 
   @Override
   public void close() {
     try (Connection connection = link.connection()) {
-      runs.remove(runId, RunTable.Entry.LEASE);
+      for (Map.Entry<String, RunTable> run : runs.entrySet()) {
+        run.getValue().remove(run.getKey(), RunTable.Entry.LEASE);
+      }
       connection.commit();
     } catch (SQLException e) {
-      LOG.debug("Cannot remove the lease of run {}", runId, e);
+      LOG.debug("Cannot remove the lease of the runs {}", runs.keySet(), e);
     }
   }
 }

@@ -7,7 +7,6 @@ import io.ladle.api.LadleException;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.dialect.TableName;
-import io.ladle.api.dialect.UnavailableException;
 import io.ladle.api.option.Option;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -74,15 +73,6 @@ final class RunTable {
     name = new TableName(target.schema(), link.dialect().syntax().fold("ladle_runs"));
   }
 
-  /** The type for one of Ladle's own columns, which every database has. */
-  static String typeFor(Link link, Column column, boolean inKey) throws SQLException {
-    try {
-      return link.loading().typeFor(link.connection(), column, List.of(column), inKey);
-    } catch (UnavailableException e) {
-      throw new IllegalStateException("the dialect has no type for " + column.type(), e);
-    }
-  }
-
   TableName name() {
     return name;
   }
@@ -109,13 +99,7 @@ final class RunTable {
   }
 
   void createIfAbsent() throws SQLException {
-    List<String> definitions = new ArrayList<>();
-    for (Column column : COLUMNS) {
-      String type = typeFor(link, column, definitions.size() < KEY_COLUMNS);
-      definitions.add(column.name() + " " + type + " NOT NULL");
-    }
-    definitions.add("PRIMARY KEY (run_id, entry)");
-    link.createIfAbsent(name, definitions);
+    link.createOwnIfAbsent(name, COLUMNS, KEY_COLUMNS);
   }
 
   /** Adds a row in the current transaction. */

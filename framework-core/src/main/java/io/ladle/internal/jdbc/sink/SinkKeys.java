@@ -33,6 +33,14 @@ final class SinkKeys {
       Option.flag("bulk", "Whether to use the database's bulk loader where it can be used")
           .orElse(true);
 
+  /** No job sets these two: {@link TargetNames} tells each of many tables about the others. */
+  static final Option<List<String>> CHILDREN =
+      Option.textList("children", "The job's other targets that reference this one")
+          .orElse(List.of());
+
+  static final Option<Boolean> NAMESAKE =
+      Option.flag("namesake", "Whether the job reads a table of this very name").orElse(false);
+
   static final List<Option<?>> ALL =
       Stream.concat(
               ConnectionKeys.ALL.stream(),

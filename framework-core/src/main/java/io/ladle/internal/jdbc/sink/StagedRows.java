@@ -44,6 +44,7 @@ final class StagedRows {
   private final Staging staging;
   private final String attempt;
   private final String position;
+  private Load written;
 
   StagedRows(Link link, Layout layout, Mode mode, List<Receipt> receipts, String runId)
       throws SQLException {
@@ -51,9 +52,21 @@ final class StagedRows {
     this.mode = mode;
     this.receipts = receipts;
     load = layout.load();
+    written = load;
     staging = Staging.of(link, layout, runId);
     attempt = link.quote(staging.attempt());
     position = link.quote(staging.position());
+  }
+
+  /** Leaves some fields out of the statements that apply the rows, for {@link #fillIn} to write. */
+  void holdBack(List<Load.Field> fields) {
+    List<Load.Field> rest = load.fields().stream().filter(f -> !fields.contains(f)).toList();
+    written = new Load(load.table(), false, rest, load.key());
+  }
+
+  /** Updates the rows that were applied. */
+  void fillIn(Load update) throws SQLException {
+    link.execute(link.sql().update(update, lastOfEachKey(update, winners())));
   }
 
   /** Applies them all at once. */
@@ -65,11 +78,13 @@ final class StagedRows {
     }
   }
 
-  /** Applies them in the input's order, and sets aside those that the target refuses. */
-  void sift(PublishContext context) throws IOException, SQLException {
+  /**
+   * Applies them in the input's order, and sets aside those that the target refuses.
+   *
+   * @param putsOff whether a refused row is tried again after the later ones
+   */
+  void sift(PublishContext context, boolean putsOff) throws IOException, SQLException {
     checkCount();
-    // Putting a row off would let it override a later one with its key.
-    boolean putsOff = !mode.isKeyed() && !References.to(link, load.table()).ownColumns().isEmpty();
     List<Refusal> waiting = new ArrayList<>();
     for (int task = 0; task < receipts.size(); task++) {
       if (receipts.get(task).rows() > 0) {
@@ -140,8 +155,14 @@ final class StagedRows {
   }
 
   private void reject(Refusal refusal, PublishContext context) throws IOException, SQLException {
-    String content = text(between(refusal.task(), refusal.row(), refusal.row()), refusal.reason());
-    context.reject(refusal.task(), new BadRow(refusal.row(), null, refusal.reason(), content));
+    String row = between(refusal.task(), refusal.row(), refusal.row());
+    context.reject(
+        refusal.task(),
+        new BadRow(refusal.row(), null, refusal.reason(), text(row, refusal.reason())));
+    if (!written.equals(load)) {
+      // Or else it would fill in the row that it clashed with.
+      link.execute("DELETE FROM " + link.quote(staging.load().table()) + " WHERE " + row);
+    }
   }
 
   private String between(int task, long first, long last) {
@@ -153,19 +174,19 @@ final class StagedRows {
   private long apply(String condition) throws SQLException {
     LoadSql sql = link.sql();
     if (!mode.isKeyed()) {
-      return link.execute(sql.insert(load, select(sql.names(load.fields()), condition)));
+      return link.execute(sql.insert(written, select(sql.names(written.fields()), condition)));
     }
-    String query = lastOfEachKey(condition);
+    String query = lastOfEachKey(written, condition);
     link.executeAll(
-        mode == Mode.UPSERT ? sql.upsert(load, query) : List.of(sql.update(load, query)));
+        mode == Mode.UPSERT ? sql.upsert(written, query) : List.of(sql.update(written, query)));
     return -1;
   }
 
-  private String lastOfEachKey(String condition) {
-    String fields = link.sql().names(load.fields());
+  private String lastOfEachKey(Load keyed, String condition) {
+    String fields = link.sql().names(keyed.fields());
     String ranked =
         "%s, ROW_NUMBER() OVER (PARTITION BY %s ORDER BY %s DESC, %s DESC) AS ladle_rank"
-            .formatted(fields, link.sql().names(load.key()), attempt, position);
+            .formatted(fields, link.sql().names(keyed.key()), attempt, position);
     return "SELECT %s FROM (%s) ladle_ranked WHERE ladle_rank = 1"
         .formatted(fields, select(ranked, condition));
   }

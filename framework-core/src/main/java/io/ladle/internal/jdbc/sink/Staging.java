@@ -26,7 +26,7 @@ record Staging(Load load) {
     for (String purpose : List.of("attempt", "position")) {
       // The run's id keeps the name apart from those of the target's columns.
       String name = link.dialect().syntax().fold("ladle_" + purpose + "_" + runId.substring(8));
-      String type = RunTable.typeFor(link, new Column(name, DataType.INT64), false);
+      String type = link.ownType(new Column(name, DataType.INT64), false);
       fields.add(
           new Load.Field(
               new TargetColumn(

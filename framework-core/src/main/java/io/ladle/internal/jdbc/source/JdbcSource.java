@@ -88,9 +88,8 @@ public final class JdbcSource implements TableSource<ReadPlan, Queries> {
 
   @Override
   public List<URI> inputs(Options options) {
-    return options.find(SourceKeys.TABLE).or(() -> options.find(SourceKeys.QUERY)).stream()
-        .map(sql -> ReadTables.input(options, sql))
-        .toList();
+    String sql = options.find(SourceKeys.TABLE).or(() -> options.find(SourceKeys.QUERY)).orElse("");
+    return List.of(ReadTables.input(options, sql));
   }
 
   @Override

@@ -46,6 +46,11 @@ final class MySqlLoadSql implements LoadSql {
   }
 
   @Override
+  public Optional<String> checkForeignKeys(boolean on) {
+    return Optional.of("SET SESSION foreign_key_checks = " + (on ? 1 : 0));
+  }
+
+  @Override
   public String update(Load load, String query) {
     return "UPDATE %s t JOIN (%s) s ON %s SET %s"
         .formatted(

@@ -1,0 +1,73 @@
+package io.ladle.internal.jdbc.sink;
+
+import io.ladle.api.dialect.TableName;
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Columns of a child table that reference those of a parent, which may be the same table.
+ *
+ * @param cascades whether deleting a parent's row removes or changes the child's
+ * @param deferrable whether its check can wait for the commit
+ */
+record ForeignKey(
+    TableName child,
+    List<String> columns,
+    TableName parent,
+    List<String> parentColumns,
+    boolean cascades,
+    boolean deferrable) {
+
+  /** Those of which a table is the child. */
+  static List<ForeignKey> from(Link link, TableName table) throws SQLException {
+    DatabaseMetaData meta = link.connection().getMetaData();
+    return meta.supportsSchemasInTableDefinitions()
+        ? read(meta.getImportedKeys(null, table.schema(), table.name()), "SCHEM")
+        : read(meta.getImportedKeys(table.schema(), null, table.name()), "CAT");
+  }
+
+  /** Those of which a table is the parent. */
+  static List<ForeignKey> to(Link link, TableName table) throws SQLException {
+    DatabaseMetaData meta = link.connection().getMetaData();
+    return meta.supportsSchemasInTableDefinitions()
+        ? read(meta.getExportedKeys(null, table.schema(), table.name()), "SCHEM")
+        : read(meta.getExportedKeys(table.schema(), null, table.name()), "CAT");
+  }
+
+  /** Whether it leads from a table to itself. */
+  boolean isLoop() {
+    return child.equals(parent);
+  }
+
+  private static List<ForeignKey> read(ResultSet rows, String schema) throws SQLException {
+    Map<List<Object>, ForeignKey> keys = new LinkedHashMap<>();
+    try (rows) {
+      while (rows.next()) {
+        int rule = rows.getInt("DELETE_RULE");
+        int deferral = rows.getInt("DEFERRABILITY");
+        ForeignKey found =
+            new ForeignKey(
+                new TableName(rows.getString("FKTABLE_" + schema), rows.getString("FKTABLE_NAME")),
+                new ArrayList<>(),
+                new TableName(rows.getString("PKTABLE_" + schema), rows.getString("PKTABLE_NAME")),
+                new ArrayList<>(),
+                rule != DatabaseMetaData.importedKeyNoAction
+                    && rule != DatabaseMetaData.importedKeyRestrict,
+                deferral == DatabaseMetaData.importedKeyInitiallyDeferred
+                    || deferral == DatabaseMetaData.importedKeyInitiallyImmediate);
+        ForeignKey key =
+            keys.computeIfAbsent(
+                List.of(found.child, found.parent, String.valueOf(rows.getString("FK_NAME"))),
+                name -> found);
+        key.columns.add(rows.getString("FKCOLUMN_NAME"));
+        key.parentColumns.add(rows.getString("PKCOLUMN_NAME"));
+      }
+    }
+    return List.copyOf(keys.values());
+  }
+}
