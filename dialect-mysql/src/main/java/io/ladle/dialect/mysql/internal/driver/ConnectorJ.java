@@ -40,6 +40,10 @@ final class ConnectorJ implements Client {
           Map.entry("rewriteBatchedStatements", "true"),
           Map.entry("continueBatchOnError", "false"),
           Map.entry("processEscapeCodesForPrepStmts", "false"),
+          // These spare a look at the clock and at the socket for each row.
+          Map.entry("maintainTimeStats", "false"),
+          Map.entry("useReadAheadInput", "false"),
+          Map.entry("useUnbufferedInput", "false"),
           // Otherwise the driver puts its own limit in place of the session's.
           Map.entry("netTimeoutForStreamingResults", "0"),
           // Otherwise it turns some warnings into errors that hide their row.
