@@ -18,6 +18,11 @@ public interface SqlSyntax {
     return '\'' + text.replace("'", "''") + '\'';
   }
 
+  /** A condition that holds where a value is NULL, and nowhere else. */
+  default String isNull(String value) {
+    return value + " IS NULL";
+  }
+
   /** The name that the database reads when it is written with no quotes. */
   String fold(String unquoted);
 

@@ -1,10 +1,18 @@
 package io.ladle.api.dialect;
 
+import io.ladle.api.data.Batch;
+import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import java.util.Optional;
 
 /** Which of Ladle's types each of a database's becomes, and how its values are read. */
 public interface TypeMapping {
+  /** The source's limit for one value. A mapping may select just enough of one to pass it. */
+  Option<Long> MAX_VALUE_SIZE =
+      Option.size("maxValueSize", "The largest single value; a larger one fails the job")
+          .where(size -> size <= 1L << 30, "at most 1GB")
+          .orElse(Batch.DEFAULT_MAX_VALUE_SIZE);
+
   /**
    * The mapping that keeps every value of a column exactly: the closest type, or else {@link
    * #asText}. It depends on the column's declaration alone, never on its values.

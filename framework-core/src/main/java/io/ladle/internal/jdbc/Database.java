@@ -68,7 +68,9 @@ public final class Database {
 
   /** The driver's words, and those of the root cause, which may be all that names the fault. */
   private static String describe(SQLException error) {
-    String text = Objects.requireNonNullElse(error.getMessage(), error.toString()).strip();
+    String all = Objects.requireNonNullElse(error.getMessage(), error.toString());
+    // After a blank line, drivers put stack traces and statistics.
+    String text = all.strip().split("\\R\\R", 2)[0].strip();
     Throwable root = Throwables.getRootCause(error);
     String cause = root.getMessage();
     return cause == null || text.contains(cause.strip())

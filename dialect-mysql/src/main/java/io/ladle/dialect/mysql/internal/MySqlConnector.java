@@ -4,6 +4,7 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Connector;
 import io.ladle.dialect.mysql.internal.driver.Client;
 import io.ladle.dialect.mysql.internal.sql.SessionSettings;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -80,6 +81,9 @@ final class MySqlConnector implements Connector {
 
   @Override
   public boolean isTransient(SQLException error) {
-    return TRANSIENT.contains(error.getErrorCode()) || Connector.super.isTransient(error);
+    // Connector/J gives no telling SQLSTATE to a connection that ends in the middle of a row.
+    return TRANSIENT.contains(error.getErrorCode())
+        || error.getCause() instanceof IOException
+        || Connector.super.isTransient(error);
   }
 }

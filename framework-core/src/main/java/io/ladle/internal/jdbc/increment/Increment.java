@@ -211,7 +211,11 @@ public final class Increment {
 
   private long count(Selection some) throws SQLException {
     Field number =
-        new Field("rows", "", false, ColumnMapping.of(DataType.INT64, ColumnReaders.longs()));
+        new Field(
+            "rows",
+            rows.dialect().syntax(),
+            false,
+            ColumnMapping.of(DataType.INT64, ColumnReaders.longs()));
     long[] count = new long[1];
     scan.run(
         some.aggregate("COUNT(*)"), List.of(number), batch -> count[0] = batch.longs(0).get(0));
@@ -232,7 +236,7 @@ public final class Increment {
     long nulls =
         start.isFirst() || !peak.field().nullable()
             ? 0
-            : count(rows.and(axis.column() + " IS NULL"));
+            : count(rows.and(rows.dialect().syntax().isNull(axis.column())));
     if (nulls > 0) {
       warnings.add(
           "rows whose \"%s\" is NULL, which only a first run reads: %d".formatted(name, nulls));
@@ -274,7 +278,7 @@ public final class Increment {
     String range = (from.value() == null ? "" : from.above(axis) + " AND ") + floor.below(axis);
     return rows.and(
         start.isFirst() && peak.field().nullable()
-            ? range + " OR " + axis.column() + " IS NULL"
+            ? range + " OR " + rows.dialect().syntax().isNull(axis.column())
             : range);
   }
 

@@ -98,9 +98,9 @@ final class Columns {
     Optional<Ordering> own = closest.map(ColumnMapping::ordering);
     // Drivers report a base table's NOT NULL even for a column from an outer join.
     boolean nullable = column.nullable() || table.map(Table::isView).orElse(true);
-    String quoted = dialect.syntax().quote(column.name());
     Field field =
-        new Field(column.name(), quoted, nullable, own.map(mapping::ordered).orElse(mapping));
+        new Field(
+            column.name(), dialect.syntax(), nullable, own.map(mapping::ordered).orElse(mapping));
     return Optional.of(new Readable(input, field, type));
   }
 

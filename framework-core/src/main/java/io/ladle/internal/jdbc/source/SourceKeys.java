@@ -1,7 +1,7 @@
 package io.ladle.internal.jdbc.source;
 
-import io.ladle.api.data.Batch;
 import io.ladle.api.data.DataType;
+import io.ladle.api.dialect.TypeMapping;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
@@ -46,10 +46,7 @@ final class SourceKeys {
           .orElse(Consistency.AUTO);
   static final Option<Map<String, String>> TYPES =
       Option.textMap("types", "Other types for some columns, by name");
-  static final Option<Long> MAX_VALUE_SIZE =
-      Option.size("maxValueSize", "The largest single value; a larger one fails the job")
-          .where(size -> size <= 1L << 30, "at most 1GB")
-          .orElse(Batch.DEFAULT_MAX_VALUE_SIZE);
+  static final Option<Long> MAX_VALUE_SIZE = TypeMapping.MAX_VALUE_SIZE;
   static final Option<Boolean> BULK =
       Option.flag("bulk", "Whether to use the database's bulk reader, if it has one").orElse(true);
 

@@ -2,17 +2,23 @@ package io.ladle.internal.jdbc.split;
 
 import io.ladle.api.dialect.ColumnMapping;
 import io.ladle.api.dialect.Ordering;
+import io.ladle.api.dialect.SqlSyntax;
 import java.util.Objects;
 
 /**
  * A column as SQL is written for it.
  *
  * @param name its name
- * @param quoted its name in SQL
+ * @param syntax how its database writes SQL
  * @param nullable false only if the database enforces that it holds no NULL
  * @param mapping how it is read and ordered
  */
-public record Field(String name, String quoted, boolean nullable, ColumnMapping mapping) {
+public record Field(String name, SqlSyntax syntax, boolean nullable, ColumnMapping mapping) {
+  /** Its name in SQL. */
+  public String quoted() {
+    return syntax.quote(name);
+  }
+
   public boolean isOrdered() {
     return mapping.ordering() != null;
   }
@@ -23,6 +29,11 @@ public record Field(String name, String quoted, boolean nullable, ColumnMapping 
 
   /** The expression that ranges compare and sort by. */
   String key() {
-    return ordering().key().apply(quoted);
+    return ordering().key().apply(quoted());
+  }
+
+  /** The condition for the rows whose key is NULL. */
+  String isNull() {
+    return syntax.isNull(key());
   }
 }

@@ -55,7 +55,7 @@ public record SortKey(List<Term> terms) {
     for (Term term : terms) {
       String key = term.field().key();
       if (term.field().nullable()) {
-        items.add("CASE WHEN " + key + " IS NULL THEN 0 ELSE 1 END");
+        items.add("CASE WHEN " + term.field().isNull() + " THEN 0 ELSE 1 END");
       }
       items.add(term.descending() ? key + " DESC" : key);
     }
@@ -94,7 +94,7 @@ public record SortKey(List<Term> terms) {
     String value = point.literals().get(index);
     boolean last = index == terms.size() - 1;
     if (value == null) {
-      return last ? "1 = 0" : key + " IS NULL AND " + before(point, index + 1);
+      return last ? "1 = 0" : term.field().isNull() + " AND " + before(point, index + 1);
     }
     String earlier = key + (term.descending() ? " >" : " <");
     String below = earlier + " " + value;
@@ -102,7 +102,7 @@ public record SortKey(List<Term> terms) {
         last
             ? below
             : earlier + "= " + value + " AND (" + below + " OR " + before(point, index + 1) + ")";
-    return term.field().nullable() ? "(" + key + " IS NULL OR " + values + ")" : values;
+    return term.field().nullable() ? "(" + term.field().isNull() + " OR " + values + ")" : values;
   }
 
   /** Its columns' names, for messages. */

@@ -40,8 +40,8 @@ public sealed interface Client permits ConnectorJ, MariaDbClient {
   /** Makes a statement's result arrive one row at a time. */
   void stream(Statement statement) throws SQLException;
 
-  /** The server's description of a result's columns. */
-  List<Field> fields(ResultSet result) throws SQLException;
+  /** The server's description of the columns of a {@code SELECT} that has no limit of its own. */
+  List<Field> describe(Connection connection, String select) throws SQLException;
 
   /** The rows of a {@linkplain #stream streaming} result, with no copy made. */
   RawRows rows(Connection connection, ResultSet result) throws SQLException;

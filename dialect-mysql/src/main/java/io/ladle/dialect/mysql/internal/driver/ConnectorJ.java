@@ -12,6 +12,7 @@ import com.mysql.cj.jdbc.result.ResultSetMetaData;
 import com.mysql.cj.protocol.a.NativeProtocol;
 import java.io.InputStream;
 import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -74,9 +75,17 @@ final class ConnectorJ implements Client {
     statement.setFetchSize(Integer.MIN_VALUE);
   }
 
+  /** Even under LIMIT 0, MySQL runs a subquery that gives one row, so this only prepares it. */
   @Override
-  public List<Field> fields(ResultSet result) throws SQLException {
-    return Arrays.stream(result.getMetaData().unwrap(ResultSetMetaData.class).getFields())
+  public List<Field> describe(Connection connection, String select) throws SQLException {
+    try (PreparedStatement prepared =
+        connection.unwrap(JdbcConnection.class).serverPrepareStatement(select)) {
+      return fields(prepared.getMetaData().unwrap(ResultSetMetaData.class));
+    }
+  }
+
+  private static List<Field> fields(ResultSetMetaData columns) {
+    return Arrays.stream(columns.getFields())
         .map(
             field ->
                 new Field(

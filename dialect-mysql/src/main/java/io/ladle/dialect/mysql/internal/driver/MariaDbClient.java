@@ -46,7 +46,16 @@ final class MariaDbClient implements Client {
   }
 
   @Override
-  public List<Field> fields(ResultSet result) throws SQLException {
+  public List<Field> describe(Connection connection, String select) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      statement.setEscapeProcessing(false);
+      try (ResultSet none = statement.executeQuery(select + " LIMIT 0")) {
+        return fields(none);
+      }
+    }
+  }
+
+  private static List<Field> fields(ResultSet result) throws SQLException {
     try {
       ColumnDecoder[] columns =
           (ColumnDecoder[])

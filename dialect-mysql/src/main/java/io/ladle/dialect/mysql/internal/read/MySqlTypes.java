@@ -18,7 +18,7 @@ public final class MySqlTypes implements TypeMapping {
   @Override
   public Optional<ColumnMapping> map(SqlColumn column, Options options) {
     return MySqlType.named(column.typeName())
-        .map(type -> mapping(type, column, dataType(type, column)));
+        .map(type -> mapping(type, column, dataType(type, column), options));
   }
 
   /** Bytes have no text here: the server would send them as they are. */
@@ -26,7 +26,7 @@ public final class MySqlTypes implements TypeMapping {
   public Optional<ColumnMapping> asText(SqlColumn column, Options options) {
     return MySqlType.named(column.typeName())
         .filter(type -> dataType(type, column).kind() != DataType.Kind.BINARY)
-        .map(type -> mapping(type, column, DataType.STRING));
+        .map(type -> mapping(type, column, DataType.STRING, options));
   }
 
   /** The type that holds every value of a column, bar dates that are in no calendar. */
@@ -54,11 +54,15 @@ public final class MySqlTypes implements TypeMapping {
     };
   }
 
-  private static ColumnMapping mapping(MySqlType type, SqlColumn column, DataType wanted) {
+  private static ColumnMapping mapping(
+      MySqlType type, SqlColumn column, DataType wanted, Options options) {
     UnaryOperator<String> select =
         switch (type) {
           case FLOAT, DOUBLE -> MySqlTypes::widened;
           case BIT -> name -> "LPAD(BIN(" + unsigned(name) + "), " + column.precision() + ", '0')";
+          // A driver reads a whole row at once. What is cut here is refused for its size.
+          case LONGTEXT, LONGBLOB, JSON ->
+              name -> "LEFT(" + name + ", " + (options.get(MAX_VALUE_SIZE) + 1) + ")";
           default -> UnaryOperator.identity();
         };
     CellParser parser = new CellParser(wanted);

@@ -24,6 +24,12 @@ public final class MySqlSyntax implements SqlSyntax {
     return text.chars().allMatch(c -> c >= ' ' && c <= '~' && c != '\\');
   }
 
+  /** In a WHERE, IS NULL also finds the zero dates of a NOT NULL column. */
+  @Override
+  public String isNull(String value) {
+    return value + " <=> NULL";
+  }
+
   /** Whether letter case counts is the server's setting, so it is left for the server to judge. */
   @Override
   public String fold(String unquoted) {

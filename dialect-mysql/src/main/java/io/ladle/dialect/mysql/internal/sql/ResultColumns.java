@@ -4,9 +4,7 @@ import io.ladle.api.dialect.SqlColumn;
 import io.ladle.dialect.mysql.internal.driver.Client;
 import io.ladle.dialect.mysql.internal.driver.Field;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.sql.Types;
 import java.util.List;
 import java.util.Optional;
@@ -20,14 +18,11 @@ public final class ResultColumns {
 
   private ResultColumns() {}
 
-  /** The columns of a {@code SELECT} that has no limit of its own. It is not run. */
+  /** The columns of a {@code SELECT}. It is not run. */
   public static List<SqlColumn> of(Connection connection, String select) throws SQLException {
-    try (Statement statement = connection.createStatement()) {
-      statement.setEscapeProcessing(false);
-      try (ResultSet none = statement.executeQuery(select + " LIMIT 0")) {
-        return Client.of(connection).fields(none).stream().map(ResultColumns::column).toList();
-      }
-    }
+    return Client.of(connection).describe(connection, select).stream()
+        .map(ResultColumns::column)
+        .toList();
   }
 
   private static SqlColumn column(Field field) {
