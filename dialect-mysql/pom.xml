@@ -15,6 +15,11 @@
 
   <properties>
     <ladle.plugin.drivers>com.mysql.cj.jdbc.Driver,org.mariadb.jdbc.Driver</ladle.plugin.drivers>
+    <!-- No value may depend on these, and no table on the size of the heap. -->
+    <argLine>
+      -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx256m -Duser.timezone=Pacific/Chatham
+      -Duser.language=tr -Duser.country=TR -Dfile.encoding=ISO-8859-1
+    </argLine>
   </properties>
 
   <dependencies>
