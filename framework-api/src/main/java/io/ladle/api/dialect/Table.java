@@ -7,8 +7,7 @@ import java.util.List;
  * them.
  *
  * @param name its name, with its schema if the database has schemas
- * @param kind what it is in a word or two, such as {@code table} or {@code materialized view}; a
- *     {@code partition} is part of another table, and no pattern picks it
+ * @param kind what it is in a word or two, such as {@code table} or {@code materialized view}
  * @param isView whether its rows are computed on each reading
  * @param primaryKey the columns that identify a row among all that reading it gives, or none
  * @param estimatedRows a guess, or -1 for none

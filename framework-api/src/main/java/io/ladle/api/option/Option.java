@@ -19,6 +19,8 @@ public final class Option<T> {
   public enum Shape {
     /** A string. */
     TEXT,
+    /** A string or a number. */
+    QUANTITY,
     /** A whole number. */
     INTEGER,
     /** A number of bytes, or a string such as {@code "64MB"}. */
@@ -68,6 +70,15 @@ public final class Option<T> {
 
   public static Option<String> text(String name, String help) {
     return of(name, help, Shape.TEXT, PlainValues::text);
+  }
+
+  /** A text that may also be written as a bare number, such as 500 beside "10m". */
+  public static Option<String> quantity(String name, String help) {
+    return of(
+        name,
+        help,
+        Shape.QUANTITY,
+        value -> value instanceof Number ? value.toString() : PlainValues.text(value));
   }
 
   /** A whole number from {@code min} to {@code max}, both included. */

@@ -27,6 +27,7 @@ final class CommandSet {
     commands.put("run", RunCommand::new);
     commands.put("plan", PlanCommand::new);
     commands.put("preview", PreviewCommand::new);
+    commands.put("verify", VerifyCommand::new);
     commands.put("tables", TablesCommand::new);
     commands.put("codegen", CodegenCommand::new);
     commands.put("plugins", PluginsCommand::new);

@@ -3,12 +3,15 @@ package io.ladle.internal.cli;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.LadleException;
 import io.ladle.api.UnknownOutcomeException;
+import io.ladle.internal.verify.Verdict;
+import java.util.List;
 
 /** How a command can end. */
 enum Exit {
   DONE(0),
   FAILED(1),
   INVALID(2),
+  DIFFERENT(3),
   UNKNOWN(4);
 
   private final int code;
@@ -22,6 +25,10 @@ enum Exit {
       return INVALID;
     }
     return failure instanceof UnknownOutcomeException ? UNKNOWN : FAILED;
+  }
+
+  static Exit of(List<Verdict> verdicts) {
+    return verdicts.stream().allMatch(Verdict::equal) ? DONE : DIFFERENT;
   }
 
   int code() {

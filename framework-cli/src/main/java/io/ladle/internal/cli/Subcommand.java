@@ -41,6 +41,11 @@ abstract class Subcommand {
   /** Does the command's work. */
   abstract void run(Workbench bench) throws IOException;
 
+  /** How a command that has done its work ends. */
+  Exit exit() {
+    return Exit.DONE;
+  }
+
   final Exit execute(Invocation invocation) {
     Terminal terminal = invocation.terminal();
     Log log = new Log(terminal.err());
@@ -59,7 +64,7 @@ abstract class Subcommand {
               json,
               log,
               invocation.cancellation()));
-      return Exit.DONE;
+      return exit();
     } catch (IOException | RuntimeException | Error thrown) {
       LadleException failure = Failures.forUser(thrown, log.secrets());
       new FailureReport(failure, Exit.of(failure)).show(terminal, json);

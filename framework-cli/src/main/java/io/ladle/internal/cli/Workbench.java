@@ -37,9 +37,13 @@ record Workbench(
     }
   }
 
+  ProgressDisplay progress() {
+    return new ProgressDisplay(terminal, System::nanoTime);
+  }
+
   /** Runs a job, and shows its progress meanwhile. */
   JobReport run(JobSpec spec) {
-    try (ProgressDisplay progress = new ProgressDisplay(terminal, System::nanoTime)) {
+    try (ProgressDisplay progress = progress()) {
       return engine.run(spec, progress, cancellation);
     }
   }

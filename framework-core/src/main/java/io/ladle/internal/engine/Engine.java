@@ -22,13 +22,16 @@ import io.ladle.internal.plan.Scheduler;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.PluginJar;
 import io.ladle.internal.plugin.Plugins;
+import io.ladle.internal.position.Tracker;
 import io.ladle.internal.runner.LocalRunner;
 import io.ladle.internal.spec.JobJson;
 import io.ladle.internal.spec.JobParser;
 import io.ladle.internal.spec.Setting;
 import io.ladle.internal.spec.Variables;
 import io.ladle.internal.task.Run;
+import io.ladle.internal.verify.Verdict;
 import java.io.IOException;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -101,7 +104,7 @@ public final class Engine {
   /** Plans any job, and moves nothing. The plan's lease has been let go. */
   public Schedule plan(JobSpec spec, Cancellation cancellation) {
     return withPlan(
-        spec, OptionalInt.empty(), false, cancellation, (runs, planned, state) -> planned);
+        spec, OptionalInt.empty(), Purpose.SHOW, cancellation, (runs, planned, state) -> planned);
   }
 
   /** Reads the first rows as the sink would get them. */
@@ -120,7 +123,7 @@ public final class Engine {
     return withPlan(
         strict,
         OptionalInt.of(rows),
-        false,
+        Purpose.SHOW,
         cancellation,
         (runs, planned, state) -> Preview.read(runs.get(0), planned, rows));
   }
@@ -161,9 +164,68 @@ public final class Engine {
     return withPlan(
         spec,
         OptionalInt.empty(),
-        true,
+        Purpose.RUN,
         cancellation,
         (runs, planned, state) -> new JobRun(runs, planned, state, jars, listener).run(started));
+  }
+
+  /**
+   * Compares a job's source, all of it even if the job is incremental, with what its sink holds.
+   */
+  public List<Verdict> verify(JobSpec job, Consumer<Progress> listener, Cancellation cancellation) {
+    Map<String, Object> whole = new LinkedHashMap<>(job.source().options().asMap());
+    whole.remove("incremental");
+    JobSpec spec =
+        new JobSpec(
+            job.name(),
+            new JobSpec.Part(job.source().type(), Options.of(whole)),
+            job.transforms(),
+            job.sink(),
+            job.tasks(),
+            job.rejects(),
+            job.limits(),
+            job.state(),
+            job.hadoop());
+    return withPlan(
+        spec,
+        OptionalInt.empty(),
+        Purpose.READ,
+        cancellation,
+        (runs, planned, state) ->
+            new Verification(spec, runs.get(0), planned, jars, listener).run());
+  }
+
+  /**
+   * Runs a job, and then compares the rows of the same splits and snapshot with what its sink
+   * holds. An incremental run's splits are only a part, so its source is read afresh.
+   *
+   * @param done told of the run before the comparison starts
+   */
+  public List<Verdict> runAndVerify(
+      JobSpec spec,
+      Consumer<Progress> listener,
+      Consumer<JobReport> done,
+      Cancellation cancellation) {
+    if (Tracker.isIncremental(spec.source().options())) {
+      done.accept(run(spec, listener, cancellation));
+      return verify(spec, listener, cancellation);
+    }
+    long started = System.nanoTime();
+    return withPlan(
+        spec,
+        OptionalInt.empty(),
+        Purpose.RUN,
+        cancellation,
+        (runs, planned, state) -> {
+          done.accept(new JobRun(runs, planned, state, jars, listener).run(started));
+          return new Verification(spec, runs.get(0), planned, jars, listener).run();
+        });
+  }
+
+  private enum Purpose {
+    SHOW,
+    READ,
+    RUN
   }
 
   @FunctionalInterface
@@ -172,7 +234,11 @@ public final class Engine {
   }
 
   private <T> T withPlan(
-      JobSpec spec, OptionalInt rowLimit, boolean moves, Cancellation cancellation, Work<T> work) {
+      JobSpec spec,
+      OptionalInt rowLimit,
+      Purpose purpose,
+      Cancellation cancellation,
+      Work<T> work) {
     Setting setting = setting(spec.hadoop());
     JobSecrets secrets = JobSecrets.of(spec, setting);
     RunContext context = RunContext.start(spec.rejects().isPresent(), cancellation);
@@ -181,13 +247,12 @@ public final class Engine {
       JobPositions positions = new JobPositions(spec, setting);
       Schedule planned;
       try {
-        if (moves) {
+        if (purpose == Purpose.RUN) {
           positions.recover(secrets);
         }
-        planned =
-            new Scheduler(spec, setting, secrets, context, json)
-                .startingFrom(positions::lookup)
-                .plan(rowLimit);
+        Scheduler scheduler =
+            new Scheduler(spec, setting, secrets, context, json).startingFrom(positions::lookup);
+        planned = (purpose == Purpose.READ ? scheduler.onlyReading() : scheduler).plan(rowLimit);
       } catch (IOException | RuntimeException failed) {
         throw Failures.forUser(cancellation.reason().orElse(failed), secrets.redaction());
       }

@@ -74,7 +74,7 @@ final class JobRun {
    * @param started the {@link System#nanoTime} at which planning began
    */
   JobReport run(long started) throws IOException {
-    Runner runner = openRunner();
+    Runner runner = openRunner(runs, planned, plugins);
     try {
       Lease alive = prepare();
       Optional<Throwable> failure = Optional.empty();
@@ -93,7 +93,8 @@ final class JobRun {
     }
   }
 
-  private Runner openRunner() throws IOException {
+  static Runner openRunner(List<Run> runs, Schedule planned, List<PluginJar> plugins)
+      throws IOException {
     try {
       return planned.local() ? new LocalRunner(runs) : new ClusterRunner(runs, plugins);
     } catch (InterruptedException interrupted) {

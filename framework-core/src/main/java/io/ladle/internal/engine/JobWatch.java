@@ -6,6 +6,7 @@ import io.ladle.api.connector.Lease;
 import io.ladle.api.job.Progress;
 import io.ladle.internal.mapreduce.BatchInputFormat;
 import io.ladle.internal.mapreduce.BatchOutputFormat;
+import io.ladle.internal.mapreduce.MergeShuffle;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.Schedule;
 import io.ladle.internal.runner.Runner;
@@ -91,6 +92,9 @@ final class JobWatch {
     job.setInputFormatClass(BatchInputFormat.class);
     job.setOutputFormatClass(BatchOutputFormat.class);
     job.setNumReduceTasks(0);
+    if (plan.reducers() > 0) {
+      MergeShuffle.addTo(job, plan.reducers(), plan.local());
+    }
     BatchInputFormat.setSplits(job, plan.maps(), run.json());
     plan.concurrency().ifPresent(limit -> hadoop.setInt(MRJobConfig.JOB_RUNNING_MAP_LIMIT, limit));
     // A second reader only slows the database down, and a first row may be hours away.

@@ -6,6 +6,7 @@ import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.Merge;
 import io.ladle.internal.task.Receipt;
 import io.ladle.internal.task.RejectsFolder;
 import io.ladle.internal.task.Run;
@@ -126,7 +127,11 @@ final class TableRun {
     RejectsFolder.Joined joined = joinRejects(winners);
     List<JobReport.Task> tasks = new ArrayList<>();
     Map<String, Long> counted = new LinkedHashMap<>();
+    Merge merge = run.job().merge();
     for (Receipt winner : winners) {
+      winner.warnings().forEach((text, count) -> counted.merge(text, count, Long::sum));
+    }
+    for (Receipt winner : merge == null ? winners : winners.subList(0, merge.readers())) {
       long refused = joined.refused().getOrDefault(winner.task(), 0L);
       tasks.add(
           new JobReport.Task(
@@ -134,7 +139,6 @@ final class TableRun {
               winner.written() - refused,
               winner.rejected() + refused,
               Duration.ofMillis(winner.millis())));
-      winner.warnings().forEach((text, count) -> counted.merge(text, count, Long::sum));
     }
     counted.forEach((text, count) -> warnings.add(text + ": " + count));
     return new JobReport(

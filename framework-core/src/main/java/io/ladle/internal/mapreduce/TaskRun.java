@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * several small tables, each but the last is committed as soon as it has been read.
  */
 final class TaskRun {
-  private record Open(Attempt attempt, SplitReader reader, AttemptWriter writer) {}
+  private record Open(Schedule.Piece piece, SplitReader reader, AttemptWriter writer) {}
 
   private final Host host;
   private final int attempt;
@@ -54,8 +54,10 @@ final class TaskRun {
   }
 
   private Optional<Open> open(Schedule.Piece piece) throws IOException {
-    Run run = host.runs().get(piece.table());
+    Run run = host.runs().get(piece.table()).forTask(piece.task());
+    boolean shuffles = host.runs().get(piece.table()).job().merge() != null;
     if (attempt > 0
+        && !shuffles
         && host.work().hasWinner(new WorkFolder.Task(run.job().runId(), piece.task()))) {
       return Optional.empty();
     }
@@ -66,7 +68,8 @@ final class TaskRun {
     }
     Attempt context = writing.register(new Attempt(run, piece.task(), attempt, piece.split()));
     SplitReader reader = reading.register(new SplitReader(context));
-    return Optional.of(new Open(context, reader, writing.register(new AttemptWriter(context))));
+    return Optional.of(
+        new Open(piece, reader, writing.register(new AttemptWriter(context, shuffles))));
   }
 
   Optional<Batch> read() throws IOException {
@@ -83,6 +86,15 @@ final class TaskRun {
       openNext();
     }
     return Optional.empty();
+  }
+
+  Host host() {
+    return host;
+  }
+
+  /** The piece that the last batch came from. */
+  Schedule.Piece piece() {
+    return Objects.requireNonNull(open).piece();
   }
 
   long rowsRead() {

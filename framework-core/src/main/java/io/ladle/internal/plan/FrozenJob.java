@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param rejects where bad rows go, by a qualified path, or null if none is allowed
  * @param pace the most rows that a task reads in a second, or 0 for no limit
  * @param move the change of position that the sink commits with the rows, if it keeps one
+ * @param merge the shuffle between reading and writing, if the sink asks for one
  */
 public record FrozenJob(
     String runId,
@@ -33,7 +34,19 @@ public record FrozenJob(
     boolean direct,
     JobSpec.@Nullable Rejects rejects,
     double pace,
-    @Nullable Move move) {
+    @Nullable Move move,
+    @Nullable Merge merge) {
+  public FrozenJob withoutRejects() {
+    return new FrozenJob(
+        runId, source, read, transforms, sink, written, tasks, direct, null, pace, move, merge);
+  }
+
+  /** This job's reading, with another sink and as many tasks as it has splits. */
+  FrozenJob into(Part other, int splits) {
+    return new FrozenJob(
+        runId, source, read, transforms, other, written, splits, false, rejects, pace, null, null);
+  }
+
   FrozenJob paced(double rowsPerSecond) {
     return new FrozenJob(
         runId,
@@ -46,7 +59,8 @@ public record FrozenJob(
         direct,
         rejects,
         rowsPerSecond,
-        move);
+        move,
+        merge);
   }
 
   /**

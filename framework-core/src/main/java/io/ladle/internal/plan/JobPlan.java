@@ -1,8 +1,11 @@
 package io.ladle.internal.plan;
 
 import io.ladle.api.connector.Explanation;
+import io.ladle.api.connector.Split;
 import io.ladle.api.data.Schema;
 import io.ladle.internal.position.Move;
+import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -13,10 +16,11 @@ import java.util.stream.Stream;
  * @param name the job's name, or the table's if the job has many
  * @param frozen what the tasks are given
  * @param source what the source says of its plan
- * @param splits the splits, one for each task
+ * @param splits the splits, one for each task that reads
  * @param sink what the sink says of its plan
  * @param local whether the job runs in this process
  * @param move the change of position, if the job is incremental
+ * @param estimatedBytes the source's guess at its size, or -1 for none
  */
 public record JobPlan(
     String name,
@@ -25,7 +29,8 @@ public record JobPlan(
     List<PlannedSplit> splits,
     Explanation sink,
     boolean local,
-    Optional<Move> move) {
+    Optional<Move> move,
+    long estimatedBytes) {
 
   /**
    * One task's share.
@@ -34,10 +39,36 @@ public record JobPlan(
    * @param description what the user is shown, such as its SQL
    * @param estimatedRows a guess, or -1 for none
    */
-  public record PlannedSplit(String data, String description, long estimatedRows) {}
+  public record PlannedSplit(String data, String description, long estimatedRows) {
+    static List<PlannedSplit> of(List<? extends Split<?>> splits, PlainJson json)
+        throws IOException {
+      List<PlannedSplit> planned = new ArrayList<>();
+      for (Split<?> split : splits) {
+        planned.add(
+            new PlannedSplit(json.write(split.data()), split.description(), split.estimatedRows()));
+      }
+      return planned;
+    }
+  }
+
+  /** The reading of this plan's source, into another sink. */
+  public JobPlan into(FrozenJob.Part other) {
+    Merge merge = frozen.merge();
+    List<PlannedSplit> own = merge == null ? splits : splits.subList(0, merge.readers());
+    return new JobPlan(
+        name,
+        frozen.into(other, own.size()),
+        source,
+        own,
+        sink,
+        local,
+        Optional.empty(),
+        estimatedBytes);
+  }
 
   JobPlan paced(double rowsPerSecond) {
-    return new JobPlan(name, frozen.paced(rowsPerSecond), source, splits, sink, local, move);
+    return new JobPlan(
+        name, frozen.paced(rowsPerSecond), source, splits, sink, local, move, estimatedBytes);
   }
 
   /** The columns that the source gives. */

@@ -7,11 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Several leases as one. */
-final class Leases implements Lease {
+public final class Leases implements Lease {
   private final List<Lease> held = new ArrayList<>();
   private final Closer closer = Closer.create();
 
-  void add(Lease lease) {
+  public void add(Lease lease) {
     held.add(closer.register(lease));
   }
 

@@ -9,13 +9,13 @@ import io.ladle.api.connector.Sink;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.Source;
 import io.ladle.api.connector.SourcePlan;
-import io.ladle.api.connector.Split;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Options;
 import io.ladle.internal.convert.BatchConverter;
+import io.ladle.internal.merge.Merging;
 import io.ladle.internal.position.Move;
 import io.ladle.internal.position.Tracker;
 import io.ladle.internal.spec.Setting;
@@ -67,8 +67,10 @@ final class Planner {
    * Plans the table.
    *
    * @param rowLimit in a preview, the rows that will be read at most
+   * @param writes whether the sink is asked too
    */
-  Planned plan(OptionalInt rowLimit, Tracker tracker, Reading table) throws IOException {
+  Planned plan(OptionalInt rowLimit, boolean writes, Tracker tracker, Reading table)
+      throws IOException {
     Source<?, ?> source = setting.source(spec.source().type());
     Sink<?, ?> sink = setting.sink(spec.sink().type());
     Options sourceKeys = spec.source().options();
@@ -93,7 +95,7 @@ final class Planner {
       List<FrozenJob.Part> transforms = transforms();
       Schema shaped = new TransformChain(transforms, reading.schema(), setting, secrets).schema();
       SinkPlan<?> writing =
-          sinkFaults.isEmpty()
+          writes && sinkFaults.isEmpty()
               ? planSink(sink, shaped, context.apply("$.sink"))
               : unplanned(shaped, sinkFaults);
       if (writing.direct() && tracker.move().isPresent()) {
@@ -102,6 +104,15 @@ final class Planner {
             "an incremental position moves in one commit with all its rows, so tasks cannot commit by themselves; use \"commit\": \"atomic\"");
       }
       JobPlan plan = assemble(reading, transforms, writing, inputs, tracker.move());
+      if (writing.shared() instanceof Merging merging
+          && !merging.mergeKey().isEmpty()
+          && rowLimit.isEmpty()) {
+        Sizing bySize = new Sizing(spec.tasks(), Parallelism.of(setting.hadoop()), true);
+        Planning stored =
+            new Planning(
+                "$.sink", run, bySize, rowLimit, writing.schema().columns(), List.of(), tracker);
+        plan = MergePlanner.merge(plan, merging, setting, stored, json);
+      }
       abandoned = Lease.NONE;
       return new Planned(plan, reading.lease());
     } finally {
@@ -172,12 +183,7 @@ final class Planner {
       List<URI> inputs,
       Optional<Move> move)
       throws IOException {
-    List<JobPlan.PlannedSplit> splits = new ArrayList<>();
-    for (Split<?> split : reading.splits()) {
-      splits.add(
-          new JobPlan.PlannedSplit(
-              json.write(split.data()), split.description(), split.estimatedRows()));
-    }
+    List<JobPlan.PlannedSplit> splits = JobPlan.PlannedSplit.of(reading.splits(), json);
     FrozenJob frozen =
         new FrozenJob(
             run.runId(),
@@ -190,7 +196,8 @@ final class Planner {
             writing.direct(),
             spec.rejects().isEmpty() ? null : qualify(spec.rejects().get(), inputs),
             0,
-            spec.state().isPresent() ? null : move.orElse(null));
+            spec.state().isPresent() ? null : move.orElse(null),
+            null);
     return new JobPlan(
         spec.name(),
         frozen,
@@ -198,7 +205,8 @@ final class Planner {
         splits,
         writing.explanation(),
         Parallelism.of(setting.hadoop()).local(),
-        move);
+        move,
+        sizing.estimatedBytes());
   }
 
   /**

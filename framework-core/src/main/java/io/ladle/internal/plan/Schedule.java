@@ -4,6 +4,7 @@ import io.ladle.api.connector.Lease;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalInt;
 
 /**
@@ -24,6 +25,8 @@ public record Schedule(
     OptionalInt concurrency,
     Lease lease)
     implements Closeable {
+  private static final int FOR_SMALL_TABLES = 4;
+
   /**
    * One task of one table.
    *
@@ -45,9 +48,19 @@ public record Schedule(
     return tables.stream().anyMatch(table -> table.frozen().direct());
   }
 
+  /** The number of reduce tasks, which only a merge has. Small tables share them. */
+  public int reducers() {
+    return tables.stream()
+        .map(table -> table.frozen().merge())
+        .filter(Objects::nonNull)
+        .mapToInt(merge -> Math.max(merge.writers(), Math.min(tables.size(), FOR_SMALL_TABLES)))
+        .max()
+        .orElse(0);
+  }
+
   /** The number of tasks of all tables. */
   public int pieces() {
-    return tables.stream().mapToInt(table -> table.splits().size()).sum();
+    return tables.stream().mapToInt(table -> table.frozen().tasks()).sum();
   }
 
   /** A guess at the number of rows, or -1 for none. */

@@ -17,21 +17,16 @@ import io.ladle.internal.tables.TableSink;
 import io.ladle.internal.tables.TableSource;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.PriorityQueue;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
-/** Plans a job of one table or of many, and deals the splits out to map tasks. */
+/** Plans a job of one table or of many. */
 public final class Scheduler {
-  /** What opening and finishing a table is worth, as a share of the data that is worth a task. */
-  private static final int TABLES_PER_TASK = 64;
 
   private final JobSpec spec;
   private final Setting setting;
@@ -39,6 +34,7 @@ public final class Scheduler {
   private final RunContext run;
   private final PlainJson json;
   private final Parallelism parallelism;
+  private boolean writes = true;
   private Function<JobSpec, Tracker.Lookup> positions = table -> name -> Optional.empty();
 
   public Scheduler(
@@ -49,6 +45,12 @@ public final class Scheduler {
     this.run = run;
     this.json = json;
     parallelism = Parallelism.of(setting.hadoop());
+  }
+
+  /** Leaves the sink unplanned, for a job that only reads its source as a run would. */
+  public Scheduler onlyReading() {
+    writes = false;
+    return this;
   }
 
   /** Says where the position of each of the job's tables is found. */
@@ -72,9 +74,12 @@ public final class Scheduler {
     Planner.Planned planned =
         new Planner(spec, setting, secrets, run, json, sizing)
             .plan(
-                rowLimit, tracker(spec), context -> source.plan(spec.source().options(), context));
+                rowLimit,
+                writes,
+                tracker(spec),
+                context -> source.plan(spec.source().options(), context));
     List<JobPlan> tables = List.of(planned.plan());
-    return schedule(false, tables, deal(tables, List.of(-1L)), planned.lease());
+    return schedule(false, tables, planned.lease());
   }
 
   /** The sink's keys for each of the job's tables. */
@@ -116,7 +121,7 @@ public final class Scheduler {
       List<Options> targets = sinkKeys(names);
       boolean oneSchema = names.stream().map(TableName::schema).distinct().count() == 1;
       List<JobPlan> plans = new ArrayList<>();
-      List<Long> sizes = new ArrayList<>();
+
       List<Problem> problems = new ArrayList<>();
       for (int i = 0; i < names.size(); i++) {
         TableName table = names.get(i);
@@ -126,9 +131,9 @@ public final class Scheduler {
           JobSpec member = member(name, targets.get(i));
           plans.add(
               new Planner(member, setting, secrets, run.sibling(), json, sizing)
-                  .plan(rowLimit, tracker(member), context -> tables.plan(table, context))
+                  .plan(rowLimit, writes, tracker(member), context -> tables.plan(table, context))
                   .plan());
-          sizes.add(sizing.estimatedBytes());
+
         } catch (InvalidJobException refused) {
           refused
               .problems()
@@ -143,7 +148,7 @@ public final class Scheduler {
       }
       tables.endPlanning();
       abandoned = Lease.NONE;
-      return schedule(true, plans, deal(plans, sizes), tables);
+      return schedule(true, plans, tables);
     } finally {
       abandoned.close();
     }
@@ -194,8 +199,8 @@ public final class Scheduler {
   }
 
   /** The client holds one of the allowed connections, for its snapshot or its lease. */
-  private Schedule schedule(
-      boolean many, List<JobPlan> tables, List<Schedule.Share> maps, Lease lease) {
+  private Schedule schedule(boolean many, List<JobPlan> tables, Lease lease) {
+    List<Schedule.Share> maps = Dealer.deal(tables, spec.tasks(), parallelism);
     OptionalInt concurrency =
         spec.limits().connections().stream().map(allowed -> allowed - 1).findAny();
     if (spec.limits().rowsPerSecond().isEmpty()) {
@@ -211,54 +216,5 @@ public final class Scheduler {
         maps,
         OptionalInt.of(atOnce),
         lease);
-  }
-
-  /** Gives each split of a large table a map task, and packs the small tables evenly into a few. */
-  private List<Schedule.Share> deal(List<JobPlan> tables, List<Long> sizes) {
-    List<Schedule.Share> maps = new ArrayList<>();
-    List<Integer> small = new ArrayList<>();
-    for (int table :
-        IntStream.range(0, tables.size())
-            .boxed()
-            .sorted(Comparator.comparing(sizes::get).reversed())
-            .toList()) {
-      List<JobPlan.PlannedSplit> splits = tables.get(table).splits();
-      if (splits.size() == 1
-          && sizes.get(table) >= 0
-          && sizes.get(table) < parallelism.bytesPerTask()) {
-        small.add(table);
-        continue;
-      }
-      for (int task = 0; task < splits.size(); task++) {
-        maps.add(
-            new Schedule.Share(
-                List.of(new Schedule.Piece(table, task, splits.get(task).data())),
-                splits.get(task).estimatedRows()));
-      }
-    }
-    long overhead = parallelism.bytesPerTask() / TABLES_PER_TASK;
-    long total = small.stream().mapToLong(table -> sizes.get(table) + overhead).sum();
-    int bins = Math.min(small.size(), spec.tasks().orElseGet(() -> parallelism.tasks(total)));
-    record Bin(List<Integer> tables, long bytes) {}
-    PriorityQueue<Bin> lightest = new PriorityQueue<>(Comparator.comparingLong(Bin::bytes));
-    IntStream.range(0, bins).forEach(bin -> lightest.add(new Bin(new ArrayList<>(), 0)));
-    for (int table : small) {
-      Bin bin = lightest.remove();
-      bin.tables().add(table);
-      lightest.add(new Bin(bin.tables(), bin.bytes() + sizes.get(table) + overhead));
-    }
-    for (Bin bin : lightest) {
-      maps.add(
-          new Schedule.Share(
-              bin.tables().stream()
-                  .map(
-                      table ->
-                          new Schedule.Piece(table, 0, tables.get(table).splits().get(0).data()))
-                  .toList(),
-              bin.tables().stream()
-                  .mapToLong(table -> Math.max(0, tables.get(table).estimatedRows()))
-                  .sum()));
-    }
-    return maps;
   }
 }

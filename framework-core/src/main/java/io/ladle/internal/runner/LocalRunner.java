@@ -57,6 +57,7 @@ public final class LocalRunner implements Runner {
     int chosen = hadoop.getInt(LOCAL_MAPS, slots);
     int limit = hadoop.getInt(MRJobConfig.JOB_RUNNING_MAP_LIMIT, 0);
     hadoop.setInt(LOCAL_MAPS, limit > 0 ? Math.min(limit, chosen) : chosen);
+    hadoop.setIfUnset("mapreduce.local.reduce.tasks.maximum", Integer.toString(slots));
     hadoop.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
     hadoop.setBoolean(Job.USED_GENERIC_PARSER, true);
     hadoop.setClassLoader(host);

@@ -16,9 +16,14 @@ public final class AttemptWriter implements Closeable {
   private long given;
 
   public AttemptWriter(Attempt attempt) throws IOException {
+    this(attempt, false);
+  }
+
+  /** A writer that, if the task shuffles its rows on to others, only counts them. */
+  public AttemptWriter(Attempt attempt, boolean shuffles) throws IOException {
     this.attempt = attempt;
     context = new CountingContext(attempt);
-    sink = attempt.run().sink().write(context);
+    sink = shuffles ? new Shuffled() : attempt.run().sink().write(context);
   }
 
   public void write(Batch batch) throws IOException {
@@ -52,5 +57,18 @@ public final class AttemptWriter implements Closeable {
   @Override
   public void close() throws IOException {
     sink.close();
+  }
+
+  private record Shuffled() implements BatchWriter<Shuffled> {
+    @Override
+    public void write(Batch batch) {}
+
+    @Override
+    public Shuffled finish() {
+      return this;
+    }
+
+    @Override
+    public void close() {}
   }
 }

@@ -6,6 +6,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.PublishContext;
 import io.ladle.api.job.JobSpec;
+import io.ladle.internal.plan.Merge;
 import io.ladle.internal.plan.PlannedSink;
 import io.ladle.internal.position.Move;
 import java.io.Closeable;
@@ -46,9 +47,15 @@ public final class Publishing implements PublishContext, Move.Carrier {
         if (allowed != null && context.rejects.count() > allowed.max()) {
           throw RejectLog.tooMany(allowed, ": the tasks found " + context.rejects.count());
         }
+        Merge merge = run.job().merge();
         tables.add(
             new PlannedSink.Finished(
-                run.job(), winners.stream().map(Receipt::sink).toList(), context));
+                run.job(),
+                winners.stream()
+                    .skip(merge == null ? 0 : merge.firstWriter())
+                    .map(Receipt::sink)
+                    .toList(),
+                context));
       }
       runs.get(0).sink().publishAll(tables);
     }

@@ -56,7 +56,7 @@ final class RejectLog implements Closeable {
 
   void add(int task, String split, BadRow row) throws IOException {
     if (!locators.containsKey(task)) {
-      locators.put(task, run.source().locator(split));
+      locators.put(task, split.isEmpty() ? Optional.empty() : run.source().locator(split));
     }
     Optional<Locator> locator = Objects.requireNonNull(locators.get(task));
     String where =

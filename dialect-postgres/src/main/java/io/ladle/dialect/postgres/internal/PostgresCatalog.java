@@ -42,7 +42,7 @@ final class PostgresCatalog implements Catalog {
           WHERE k.conrelid = c.oid AND k.contype = 'p' AND i.indisvalid AND %s
             AND a.attrelid = c.oid AND a.attnum = part.attnum
           ORDER BY part.place),
-        coalesce(size.tuples, -1), coalesce(size.bytes, -1), c.relispartition
+        coalesce(size.tuples, -1), coalesce(size.bytes, -1)
       FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace,
         LATERAL (WITH RECURSIVE %s %s WHERE m.relkind IN ('r', 'm')) AS size(tuples, bytes)
       WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND %s
@@ -116,7 +116,7 @@ final class PostgresCatalog implements Catalog {
         row ->
             new Table(
                 new TableName(row.getString(1), row.getString(2)),
-                row.getBoolean(7) ? "partition" : kind(row.getString(3)),
+                kind(row.getString(3)),
                 row.getString(3).equals("v"),
                 List.of((String[]) row.getArray(4).getArray()),
                 row.getLong(5),

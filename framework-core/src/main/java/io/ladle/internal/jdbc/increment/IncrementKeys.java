@@ -9,7 +9,7 @@ public final class IncrementKeys {
   public static final Option<String> COLUMN =
       Option.text("column", "An increasing id, or a time of change").required();
   static final Option<String> OVERLAP =
-      Option.text(
+      Option.quantity(
               "overlap",
               "How far below the position to look for late rows: a number for ids, or a time such as 10m")
           .where(

@@ -93,10 +93,8 @@ final class PickedTables implements TableSource.Tables<ReadPlan, Queries> {
               ? List.of(names.write(new TableName(null, name.name())), names.write(name))
               : List.of(names.write(name));
       boolean ordinary =
-          !table.isView()
-              && !table.kind().equals("partition")
-              && !table.kind().endsWith("view")
-              && !OWN.matcher(name.name()).matches();
+          !table.isView() && !table.kind().endsWith("view") && !OWN.matcher(name.name()).matches();
+
       candidates.add(new TablePatterns.Candidate(name, spellings, atHome, ordinary));
     }
     candidates.sort(Comparator.comparing(candidate -> candidate.name().toString()));

@@ -1,0 +1,65 @@
+package io.ladle.internal.mapreduce;
+
+import com.google.common.hash.Hashing;
+import io.ladle.api.connector.Context;
+import io.ladle.api.data.Batch;
+import io.ladle.internal.merge.RowBytes;
+import io.ladle.internal.plan.Merge;
+import io.ladle.internal.plan.Schedule;
+import io.ladle.internal.task.Run;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.DataOutputBuffer;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.TaskInputOutputContext;
+
+/** Sends each row of a merge to the writer of its key. */
+final class MergeMapper extends Mapper<NullWritable, Batch, BytesWritable, BytesWritable> {
+  private final DataOutputBuffer buffer = new DataOutputBuffer();
+  private final BytesWritable key = new BytesWritable();
+  private final BytesWritable value = new BytesWritable();
+  private List<Schedule.Piece> writers = List.of();
+  private long rows;
+
+  @Override
+  protected void setup(Context context) throws IOException {
+    writers = MergeShuffle.writers(task(context).host().runs());
+  }
+
+  @Override
+  protected void map(NullWritable none, Batch batch, Context context)
+      throws IOException, InterruptedException {
+    TaskRun task = task(context);
+    task.write(batch);
+    Schedule.Piece piece = task.piece();
+    Run run = task.host().runs().get(piece.table());
+    Merge merge = Objects.requireNonNull(run.job().merge());
+    List<String> names = run.forTask(piece.task()).job().written().names();
+    int[] keyColumns = merge.key().stream().mapToInt(names::indexOf).toArray();
+    int[] columns = run.job().written().names().stream().mapToInt(names::indexOf).toArray();
+    int firstWriter = writers.indexOf(new Schedule.Piece(piece.table(), merge.firstWriter(), ""));
+    int age = merge.readsStored(piece.task()) ? piece.task() : merge.firstWriter() + piece.task();
+    for (int row = 0; row < batch.size(); row++) {
+      buffer.reset();
+      buffer.writeInt(0);
+      RowBytes.write(batch, row, keyColumns, buffer);
+      int hash =
+          Hashing.murmur3_32_fixed().hashBytes(buffer.getData(), 0, buffer.getLength()).asInt();
+      buffer.writeInt(firstWriter + Math.floorMod(hash, merge.writers()), 0);
+      buffer.writeInt(~age);
+      buffer.writeLong(~rows++);
+      key.set(buffer.getData(), 0, buffer.getLength());
+      buffer.reset();
+      RowBytes.write(batch, row, columns, buffer);
+      value.set(buffer.getData(), 0, buffer.getLength());
+      context.write(key, value);
+    }
+  }
+
+  private static TaskRun task(TaskInputOutputContext<?, ?, ?, ?> context) throws IOException {
+    return ((SinkCommitter) context.getOutputCommitter()).task(context);
+  }
+}

@@ -1,0 +1,91 @@
+package io.ladle.internal.mapreduce;
+
+import io.ladle.api.connector.Context;
+import io.ladle.api.data.Batch;
+import io.ladle.internal.merge.RowBytes;
+import io.ladle.internal.plan.Schedule;
+import io.ladle.internal.task.Attempt;
+import io.ladle.internal.task.AttemptWriter;
+import io.ladle.internal.task.Run;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.io.DataInputBuffer;
+import org.apache.hadoop.io.NullWritable;
+import org.apache.hadoop.mapreduce.Reducer;
+
+/** Writes the newest row of each key, for each of its writers in turn. */
+final class MergeReducer extends Reducer<BytesWritable, BytesWritable, NullWritable, Batch> {
+  private final DataInputBuffer input = new DataInputBuffer();
+  private final BytesWritable previous = new BytesWritable();
+  private BytesWritable key = new BytesWritable();
+  private BytesWritable value = new BytesWritable();
+  private boolean more;
+
+  @Override
+  public void run(Context context) throws IOException {
+    TaskRun task = ((SinkCommitter) context.getOutputCommitter()).task(context);
+    Host host = task.host();
+    List<Schedule.Piece> writers = MergeShuffle.writers(host.runs());
+    host.guard(
+        () -> {
+          advance(context);
+          for (int writer = context.getTaskAttemptID().getTaskID().getId();
+              writer < writers.size();
+              writer += context.getNumReduceTasks()) {
+            write(host, writers.get(writer), writer, context);
+          }
+          return this;
+        });
+  }
+
+  private void write(Host host, Schedule.Piece piece, int number, Context context)
+      throws IOException {
+    // A row that cannot be written may be a stored one, so none is set aside.
+    Run run = host.runs().get(piece.table()).strict();
+    try (Attempt attempt =
+            new Attempt(run, piece.task(), context.getTaskAttemptID().getId(), piece.split());
+        AttemptWriter writer = new AttemptWriter(attempt)) {
+      Batch batch = new Batch(run.job().written(), Long.MAX_VALUE);
+      for (; more && MergeShuffle.writerOf(key) == number; advance(context)) {
+        if (isNewest()) {
+          input.reset(value.getBytes(), value.getLength());
+          RowBytes.read(input, batch);
+        }
+        if (batch.isFull()) {
+          run.context().cancellation().check();
+          writer.write(batch);
+          batch.clear();
+        }
+      }
+      if (batch.size() > 0) {
+        writer.write(batch);
+      }
+      writer.commit(0, host.work());
+    }
+  }
+
+  private boolean isNewest() {
+    int length = key.getLength() - MergeShuffle.RANK_BYTES;
+    if (Arrays.equals(key.getBytes(), 0, length, previous.getBytes(), 0, previous.getLength())) {
+      return false;
+    }
+    previous.set(key.getBytes(), 0, length);
+    return true;
+  }
+
+  private void advance(Context context) throws IOException {
+    try {
+      more = context.nextKeyValue();
+      if (more) {
+        key = context.getCurrentKey();
+        value = context.getCurrentValue();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("the merge was stopped");
+    }
+  }
+}

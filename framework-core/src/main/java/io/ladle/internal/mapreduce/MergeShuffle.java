@@ -1,0 +1,64 @@
+package io.ladle.internal.mapreduce;
+
+import io.ladle.internal.plan.FrozenJob;
+import io.ladle.internal.plan.Schedule;
+import io.ladle.internal.task.Run;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.Partitioner;
+
+/**
+ * The shuffle of a merge. A record's key is the number of the writer that it goes to, the row's
+ * key, and a rank that puts the newest row first; Hadoop sorts these as bytes.
+ */
+public final class MergeShuffle extends Partitioner<BytesWritable, BytesWritable> {
+  static final int RANK_BYTES = Integer.BYTES + Long.BYTES;
+
+  private static final int LOCAL_BUFFER_MB = 24;
+
+  /** On the client: puts the shuffle between a job's input and output. */
+  public static void addTo(Job job, int reducers, boolean local) {
+    job.setMapperClass(MergeMapper.class);
+    job.setMapOutputKeyClass(BytesWritable.class);
+    job.setMapOutputValueClass(BytesWritable.class);
+    job.setPartitionerClass(MergeShuffle.class);
+    job.setReducerClass(MergeReducer.class);
+    job.setNumReduceTasks(reducers);
+    job.setReduceSpeculativeExecution(false);
+    if (local) {
+      // By default each task takes most of a heap, which here they all share.
+      Configuration hadoop = job.getConfiguration();
+      hadoop.setInt(MRJobConfig.IO_SORT_MB, LOCAL_BUFFER_MB);
+      hadoop.setLong(MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, (long) LOCAL_BUFFER_MB << 20);
+    }
+  }
+
+  /** The writers of all tables, in the order of their numbers. */
+  static List<Schedule.Piece> writers(List<Run> runs) {
+    List<Schedule.Piece> writers = new ArrayList<>();
+    for (int table = 0; table < runs.size(); table++) {
+      FrozenJob job = runs.get(table).job();
+      for (int task = Objects.requireNonNull(job.merge()).firstWriter();
+          task < job.tasks();
+          task++) {
+        writers.add(new Schedule.Piece(table, task, ""));
+      }
+    }
+    return writers;
+  }
+
+  static int writerOf(BytesWritable key) {
+    return ByteBuffer.wrap(key.getBytes()).getInt();
+  }
+
+  @Override
+  public int getPartition(BytesWritable key, BytesWritable row, int reducers) {
+    return writerOf(key) % reducers;
+  }
+}

@@ -1,0 +1,67 @@
+package io.ladle.internal.plan;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.PriorityQueue;
+import java.util.stream.IntStream;
+
+/** Deals the splits of a job's tables out to map tasks. */
+public final class Dealer {
+  /** How many empty tables are worth a task, since each must be opened and finished. */
+  private static final int TABLES_PER_TASK = 64;
+
+  private Dealer() {}
+
+  /** Gives each split of a large table a map task, and packs the small tables evenly into a few. */
+  public static List<Schedule.Share> deal(
+      List<JobPlan> tables, OptionalInt tasks, Parallelism parallelism) {
+    List<Long> sizes = tables.stream().map(JobPlan::estimatedBytes).toList();
+    List<Schedule.Share> maps = new ArrayList<>();
+    List<Integer> small = new ArrayList<>();
+    for (int table :
+        IntStream.range(0, tables.size())
+            .boxed()
+            .sorted(Comparator.comparing(sizes::get).reversed())
+            .toList()) {
+      List<JobPlan.PlannedSplit> splits = tables.get(table).splits();
+      if (splits.size() == 1
+          && sizes.get(table) >= 0
+          && sizes.get(table) < parallelism.bytesPerTask()) {
+        small.add(table);
+        continue;
+      }
+      for (int task = 0; task < splits.size(); task++) {
+        maps.add(
+            new Schedule.Share(
+                List.of(new Schedule.Piece(table, task, splits.get(task).data())),
+                splits.get(task).estimatedRows()));
+      }
+    }
+    long overhead = parallelism.bytesPerTask() / TABLES_PER_TASK;
+    long total = small.stream().mapToLong(table -> sizes.get(table) + overhead).sum();
+    int bins = Math.min(small.size(), tasks.orElseGet(() -> parallelism.tasks(total)));
+    record Bin(List<Integer> tables, long bytes) {}
+    PriorityQueue<Bin> lightest = new PriorityQueue<>(Comparator.comparingLong(Bin::bytes));
+    IntStream.range(0, bins).forEach(bin -> lightest.add(new Bin(new ArrayList<>(), 0)));
+    for (int table : small) {
+      Bin bin = lightest.remove();
+      bin.tables().add(table);
+      lightest.add(new Bin(bin.tables(), bin.bytes() + sizes.get(table) + overhead));
+    }
+    for (Bin bin : lightest) {
+      maps.add(
+          new Schedule.Share(
+              bin.tables().stream()
+                  .map(
+                      table ->
+                          new Schedule.Piece(table, 0, tables.get(table).splits().get(0).data()))
+                  .toList(),
+              bin.tables().stream()
+                  .mapToLong(table -> Math.max(0, tables.get(table).estimatedRows()))
+                  .sum()));
+    }
+    return maps;
+  }
+}

@@ -1,0 +1,23 @@
+package io.ladle.internal.plan;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shuffle of one table. Its tasks are numbered in three runs: those that read the source, those
+ * that read the stored rows, and those that write.
+ *
+ * @param key the columns by which a later row replaces an earlier one
+ * @param readers the number of tasks that read the source
+ * @param writers the number of tasks that write
+ * @param stored the job that reads the stored rows, if there are any
+ */
+public record Merge(List<String> key, int readers, int writers, @Nullable FrozenJob stored) {
+  public int firstWriter() {
+    return readers + (stored == null ? 0 : stored.tasks());
+  }
+
+  public boolean readsStored(int task) {
+    return task >= readers && task < firstWriter();
+  }
+}

@@ -1,0 +1,105 @@
+package io.ladle.internal.plan;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.SourcePlan;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
+import io.ladle.api.job.JobSpec;
+import io.ladle.internal.merge.Merging;
+import io.ladle.internal.spec.Setting;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Adds a shuffle to the plan of a table whose sink asks for a merge. */
+final class MergePlanner {
+  private MergePlanner() {}
+
+  /**
+   * The plan with the tasks that read the stored rows and those that write.
+   *
+   * @param context for planning the stored rows, which expects the sink's columns
+   */
+  static JobPlan merge(
+      JobPlan plan, Merging merging, Setting setting, PlanContext context, PlainJson json)
+      throws IOException {
+    FrozenJob job = plan.frozen();
+    // A row with no key could neither replace another nor be replaced.
+    Schema written =
+        new Schema(
+            job.written().columns().stream()
+                .map(
+                    column ->
+                        merging.mergeKey().contains(column.name())
+                            ? new Column(column.name(), column.type(), false, column.origin())
+                            : column)
+                .toList(),
+            job.written().key());
+    List<JobPlan.PlannedSplit> splits = new ArrayList<>(plan.splits());
+    FrozenJob stored = null;
+    if (merging.storedRows().isPresent()) {
+      JobSpec.Part part = merging.storedRows().get();
+      SourcePlan<?, ?> reading = setting.source(part.type()).plan(part.options(), context);
+      reading.lease().close();
+      splits.addAll(JobPlan.PlannedSplit.of(reading.splits(), json));
+      stored =
+          new FrozenJob(
+              job.runId(),
+              new FrozenJob.Part(
+                  "stored", part.type(), part.options().asMap(), json.write(reading.shared())),
+              reading.schema(),
+              List.of(),
+              job.sink(),
+              asWritten(reading.schema(), written),
+              reading.splits().size(),
+              false,
+              null,
+              0,
+              null,
+              null);
+    }
+    int readers = plan.splits().size();
+    Merge merge =
+        new Merge(merging.mergeKey(), readers, Math.max(readers, splits.size() - readers), stored);
+    FrozenJob merged =
+        new FrozenJob(
+            job.runId(),
+            job.source(),
+            job.read(),
+            job.transforms(),
+            job.sink(),
+            written,
+            merge.firstWriter() + merge.writers(),
+            false,
+            job.rejects(),
+            job.pace(),
+            job.move(),
+            merge);
+    return new JobPlan(
+        plan.name(),
+        merged,
+        plan.source(),
+        splits,
+        plan.sink(),
+        plan.local(),
+        plan.move(),
+        plan.estimatedBytes());
+  }
+
+  /** The stored columns, in their own order and in the types in which they are written again. */
+  private static Schema asWritten(Schema stored, Schema written) {
+    List<Column> columns = new ArrayList<>();
+    for (String name : stored.names()) {
+      int index = written.names().indexOf(name);
+      if (index < 0) {
+        throw new LadleException(
+            "the merge would lose the stored column \""
+                + name
+                + "\", which the job does not have; select it too");
+      }
+      columns.add(written.column(index));
+    }
+    return new Schema(columns, List.of());
+  }
+}

@@ -1,0 +1,94 @@
+package io.ladle.internal.plan;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.connector.Source;
+import io.ladle.api.connector.SourcePlan;
+import io.ladle.api.job.JobSpec;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.internal.position.Tracker;
+import io.ladle.internal.spec.Setting;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** Plans the reading of what a job's sink holds, through the source of the same name. */
+public final class ReadBack {
+  private ReadBack() {}
+
+  /**
+   * The plan for one table's target, with no sink of its own yet.
+   *
+   * @param held takes what must be held for the plan to stay true
+   */
+  public static JobPlan plan(
+      JobPlan table,
+      boolean many,
+      JobSpec spec,
+      Setting setting,
+      JobSecrets secrets,
+      RunContext run,
+      Leases held)
+      throws IOException {
+    FrozenJob.Part target = table.frozen().sink();
+    Source<?, ?> source =
+        setting
+            .extensions()
+            .named(Source.class, target.type())
+            .orElseThrow(
+                () ->
+                    new InvalidJobException(
+                        "$.sink.type",
+                        "what this sink holds cannot be read back, since there is no source \""
+                            + target.type()
+                            + "\""));
+    Map<String, Object> keys = new LinkedHashMap<>(secrets.thaw(target).asMap());
+    if (many) {
+      // Each snapshot would hold a connection.
+      keys.put("consistency", "per-task");
+    }
+    List<Option<?>> known = new ArrayList<>(source.options());
+    source.furtherOptions(Options.of(keys)).ifPresent(known::addAll);
+    keys.keySet().retainAll(known.stream().map(Option::name).toList());
+    Optional.ofNullable(spec.source().options().asMap().get("maxValueSize"))
+        .ifPresent(size -> keys.put("maxValueSize", size));
+    Options options = Options.of(keys);
+    RunContext own = RunContext.start(false, run.cancellation());
+    Sizing sizing = new Sizing(spec.tasks(), Parallelism.of(setting.hadoop()), true);
+    Tracker none = new Tracker(name -> Optional.empty(), spec.name(), Optional.empty());
+    SourcePlan<?, ?> reading =
+        source.plan(
+            options,
+            new Planning("$.sink", own, sizing, OptionalInt.empty(), List.of(), List.of(), none));
+    held.add(reading.lease());
+    PlainJson json = new PlainJson();
+    FrozenJob frozen =
+        new FrozenJob(
+            own.runId(),
+            secrets.freeze(
+                "$.sink", new JobSpec.Part(target.type(), options), json.write(reading.shared())),
+            reading.schema(),
+            List.of(),
+            target,
+            reading.schema(),
+            reading.splits().size(),
+            false,
+            null,
+            table.frozen().pace(),
+            null,
+            null);
+    return new JobPlan(
+        table.name(),
+        frozen,
+        reading.explanation(),
+        JobPlan.PlannedSplit.of(reading.splits(), json),
+        table.sink(),
+        table.local(),
+        Optional.empty(),
+        sizing.estimatedBytes());
+  }
+}

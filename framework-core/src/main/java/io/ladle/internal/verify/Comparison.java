@@ -1,0 +1,164 @@
+package io.ladle.internal.verify;
+
+import com.google.common.collect.Sets;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import io.ladle.internal.convert.BatchConverter;
+import io.ladle.internal.format.text.ColumnNames;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The comparison of one table with its copy. The first answers decide it. If they differ, further
+ * questions narrow the rows down until some can be listed.
+ */
+public final class Comparison {
+  /** The most values that are listed on one side. */
+  static final int MOST_CELLS = 200_000;
+
+  private static final int MOST_BITS = 40;
+  private static final Pattern PADDED =
+      Pattern.compile("(?i)(bpchar|n?char|character)\\s*(\\(.*)?");
+
+  private final String name;
+  private final List<String> names = new ArrayList<>();
+  private final List<Question.Compared> atSource = new ArrayList<>();
+  private final List<Question.Compared> atSink = new ArrayList<>();
+  private final List<Integer> key;
+  private final List<String> lacking = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+  private final List<String> differing = new ArrayList<>();
+  private Samples samples = Samples.NONE;
+  private int bits;
+  private List<Long> buckets = List.of(0L);
+  private boolean lists;
+  private boolean equal;
+  private long sourceRows;
+  private long sinkRows;
+
+  /**
+   * Pairs the columns by name.
+   *
+   * @param givenKey the key that the job names, or none
+   */
+  public Comparison(String name, Schema source, Schema sink, List<String> givenKey) {
+    this.name = name;
+    ColumnNames stored = new ColumnNames(sink.names());
+    List<String> unmatched = new ArrayList<>(sink.names());
+    for (int i = 0; i < source.size(); i++) {
+      Column column = source.column(i);
+      int index = stored.indexOf(column.name());
+      if (index == ColumnNames.NONE) {
+        index =
+            new ColumnNames(sink.names().stream().map(Comparison::bare).toList())
+                .indexOf(bare(column.name()));
+      }
+      if (index == ColumnNames.NONE || !unmatched.remove(sink.column(index).name())) {
+        lacking.add(column.name());
+        continue;
+      }
+      Column copy = sink.column(index);
+      DataType type =
+          BatchConverter.canConvert(column.type(), copy.type()) ? copy.type() : DataType.STRING;
+      names.add(column.name());
+      atSource.add(new Question.Compared(i, type, leeway(column, copy, type)));
+      atSink.add(new Question.Compared(index, type, leeway(column, copy, type)));
+    }
+    if (!lacking.isEmpty()) {
+      notes.add("the sink has no column " + String.join(", ", lacking));
+    }
+    if (!unmatched.isEmpty()) {
+      notes.add("not compared, since only the sink has them: " + String.join(", ", unmatched));
+    }
+    ColumnNames compared = new ColumnNames(names);
+    key =
+        Stream.of(givenKey, source.key(), sink.key())
+            .map(columns -> columns.stream().map(compared::indexOf).toList())
+            .filter(places -> !places.isEmpty() && !places.contains(ColumnNames.NONE))
+            .findFirst()
+            .orElse(List.of());
+  }
+
+  /** A load forgives spaces and underscores in names. */
+  private static String bare(String name) {
+    return name.replaceAll("[\\h_]", "");
+  }
+
+  private static Question.Leeway leeway(Column source, Column sink, DataType type) {
+    Column.Origin stored = sink.origin();
+    if (stored == null || stored.equals(source.origin())) {
+      return Question.Leeway.NONE;
+    }
+    return switch (type.kind()) {
+      case JSON -> Question.Leeway.JSON_LAYOUT;
+      case NUMERIC -> Question.Leeway.TRAILING_ZEROS;
+      case STRING ->
+          PADDED.matcher(stored.typeName()).matches()
+              ? Question.Leeway.PADDING
+              : Question.Leeway.NONE;
+      default -> Question.Leeway.NONE;
+    };
+  }
+
+  public boolean isDone() {
+    return buckets.isEmpty();
+  }
+
+  /** What to ask the source's tasks next. */
+  public Question ofSource() {
+    return new Question(atSource, key, bits, buckets, lists);
+  }
+
+  /** What to ask the sink's tasks next. */
+  public Question ofSink() {
+    return new Question(atSink, key, bits, buckets, lists);
+  }
+
+  public void answer(Digest source, Digest sink) {
+    List<Long> unequal =
+        Sets.union(source.buckets().keySet(), sink.buckets().keySet()).stream()
+            .filter(bucket -> !source.bucket(bucket).equals(sink.bucket(bucket)))
+            .toList();
+    if (bits == 0) {
+      sourceRows = source.rows();
+      sinkRows = sink.rows();
+      equal = unequal.isEmpty() && lacking.isEmpty();
+      IntStream.range(0, names.size())
+          .filter(i -> !source.columns().get(i).equals(sink.columns().get(i)))
+          .forEach(i -> differing.add(names.get(i)));
+    }
+    if (lists) {
+      samples = Samples.of(names, key, source.listed(), sink.listed());
+      buckets = List.of();
+      return;
+    }
+    bits += Question.STEP;
+    buckets = unequal.stream().limit(Samples.MOST).toList();
+    long rows =
+        buckets.stream()
+            .mapToLong(bucket -> Math.max(source.bucket(bucket).rows(), sink.bucket(bucket).rows()))
+            .sum();
+    lists = rows * names.size() <= MOST_CELLS || bits == MOST_BITS;
+  }
+
+  /** Adds a note on the first answers. */
+  public void note(String note) {
+    if (bits == 0) {
+      notes.add(note);
+    }
+  }
+
+  public Verdict verdict() {
+    // A row that is missing or extra changes every column's sum, so then only samples can tell.
+    boolean sameKeys =
+        sourceRows == sinkRows && key.stream().map(names::get).noneMatch(differing::contains);
+    List<String> columns =
+        Stream.concat(lacking.stream(), (sameKeys ? differing : samples.columns()).stream())
+            .toList();
+    return new Verdict(name, sourceRows, sinkRows, equal, columns, samples.rows(), notes);
+  }
+}

@@ -1,0 +1,140 @@
+package io.ladle.internal.verify;
+
+import com.google.common.base.Ascii;
+import io.ladle.api.connector.BadRow;
+import io.ladle.api.connector.BatchWriter;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.ColumnVector;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import io.ladle.api.data.TextForm;
+import io.ladle.internal.convert.BatchConverter;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Answers a question for one task's rows. */
+final class DigestWriter implements BatchWriter<Digest> {
+  private static final int SHOWN_OF_VALUE = 60;
+  private static final int SHOWN_OF_ROW = 300;
+
+  /** Copies of one row cannot be told apart by more bits, so a list is cut off all the same. */
+  private static final int MOST_LISTED_CELLS = 2 * Comparison.MOST_CELLS;
+
+  private final Question question;
+  private final Question.Compared[] columns;
+  private final int[] key;
+  private final BatchConverter converter;
+  private final long[] hashes;
+  private final long[] columnSums;
+  private final long[] wanted;
+  private final long[] rows;
+  private final long[] sums;
+  private final List<Digest.Listed> listed = new ArrayList<>();
+
+  DigestWriter(Question question, Schema schema) {
+    this.question = question;
+    columns = question.columns().toArray(Question.Compared[]::new);
+    key = question.key().stream().mapToInt(Integer::intValue).toArray();
+    List<Column> compared = new ArrayList<>(schema.columns());
+    for (Question.Compared column : columns) {
+      compared.set(column.index(), new Column(schema.column(column.index()).name(), column.type()));
+    }
+    converter = new BatchConverter(schema, new Schema(compared, List.of()));
+    hashes = new long[columns.length];
+    columnSums = new long[columns.length];
+    wanted = question.buckets().stream().mapToLong(Long::longValue).sorted().toArray();
+    rows = new long[wanted.length << Question.STEP];
+    sums = new long[rows.length];
+  }
+
+  @Override
+  public void write(Batch input) throws IOException {
+    Batch batch = converter.convert(input, this::addMisfit);
+    for (int row = 0; row < batch.size(); row++) {
+      long whole = 0;
+      for (int i = 0; i < columns.length; i++) {
+        hashes[i] = ValueHash.of(batch.vector(columns[i].index()), row, columns[i].leeway());
+        whole = ValueHash.mix(whole + hashes[i]);
+      }
+      long ofKey = 0;
+      for (int i : key) {
+        ofKey = ValueHash.mix(ofKey + hashes[i]);
+      }
+      long place = key.length == 0 ? whole : ofKey;
+      if (add(place, whole)) {
+        for (int i = 0; i < columns.length; i++) {
+          columnSums[i] += ValueHash.mix(ValueHash.mix(ofKey) + hashes[i]);
+        }
+        if (lists()) {
+          listed.add(
+              new Digest.Listed(place, Arrays.stream(hashes).boxed().toList(), values(batch, row)));
+        }
+      }
+    }
+  }
+
+  /** A row that the other side's types cannot hold is not there. */
+  private void addMisfit(BadRow row) {
+    long hash = ValueHash.of(row.content());
+    if (add(hash, hash) && lists()) {
+      String why =
+          "column \"%s\": %s; the row: %s".formatted(row.column(), row.reason(), row.content());
+      listed.add(
+          new Digest.Listed(hash, List.of(), List.of(Ascii.truncate(why, SHOWN_OF_ROW, "..."))));
+    }
+  }
+
+  private boolean lists() {
+    return question.lists() && listed.size() * columns.length < MOST_LISTED_CELLS;
+  }
+
+  private boolean add(long place, long hash) {
+    int bucket = Arrays.binarySearch(wanted, Question.bucket(place, question.bits()));
+    if (bucket < 0) {
+      return false;
+    }
+    int slot =
+        bucket << Question.STEP | (int) Question.bucket(place << question.bits(), Question.STEP);
+    rows[slot]++;
+    sums[slot] += hash;
+    return true;
+  }
+
+  private List<String> values(Batch batch, int row) {
+    List<String> values = new ArrayList<>();
+    for (Question.Compared column : columns) {
+      ColumnVector vector = batch.vector(column.index());
+      String text =
+          vector.isNull(row)
+              ? "NULL"
+              : Ascii.truncate(
+                  TextForm.of(column.type()).print(vector, row), SHOWN_OF_VALUE, "...");
+      values.add(
+          !vector.isNull(row) && column.type().kind() == DataType.Kind.STRING
+              ? "'" + text + "'"
+              : text);
+    }
+    return values;
+  }
+
+  @Override
+  public Digest finish() {
+    Map<Long, Digest.Sum> buckets = new TreeMap<>();
+    for (int slot = 0; slot < rows.length; slot++) {
+      if (rows[slot] > 0) {
+        buckets.put(
+            wanted[slot >> Question.STEP] << Question.STEP | (slot & ((1 << Question.STEP) - 1)),
+            new Digest.Sum(rows[slot], sums[slot]));
+      }
+    }
+    return new Digest(Arrays.stream(columnSums).boxed().toList(), buckets, listed);
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,35 @@
+package io.ladle.internal.verify;
+
+import io.ladle.api.data.DataType;
+import java.util.List;
+
+/**
+ * What the tasks on one side of a comparison are asked. Rows fall in buckets by the leading bits of
+ * their key's hash, or with no key of their own.
+ *
+ * @param columns the columns that are compared
+ * @param key the places among them of the key's columns, or none
+ * @param bits how many leading bits have been narrowed down
+ * @param buckets the values of those bits for the rows that count
+ * @param lists whether those rows are listed, and not only summed
+ */
+public record Question(
+    List<Compared> columns, List<Integer> key, int bits, List<Long> buckets, boolean lists) {
+  /** How many more bits each answer tells apart. */
+  static final int STEP = 10;
+
+  /** What does not count in a value, because a database may change it as it stores the value. */
+  enum Leeway {
+    NONE,
+    PADDING,
+    TRAILING_ZEROS,
+    JSON_LAYOUT
+  }
+
+  /** A column, by its index on this side, and the type in which both sides compare it. */
+  record Compared(int index, DataType type, Leeway leeway) {}
+
+  static long bucket(long hash, int bits) {
+    return bits == 0 ? 0 : hash >>> (Long.SIZE - bits);
+  }
+}
