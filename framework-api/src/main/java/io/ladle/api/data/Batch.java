@@ -100,6 +100,11 @@ public final class Batch {
     positions[row] = position;
   }
 
+  /** A row's values as a line of CSV, such as for the content of a bad row. It is not fast. */
+  public String text(int row) {
+    return RowText.of(this, row);
+  }
+
   /** Counts the row that has just been set in every vector. */
   public void endRow() {
     size++;

@@ -80,7 +80,7 @@ public final class BatchConverter {
       } catch (ValueException e) {
         String name = to.column(column).name();
         String reason = String.valueOf(e.getMessage());
-        rejects.reject(new BadRow(in.position(row), name, reason, RowText.of(in, row)));
+        rejects.reject(new BadRow(in.position(row), name, reason, in.text(row)));
       }
     }
     return out;

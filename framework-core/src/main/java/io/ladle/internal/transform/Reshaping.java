@@ -8,7 +8,6 @@ import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.Schema;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.transform.Transform;
-import io.ladle.internal.convert.RowText;
 import io.ladle.internal.transform.condition.Condition;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -129,7 +128,7 @@ final class Reshaping implements Transform.Step {
       } catch (ValueException e) {
         String name = schema.column(column).name();
         String reason = String.valueOf(e.getMessage());
-        context.reject(new BadRow(input.position(row), name, reason, RowText.of(input, row)));
+        context.reject(new BadRow(input.position(row), name, reason, input.text(row)));
         return false;
       }
     }

@@ -26,7 +26,6 @@ import io.ladle.api.data.TextForm;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
-import io.ladle.internal.convert.RowText;
 import io.ladle.internal.engine.Engine;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.JobPlan;
@@ -217,7 +216,7 @@ final class Bench implements Source<Bench.Nothing, Bench.Nothing> {
         @Override
         public void write(Batch batch) {
           assertThat(batch.schema()).isEqualTo(schema);
-          IntStream.range(0, batch.size()).forEach(row -> written.add(RowText.of(batch, row)));
+          IntStream.range(0, batch.size()).forEach(row -> written.add(batch.text(row)));
         }
 
         @Override

@@ -10,7 +10,6 @@ import io.ladle.api.data.Batch;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.Schema;
 import io.ladle.api.data.TextForm;
-import io.ladle.internal.convert.RowText;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
 import io.ladle.internal.format.text.Excerpts;
@@ -111,7 +110,7 @@ final class PartitionWriter implements BatchWriter<FileSink.Receipt> {
         String reason =
             "%s makes a folder's name of more than %d bytes; partition by a shorter column"
                 .formatted(Excerpts.quote(String.valueOf(value)), LONGEST_NAME);
-        context.reject(new BadRow(batch.position(row), column, reason, RowText.of(batch, row)));
+        context.reject(new BadRow(batch.position(row), column, reason, batch.text(row)));
         return null;
       }
       folder.append(name).append('/');

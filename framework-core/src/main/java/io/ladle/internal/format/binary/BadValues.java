@@ -4,7 +4,6 @@ import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.ValueException;
-import io.ladle.internal.convert.RowText;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -36,8 +35,7 @@ public final class BadValues {
       Fault fault = faults.remove(row);
       if (fault != null) {
         String column = batch.schema().column(fault.column()).name();
-        context.reject(
-            new BadRow(batch.position(row), column, fault.reason(), RowText.of(batch, row)));
+        context.reject(new BadRow(batch.position(row), column, fault.reason(), batch.text(row)));
         continue;
       }
       for (int i = 0; kept < row && i < batch.schema().size(); i++) {

@@ -4,7 +4,6 @@ import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Schema;
-import io.ladle.internal.convert.RowText;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -78,6 +77,6 @@ final class ChunkLoader {
     for (int i = 0; i < part.width(); i++) {
       values.vector(i).copy(0, batch.vector(i), 0);
     }
-    return RowText.of(values, 0);
+    return values.text(0);
   }
 }

@@ -13,7 +13,6 @@ import io.ladle.api.dialect.ColumnReaders;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.LoadSql;
 import io.ladle.api.option.Options;
-import io.ladle.internal.convert.RowText;
 import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -241,6 +240,6 @@ final class StagedRows {
         mappings.get(i).reader().read(row, i + 1, batch.vector(i), 0);
       }
     }
-    return RowText.of(batch, 0);
+    return batch.text(0);
   }
 }

@@ -11,7 +11,6 @@ import io.ladle.api.format.FileRange;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Options;
-import io.ladle.internal.convert.RowText;
 import io.ladle.internal.format.binary.FormatFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,7 +80,7 @@ class NamedLayoutTest {
             new FormatFiles.Task(rejected))) {
       for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
         for (int row = 0; row < batch.size(); row++) {
-          rows.add(RowText.of(batch, row));
+          rows.add(batch.text(row));
         }
       }
     }

@@ -1,15 +1,12 @@
-package io.ladle.internal.convert;
+package io.ladle.api.data;
 
-import io.ladle.api.data.Batch;
-import io.ladle.api.data.ColumnVector;
-import io.ladle.api.data.TextForm;
 import java.util.StringJoiner;
 
 /** Shows a row's values as a line of CSV, which is how a bad row is kept. */
-public final class RowText {
+final class RowText {
   private RowText() {}
 
-  public static String of(Batch batch, int row) {
+  static String of(Batch batch, int row) {
     StringJoiner line = new StringJoiner(",");
     for (int i = 0; i < batch.schema().size(); i++) {
       ColumnVector vector = batch.vector(i);
