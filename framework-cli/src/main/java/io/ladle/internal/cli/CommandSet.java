@@ -33,10 +33,24 @@ final class CommandSet {
     commands.put("plugins", PluginsCommand::new);
     commands.put("state", StateCommand::new);
     commands.put("cleanup", CleanupCommand::new);
+    commands.put("schema", SchemaCommand::new);
+    commands.put("completion", () -> new CompletionCommand(this::commandLine));
   }
 
   /** Gives the exit code. */
   int execute(String... args) {
+    Terminal terminal = invocation.terminal();
+    return commandLine(args)
+        .setOut(terminal.out())
+        .setErr(terminal.err())
+        .setExpandAtFiles(false)
+        .setInterpolateVariables(false)
+        .setParameterExceptionHandler(this::refuse)
+        .setExecutionStrategy(this::dispatch)
+        .execute(args);
+  }
+
+  private CommandLine commandLine(String... args) {
     CommandSpec root = CommandSpec.create().name("ladle");
     root.addOption(
         OptionSpec.builder("-h", "--help").usageHelp(true).description("Show this help.").build());
@@ -61,14 +75,7 @@ final class CommandSet {
     if (!named) {
       line.addSubcommand(new CommandLine.HelpCommand());
     }
-    Terminal terminal = invocation.terminal();
-    return line.setOut(terminal.out())
-        .setErr(terminal.err())
-        .setExpandAtFiles(false)
-        .setInterpolateVariables(false)
-        .setParameterExceptionHandler(this::refuse)
-        .setExecutionStrategy(this::dispatch)
-        .execute(args);
+    return line;
   }
 
   private int dispatch(CommandLine.ParseResult parsed) {
