@@ -58,6 +58,11 @@ public final class BatchConverter {
     return ValueConverter.canConvert(from, to);
   }
 
+  /** Whether every value of one type is a value of the other. */
+  public static boolean isLossless(DataType from, DataType to) {
+    return ValueConverter.isLossless(from, to);
+  }
+
   /**
    * Converts a batch, keeping its rows' positions.
    *

@@ -63,6 +63,22 @@ final class ValueConverter {
         || FAMILIES.stream().anyMatch(kin -> kin.contains(from.kind()) && kin.contains(to.kind()));
   }
 
+  static boolean isLossless(DataType from, DataType to) {
+    int whole =
+        switch (from.kind()) {
+          case INT8 -> 3;
+          case INT16 -> 5;
+          case INT32 -> 10;
+          case INT64 -> 19;
+          case DECIMAL -> from.precision() - from.scale();
+          default -> -1;
+        };
+    boolean exact = to.kind() == Kind.DECIMAL || to.kind() == Kind.NUMERIC;
+    boolean roomy =
+        to.precision() == 0 || (to.scale() >= from.scale() && to.precision() - to.scale() >= whole);
+    return isWidening(from, to) || (whole >= 0 && exact && roomy);
+  }
+
   private static Way way(DataType from, DataType to) {
     if (isWidening(from, to)) {
       return Way.COPY;

@@ -81,6 +81,11 @@ public record DataFolder(Path path, List<FileStatus> entries, Optional<Manifest>
     return new Path(target.getParent(), ".ladle." + hash.substring(0, 12));
   }
 
+  /** How its files are written, if Ladle has written any. */
+  public Optional<Manifest.Table> table() {
+    return manifest.map(Manifest::table).filter(table -> !table.equals(Manifest.Table.NONE));
+  }
+
   /** Whether Ladle could have given a data file this name. */
   public static boolean isPart(String fileName) {
     return fileName.startsWith("part-");

@@ -11,6 +11,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
+import io.ladle.internal.position.Position;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collections;
@@ -22,6 +23,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
@@ -33,18 +35,22 @@ import org.jspecify.annotations.Nullable;
  * @param version the version of this layout; a reader ignores keys that it does not know
  * @param commit its number, from 1
  * @param table how the files are written
+ * @param earlier the columns that the table had before each time that they were added to or widened
  * @param files the data files
  * @param replaces the files that are removed once this commit is made
  * @param renames the final names that files get after that, by the names that they had till then
+ * @param positions how far incremental jobs have read, by name
  * @param runs the runs that made the latest commits, this one's last
  */
 public record Manifest(
     int version,
     long commit,
     Table table,
+    List<List<Field>> earlier,
     List<Part> files,
     List<String> replaces,
     Map<String, String> renames,
+    Map<String, Position> positions,
     List<String> runs) {
   public static final int VERSION = 1;
 
@@ -87,11 +93,18 @@ public record Manifest(
       List<String> key,
       List<String> partitionBy) {
 
+    /** That of a folder in which only a position has been stored. */
+    public static final Table NONE = new Table("", Map.of(), List.of(), List.of(), List.of());
+
     public Table {
       options = Collections.unmodifiableMap(new TreeMap<>(options));
       columns = List.copyOf(columns);
       key = List.copyOf(key);
       partitionBy = List.copyOf(partitionBy);
+    }
+
+    public Table with(List<Field> others, List<String> otherKey) {
+      return new Table(format, options, others, otherKey, partitionBy);
     }
 
     public Schema schema() {
@@ -109,14 +122,28 @@ public record Manifest(
     }
   }
 
-  /** A data file, by its path from the manifest's folder. */
-  public record Part(String name, long bytes, long rows) {}
+  /**
+   * A data file.
+   *
+   * @param name its path from the manifest's folder
+   * @param generation the index of its columns in {@link Manifest#earlier}, or past it for the
+   *     table's
+   */
+  public record Part(String name, long bytes, long rows, int generation) {}
 
   public Manifest {
+    earlier = List.copyOf(earlier);
+    positions = Collections.unmodifiableMap(new TreeMap<>(positions));
     files = List.copyOf(files);
     replaces = List.copyOf(replaces);
     renames = Collections.unmodifiableMap(new TreeMap<>(renames));
     runs = List.copyOf(runs);
+  }
+
+  /** The columns that lie in the files of a generation. */
+  public Schema fileSchema(int generation) {
+    return (generation < earlier.size() ? table.with(earlier.get(generation), List.of()) : table)
+        .fileSchema();
   }
 
   public String fileName() {
@@ -173,15 +200,23 @@ public record Manifest(
         throw damaged(file, null);
       }
       Manifest manifest = JSON.treeToValue(tree, Manifest.class);
-      if (manifest.table().fileSchema().size() == 0
-          || manifest.table().schema().size() == 0
-          || manifest.runs().isEmpty()) {
+      if (!manifest.isSound()) {
         throw damaged(file, null);
       }
       return manifest;
     } catch (JsonProcessingException | IllegalArgumentException e) {
       throw damaged(file, e);
     }
+  }
+
+  private boolean isSound() {
+    return !runs.isEmpty()
+        && files.stream()
+            .allMatch(part -> part.generation() >= 0 && part.generation() <= earlier.size())
+        && (table.equals(Table.NONE)
+            || (table.schema().size() > 0
+                && IntStream.rangeClosed(0, earlier.size())
+                    .allMatch(generation -> fileSchema(generation).size() > 0)));
   }
 
   private static LadleException damaged(Path file, @Nullable Exception cause) {

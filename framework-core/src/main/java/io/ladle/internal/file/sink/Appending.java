@@ -16,10 +16,13 @@ import io.ladle.internal.file.StoredFile;
 import io.ladle.internal.format.text.Excerpts;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -39,25 +42,56 @@ final class Appending {
     shown = Locations.show(folder.path());
   }
 
-  /** The job's columns, with the types and in the order of the stored ones of the same names. */
-  List<Manifest.Field> asStored(Schema input) {
-    Schema stored = folder.manifest().map(found -> found.table().schema()).orElse(input);
-    if (!Set.copyOf(input.names()).equals(Set.copyOf(stored.names()))) {
+  /**
+   * The job's columns, with the types and in the order of the stored ones of the same names.
+   *
+   * @param grows whether the table may get more columns and wider types
+   */
+  List<Manifest.Field> asStored(Schema input, boolean grows) {
+    Schema stored = folder.table().map(Manifest.Table::schema).orElse(input);
+    Map<String, Column> given = new LinkedHashMap<>();
+    input.columns().forEach(column -> given.put(column.name(), column));
+    if (!given.keySet().containsAll(stored.names()) || (!grows && given.size() > stored.size())) {
       throw new LadleException(otherColumns(stored.names(), input.names()));
     }
-    List<String> names = input.names();
-    List<Manifest.Field> columns = new ArrayList<>();
+    List<Column> columns = new ArrayList<>();
     for (Column old : stored.columns()) {
-      Column column = input.column(names.indexOf(old.name()));
+      Column column = Objects.requireNonNull(given.remove(old.name()));
       if (!BatchConverter.canConvert(column.type(), old.type())) {
         throw new LadleException(
             "cannot append to %s: its column \"%s\" is %s, which %s cannot become; write elsewhere"
                 .formatted(shown, column.name(), old.type(), column.type()));
       }
-      Column.Origin origin = old.type().equals(column.type()) ? column.origin() : null;
-      columns.add(Manifest.Field.of(new Column(old.name(), old.type(), column.nullable(), origin)));
+      boolean kept =
+          old.type().equals(column.type())
+              || (grows && BatchConverter.isLossless(old.type(), column.type()));
+      columns.add(kept ? column : new Column(old.name(), old.type(), column.nullable(), null));
     }
-    return columns;
+    columns.addAll(given.values());
+    return columns.stream().map(Manifest.Field::of).toList();
+  }
+
+  /** What is true of a table's old rows and of the new. */
+  static Manifest.Table join(Manifest.Table old, Manifest.Table added) {
+    if (added.equals(Manifest.Table.NONE)) {
+      return old;
+    }
+    List<Manifest.Field> columns = new ArrayList<>();
+    for (Manifest.Field field : added.columns()) {
+      Manifest.Field before =
+          columns.size() < old.columns().size() ? old.columns().get(columns.size()) : null;
+      boolean sameOrigin =
+          before == null
+              || Objects.equals(field.origin(), before.origin())
+              || !field.type().equals(before.type());
+      columns.add(
+          new Manifest.Field(
+              field.name(),
+              field.type(),
+              field.nullable() || before == null || before.nullable(),
+              sameOrigin ? field.origin() : null));
+    }
+    return added.with(columns, added.key().equals(old.key()) ? old.key() : List.of());
   }
 
   private String otherColumns(List<String> stored, List<String> added) {
@@ -67,8 +101,11 @@ final class Appending {
 
   /** Why files that are written so cannot join the folder. */
   Optional<String> refusal(Manifest.Table added) throws IOException {
-    if (folder.manifest().isPresent()) {
-      return refusal(folder.manifest().get().table(), added);
+    if (added.equals(Manifest.Table.NONE)) {
+      return Optional.empty();
+    }
+    if (folder.table().isPresent()) {
+      return refusal(folder.table().get(), added);
     }
     for (Map.Entry<String, FileStatus> file : folder.committed(fs).entrySet()) {
       Optional<String> refusal =
@@ -82,7 +119,7 @@ final class Appending {
   }
 
   private Optional<String> refusal(Manifest.Table stored, Manifest.Table added) {
-    if (!describe(stored).equals(describe(added))) {
+    if (!holds(added.schema(), stored.schema())) {
       return Optional.of(otherColumns(describe(stored), describe(added)));
     }
     return otherFormat(stored.format(), added)
@@ -98,7 +135,18 @@ final class Appending {
                                 .formatted(shown, key.getKey(), Excerpts.quote(key.getValue()))));
   }
 
-  private static List<String> describe(Manifest.Table table) {
+  /** Whether one schema starts with another's columns, in types that hold all their values. */
+  private static boolean holds(Schema wide, Schema narrow) {
+    return wide.size() >= narrow.size()
+        && IntStream.range(0, narrow.size())
+            .allMatch(
+                i ->
+                    wide.column(i).name().equals(narrow.column(i).name())
+                        && BatchConverter.isLossless(
+                            narrow.column(i).type(), wide.column(i).type()));
+  }
+
+  static List<String> describe(Manifest.Table table) {
     return table.columns().stream().map(column -> column.name() + " " + column.type()).toList();
   }
 
@@ -119,7 +167,7 @@ final class Appending {
 
   /** Refuses a folder that another program wrote, if its first file has other columns. */
   void checkForeign(Manifest.Table added, Configuration configuration) throws IOException {
-    if (folder.manifest().isPresent()) {
+    if (folder.table().isPresent()) {
       return;
     }
     for (FileStatus file : folder.committed(fs).values()) {

@@ -27,6 +27,10 @@ import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
 import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.position.Move;
+import io.ladle.internal.position.PositionKeeper;
+import io.ladle.internal.position.PositionStore;
+import io.ladle.internal.position.Tracker;
 import io.ladle.internal.tables.TableReferences;
 import io.ladle.internal.tables.TableSink;
 import java.io.IOException;
@@ -41,7 +45,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Writes a folder of files, and publishes it whole or not at all. */
-public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt>, TableSink {
+public final class FileSink
+    implements Sink<FileSink.Plan, FileSink.Receipt>, TableSink, PositionKeeper {
 
   /** The schemes of stores that rename by copying. */
   private static final Set<String> OBJECT_STORES =
@@ -71,9 +76,9 @@ public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt>, Ta
    * One file of an attempt.
    *
    * @param staged its name in the workspace
-   * @param part what it is published as, under a name that no other run gives
+   * @param name its path in the target, which no other run gives
    */
-  public record Written(String staged, Manifest.Part part) {}
+  public record Written(String staged, String name, long bytes, long rows) {}
 
   /** One attempt's files. */
   public record Receipt(List<Written> files) {}
@@ -144,6 +149,30 @@ public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt>, Ta
   }
 
   @Override
+  public Options forIncrements(Options options, Problems problems) {
+    if (options.has(MODE)
+        && (options.get(MODE) == Mode.CREATE || options.get(MODE) == Mode.OVERWRITE)) {
+      problems.add(
+          MODE.name(),
+          "an incremental job adds to the rows of its earlier runs; remove this, or use \"append\"");
+    } else if (options.has(MODE)) {
+      return options;
+    }
+    return TableReferences.with(options, MODE.name(), Option.spelling(Mode.APPEND));
+  }
+
+  @Override
+  public PositionStore positions(Options options) throws IOException {
+    Path target = target(options);
+    return new FolderPositions(target.getFileSystem(configuration), target, rules);
+  }
+
+  @Override
+  public Optional<List<String>> replacesBy(Options options) {
+    return Optional.empty();
+  }
+
+  @Override
   public List<Column> expected(Options options, Context context) throws IOException {
     if (options.get(MODE) != Mode.APPEND) {
       return List.of();
@@ -167,21 +196,14 @@ public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt>, Ta
     Manifest.Table table = table(format, options, input, context);
     if (mode == Mode.APPEND) {
       Appending appending = new Appending(formats, fs, DataFolder.read(fs, target));
-      table =
-          new Manifest.Table(
-              table.format(),
-              table.options(),
-              appending.asStored(input),
-              table.key(),
-              table.partitionBy());
+      boolean incremental = Tracker.of(context).move().isPresent();
+      table = table.with(appending.asStored(input, incremental), table.key());
       refuse(appending.refusal(table), context);
       appending.checkForeign(table, configuration);
     } else if (exists) {
       refuse(TargetRules.refusalOfInput(target, context.inputs()), context);
     }
-    Path workspace =
-        new Path(
-            exists ? target : DataFolder.beside(target), DataFolder.WORKSPACE + context.runId());
+    Path workspace = Workspace.root(target, exists, context.runId());
     Plan plan =
         new Plan(
             target.toString(),
@@ -265,7 +287,7 @@ public final class FileSink implements Sink<FileSink.Plan, FileSink.Receipt>, Ta
   @Override
   public void publish(Options options, Plan plan, List<Receipt> receipts, PublishContext context)
       throws IOException {
-    new Publisher(workspace(plan), new Path(plan.target()), plan, rules)
+    new Publisher(workspace(plan), new Path(plan.target()), plan, rules, Move.of(context))
         .publish(receipts.stream().flatMap(receipt -> receipt.files().stream()).toList());
   }
 

@@ -9,7 +9,6 @@ import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
 import io.ladle.api.option.Options;
 import io.ladle.internal.file.DataFolder;
-import io.ladle.internal.file.Manifest;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -176,8 +175,7 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
     OptionalInt number =
         maxSize == Long.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(written.size());
     String name = DataFolder.partName(context.task(), run.runId(), number, format.suffix(options));
-    written.add(
-        new FileSink.Written(file.staged, new Manifest.Part(folder + name, bytes, file.rows)));
+    written.add(new FileSink.Written(file.staged, folder + name, bytes, file.rows));
   }
 
   /** The files so far, of which there may be none. */

@@ -4,6 +4,8 @@ import io.ladle.api.LadleException;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
+import io.ladle.internal.position.Move;
+import io.ladle.internal.position.Position;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
@@ -12,7 +14,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -35,8 +36,11 @@ final class Publisher {
   private final Workspace run;
   private final FileSink.Plan plan;
   private final TargetRules rules;
+  private final Optional<Move> move;
 
-  Publisher(Workspace run, Path target, FileSink.Plan plan, TargetRules rules) {
+  Publisher(
+      Workspace run, Path target, FileSink.Plan plan, TargetRules rules, Optional<Move> move) {
+    this.move = move;
     this.fs = run.fs();
     this.target = target;
     this.run = run;
@@ -100,10 +104,13 @@ final class Publisher {
   private void createTarget(List<FileSink.Written> files) throws IOException {
     Path stage = run.open(Workspace.STAGE);
     List<String> names = plan.names().name(uniqueNames(files), List.of());
+    Manifest manifest =
+        next(
+            new DataFolder(target, List.of(), Optional.empty()), files, names, List.of(), Map.of());
     for (int i = 0; i < files.size(); i++) {
       move(files.get(i), Locations.child(stage, names.get(i)), Optional.empty());
     }
-    Manifest manifest = next(Optional.empty(), files, names, List.of(), Map.of());
+
     run.write(new Path(stage, manifest.fileName()), manifest.toJson(), false);
     run.touch(new Path(stage, Recovery.SUCCESS));
     run.rename(stage, target);
@@ -126,7 +133,7 @@ final class Publisher {
     boolean appends = plan.mode() == Mode.APPEND;
     List<FileSink.Written> files =
         all.stream()
-            .filter(file -> file.part().rows() > 0 || !appends || folder.manifest().isEmpty())
+            .filter(file -> file.rows() > 0 || !appends || folder.table().isEmpty())
             .toList();
     List<String> unique = uniqueNames(files);
     List<String> names = plan.names().name(unique, appends ? folder.tree(fs).keySet() : List.of());
@@ -137,7 +144,7 @@ final class Publisher {
       }
     }
     List<String> replaces = appends ? List.of() : TargetRules.replaced(fs, folder, run.runId());
-    Manifest manifest = next(folder.manifest(), files, names, replaces, renames);
+    Manifest manifest = next(folder, files, names, replaces, renames);
     // An earlier application master may still be writing its own.
     Path pending = run.open("manifest-" + Long.toHexString(ThreadLocalRandom.current().nextLong()));
     run.write(pending, manifest.toJson(), true);
@@ -149,7 +156,7 @@ final class Publisher {
   private void place(List<FileSink.Written> all, Set<String> wanted) throws IOException {
     List<String> staged = plan.names().name(uniqueNames(all), List.of());
     for (int i = 0; i < all.size(); i++) {
-      String name = all.get(i).part().name();
+      String name = all.get(i).name();
       if (wanted.contains(name)) {
         Path earlier = Locations.child(run.open(Workspace.STAGE), staged.get(i));
         move(all.get(i), Locations.child(target, name), Optional.of(earlier));
@@ -158,7 +165,7 @@ final class Publisher {
   }
 
   private static List<String> uniqueNames(List<FileSink.Written> files) {
-    return files.stream().map(file -> file.part().name()).toList();
+    return files.stream().map(file -> file.name()).toList();
   }
 
   /**
@@ -176,60 +183,50 @@ final class Publisher {
       run.rename(from, to);
     }
     long length = fs.getFileStatus(to).getLen();
-    if (length != file.part().bytes()) {
+    if (length != file.bytes()) {
       throw new LadleException(
           "%s has %d bytes where its task wrote %d; check the file system and run the job again"
-              .formatted(Locations.show(to), length, file.part().bytes()));
+              .formatted(Locations.show(to), length, file.bytes()));
     }
   }
 
+  /** The manifest that commits this run. It throws if a rival has moved the run's position. */
   private Manifest next(
-      Optional<Manifest> last,
+      DataFolder folder,
       List<FileSink.Written> files,
       List<String> names,
       List<String> replaces,
       Map<String, String> renames) {
+    Optional<Manifest> last = folder.manifest();
     Map<String, Manifest.Part> parts = new LinkedHashMap<>();
+    List<List<Manifest.Field>> earlier = new ArrayList<>();
     Manifest.Table table = plan.table();
-    if (last.isPresent() && plan.mode() == Mode.APPEND) {
-      last.get().files().forEach(part -> parts.put(part.name(), part));
-      Manifest.Table old = last.get().table();
-      table =
-          new Manifest.Table(
-              table.format(),
-              table.options(),
-              merge(old.columns(), table.columns()),
-              table.key().equals(old.key()) ? old.key() : List.of(),
-              table.partitionBy());
+    if (folder.table().isPresent() && plan.mode() == Mode.APPEND) {
+      Manifest old = last.orElseThrow();
+      old.files().forEach(part -> parts.put(part.name(), part));
+      table = Appending.join(old.table(), table);
+      earlier.addAll(old.earlier());
+      if (!Appending.describe(table).equals(Appending.describe(old.table()))) {
+        earlier.add(old.table().columns());
+      }
     }
     for (int i = 0; i < files.size(); i++) {
-      Manifest.Part part = files.get(i).part();
-      parts.put(names.get(i), new Manifest.Part(names.get(i), part.bytes(), part.rows()));
+      FileSink.Written file = files.get(i);
+      parts.put(
+          names.get(i), new Manifest.Part(names.get(i), file.bytes(), file.rows(), earlier.size()));
     }
+    Map<String, Position> positions = last.map(Manifest::positions).orElse(Map.of());
     List<String> runs = new ArrayList<>(last.map(Manifest::runs).orElse(List.of()));
     runs.add(run.runId());
     return new Manifest(
         Manifest.VERSION,
         last.map(Manifest::commit).orElse(0L) + 1,
         table,
+        earlier,
         List.copyOf(parts.values()),
         replaces,
         renames,
+        move.map(change -> change.applyTo(positions)).orElse(positions),
         runs.subList(Math.max(0, runs.size() - RUNS_KEPT), runs.size()));
-  }
-
-  /** What is true of the old rows and of the new. */
-  private static List<Manifest.Field> merge(List<Manifest.Field> old, List<Manifest.Field> added) {
-    List<Manifest.Field> merged = new ArrayList<>();
-    for (int i = 0; i < old.size(); i++) {
-      Manifest.Field field = old.get(i);
-      merged.add(
-          new Manifest.Field(
-              field.name(),
-              field.type(),
-              field.nullable() || added.get(i).nullable(),
-              Objects.equals(field.origin(), added.get(i).origin()) ? field.origin() : null));
-    }
-    return merged;
   }
 }

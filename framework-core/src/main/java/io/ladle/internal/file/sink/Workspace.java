@@ -40,6 +40,12 @@ record Workspace(FileSystem fs, Path root) {
   private static final String ALIVE = "alive";
   private static final String ENDED = "ended";
 
+  /** Where a new run's workspace lies. */
+  static Path root(Path target, boolean targetExists, String runId) {
+    return new Path(
+        targetExists ? target : DataFolder.beside(target), DataFolder.WORKSPACE + runId);
+  }
+
   /** The workspaces of all runs that write to a target, or died doing so. */
   static List<Workspace> all(FileSystem fs, Path target) throws IOException {
     return DataFolder.workspaces(fs, target, Locations.list(fs, target)).stream()

@@ -31,6 +31,7 @@ final class Fitter {
   /**
    * Matches a file's columns with the job's.
    *
+   * @param partition the columns that have one value in the whole file, spelt as by folders
    * @param chosen whether the job leaves columns out on purpose
    * @throws LadleException if they do not match
    */
@@ -44,7 +45,8 @@ final class Fitter {
     constants = new Batch(job);
     for (int i = 0; i < sources.length; i++) {
       Column column = job.column(i);
-      sources[i] = inFile.indexOf(column.name());
+      boolean fixed = partition.containsKey(column.name()) && !file.names().contains(column.name());
+      sources[i] = fixed ? ColumnNames.NONE : inFile.indexOf(column.name());
       int folder = inFolders.indexOf(column.name());
       if (sources[i] != ColumnNames.NONE) {
         unused.remove(file.column(sources[i]).name());

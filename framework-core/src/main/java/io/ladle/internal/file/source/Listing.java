@@ -35,8 +35,10 @@ final class Listing {
    * @param name its path from the top of its table, with any partitions' folders
    * @param manifest what Ladle stored with it
    * @param rows its rows, or -1 if no manifest knows them
+   * @param generation which of the manifest's columns it has
    */
-  record Entry(FileStatus file, String name, Optional<Manifest> manifest, long rows) {}
+  record Entry(
+      FileStatus file, String name, Optional<Manifest> manifest, long rows, int generation) {}
 
   private final FileSystem fs;
   private final Map<Path, Optional<NavigableMap<String, Entry>>> tables = new HashMap<>();
@@ -131,7 +133,7 @@ final class Listing {
         match.isFile()
             ? Map.of(match.getPath().getName(), match)
             : DataFolder.read(fs, match.getPath()).committed(fs);
-    files.forEach((name, file) -> accept(new Entry(file, name, Optional.empty(), -1)));
+    files.forEach((name, file) -> accept(new Entry(file, name, Optional.empty(), -1, 0)));
   }
 
   private void accept(Entry entry) {
@@ -161,7 +163,7 @@ final class Listing {
   }
 
   private Optional<NavigableMap<String, Entry>> describe(DataFolder folder) throws IOException {
-    if (folder.manifest().isEmpty()) {
+    if (folder.table().isEmpty()) {
       return Optional.empty();
     }
     Map<String, Manifest.Part> parts = new HashMap<>();
@@ -173,7 +175,14 @@ final class Listing {
         altered.add(file.getValue().getPath());
       }
       long rows = part == null ? -1 : part.rows();
-      table.put(file.getKey(), new Entry(file.getValue(), file.getKey(), folder.manifest(), rows));
+      table.put(
+          file.getKey(),
+          new Entry(
+              file.getValue(),
+              file.getKey(),
+              folder.manifest(),
+              rows,
+              part == null ? 0 : part.generation()));
     }
     manifests.put(folder.path(), folder.manifest().get());
     missing.put(folder.path(), parts.keySet());

@@ -123,17 +123,21 @@ final class Planner {
     Schema schema = isUniform(first) ? found : TextReader.nullable(found);
     List<ReadPlan.Origin> origins = new ArrayList<>();
     Map<Manifest, Integer> indexes = new IdentityHashMap<>();
-    origins.add(new ReadPlan.Origin(Map.of(), false, without(found, first)));
+    origins.add(new ReadPlan.Origin(Map.of(), false, List.of(), without(found, first)));
     List<Piece> files = new ArrayList<>();
     List<String> empty = new ArrayList<>();
     for (Entry entry : entries) {
       Optional<Manifest> manifest = manifest(entry);
       if (manifest.isPresent() && indexes.putIfAbsent(manifest.get(), origins.size()) == null) {
-        Manifest.Table table = manifest.get().table();
-        origins.add(new ReadPlan.Origin(table.options(), true, table.fileSchema()));
+        for (int generation = 0; generation <= manifest.get().earlier().size(); generation++) {
+          origins.add(ReadPlan.Origin.of(manifest.get(), generation));
+        }
       }
       if (entry.file().getLen() > 0) {
-        files.add(piece(entry, manifest.map(indexes::get).orElse(0)));
+        files.add(
+            piece(
+                entry,
+                manifest.map(indexes::get).map(index -> index + entry.generation()).orElse(0)));
       } else if (entry.rows() != 0) {
         empty.add(shown(entry));
       }

@@ -4,6 +4,7 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.format.FileRange;
 import io.ladle.api.option.Options;
 import io.ladle.internal.file.Locations;
+import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.StoredFile;
 import io.ladle.internal.format.text.TextKeys;
 import java.util.HashMap;
@@ -25,9 +26,21 @@ public record ReadPlan(String format, List<Origin> origins) {
    *
    * @param stored the format's keys from their manifest, if they have one
    * @param described whether a manifest gave their columns
+   * @param absent the columns that their table got later, which are NULL in them
    * @param schema the columns to ask the format for
    */
-  public record Origin(Map<String, String> stored, boolean described, Schema schema) {
+  public record Origin(
+      Map<String, String> stored, boolean described, List<String> absent, Schema schema) {
+
+    static Origin of(Manifest manifest, int generation) {
+      Schema own = manifest.fileSchema(generation);
+      List<String> all = manifest.table().fileSchema().names();
+      return new Origin(
+          manifest.table().options(),
+          true,
+          all.subList(Math.min(own.size(), all.size()), all.size()),
+          own);
+    }
 
     /** The keys to read them with. The job's own win. */
     Options options(Options job) {

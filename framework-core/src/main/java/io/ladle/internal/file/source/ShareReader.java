@@ -9,6 +9,7 @@ import io.ladle.api.data.Batch;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Options;
+import io.ladle.internal.file.Partitions;
 import io.ladle.internal.file.StoredFile;
 import io.ladle.internal.file.source.ReadPlan.Piece;
 import io.ladle.internal.format.text.TextKeys;
@@ -114,7 +115,13 @@ final class ShareReader implements BatchReader {
     }
     if (fitter == null) {
       boolean chosen = job.options().has(TextKeys.COLUMNS);
-      fitter = new Fitter(batch.schema(), piece.partition(), schema, chosen);
+      Map<String, String> constants = new HashMap<>(piece.partition());
+      job.plan()
+          .origins()
+          .get(piece.origin())
+          .absent()
+          .forEach(name -> constants.put(name, Partitions.NULL));
+      fitter = new Fitter(batch.schema(), constants, schema, chosen);
     }
     return fitter.fit(batch, this::reject);
   }

@@ -1,5 +1,6 @@
 package io.ladle.internal.format.delimited;
 
+import com.google.common.primitives.Booleans;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.TaskContext;
@@ -130,7 +131,8 @@ final class DelimitedFile {
         String name = schema.column(i).name();
         throw new LadleException(
             "its header has no column \"%s\"; %s"
-                .formatted(name, Suggestions.advice(name, names, "columns")));
+                    .formatted(name, Suggestions.advice(name, names, "columns"))
+                + (Booleans.contains(found, true) ? "" : "; " + Head.ADVICE));
       }
     }
     return targets;

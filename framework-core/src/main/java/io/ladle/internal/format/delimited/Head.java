@@ -9,7 +9,6 @@ import io.ladle.internal.format.text.Syntax;
 import io.ladle.internal.format.text.TextFile;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -109,12 +108,15 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
         }
       }
     }
+    if (parting.isEmpty() && width == 0) {
+      refuseTitle(file, syntax, skipped, maxValueSize);
+    }
     if (parting.size() <= 1 || width == 1) {
       return parting.isEmpty() || width == 1 ? syntax.withDelimiter(',') : parting.get(0);
     }
     List<Syntax> even = new ArrayList<>();
     for (Syntax candidate : parting) {
-      if (isEven(file, candidate, skipped, maxValueSize)) {
+      if (Set.copyOf(widths(file, candidate, skipped, maxValueSize)).size() == 1) {
         even.add(candidate);
       }
     }
@@ -130,15 +132,36 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
     return syntax.delimiter() == '\t' ? "tabs" : "\"" + (char) syntax.delimiter() + "\"";
   }
 
-  private static boolean isEven(TextFile file, Syntax syntax, int skipped, long maxValueSize)
+  /** Refuses lone fields above a table, which would pass for a file of one column. */
+  private static void refuseTitle(TextFile file, Syntax syntax, int skipped, long maxValueSize)
       throws IOException {
-    Set<Integer> counts = new HashSet<>();
-    try (Records records = open(file, syntax, skipped, maxValueSize)) {
-      for (int i = 0; i < SAMPLE && counts.size() <= 1 && nextFilled(records); i++) {
-        counts.add(records.strayField() < 0 ? records.fields().count() : -1);
+    for (char delimiter : DELIMITERS.toCharArray()) {
+      Syntax candidate = syntax.withDelimiter(delimiter);
+      List<Integer> below =
+          widths(file, candidate, skipped, maxValueSize).stream()
+              .dropWhile(width -> width == 1)
+              .toList();
+      if (below.size() > 1 && below.get(0) > 1 && Set.copyOf(below).size() == 1) {
+        throw new LadleException(
+            ("its first line has one field, and later ones have %d, parted by %s; set \"skipLines\" if a title or notes stand above the header, or \"delimiter\" to a character that it lacks if it has one column")
+                .formatted(below.get(0), shown(candidate)));
       }
     }
-    return counts.size() == 1;
+  }
+
+  /** The number of fields in each of the first records, up to one that is malformed. */
+  private static List<Integer> widths(TextFile file, Syntax syntax, int skipped, long maxValueSize)
+      throws IOException {
+    List<Integer> widths = new ArrayList<>();
+    try (Records records = open(file, syntax, skipped, maxValueSize)) {
+      while (widths.size() < SAMPLE && !widths.contains(-1) && nextFilled(records)) {
+        widths.add(records.strayField() < 0 ? records.fields().count() : -1);
+      }
+    } catch (LadleException unclosed) {
+      // Another delimiter may read it. If not, the task that meets the fault reports it.
+      widths.add(-1);
+    }
+    return widths;
   }
 
   /** Whether the header has a space after every delimiter, as its rows then have. */

@@ -121,14 +121,12 @@ public final class JsonLinesFormat implements Format {
   @Override
   public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
     Optional<List<String>> chosen = options.find(TextKeys.COLUMNS);
-    List<String> keys = keys(new TextFile(file, options));
-    ColumnNames found = new ColumnNames(keys);
-    for (String name : chosen.orElse(List.of())) {
-      List<String> others = keys.stream().filter(key -> !chosen.get().contains(key)).toList();
-      Optional<String> meant = Suggestions.closest(name, others);
-      if (found.indexOf(name) == ColumnNames.NONE && meant.isPresent()) {
-        throw new LadleException(
-            "its objects have no key \"%s\"; did you mean \"%s\"?".formatted(name, meant.get()));
+    List<String> keys;
+    try (Records records =
+        new Records(new TextFile(file, options), 0, Syntax.LINES, Integer.MAX_VALUE)) {
+      keys = keys(records);
+      if (chosen.isPresent() && !records.next()) {
+        refuseSlips(chosen.get(), keys);
       }
     }
     if (chosen.isEmpty() && keys.isEmpty()) {
@@ -147,22 +145,38 @@ public final class JsonLinesFormat implements Format {
     return new Schema(List.copyOf(columns), List.of());
   }
 
+  /** A chosen key that a whole file lacks is NULL, unless it looks like a slip for another. */
+  private static void refuseSlips(List<String> chosen, List<String> keys) {
+    ColumnNames found = new ColumnNames(keys);
+    ColumnNames wanted = new ColumnNames(chosen);
+    List<String> others =
+        keys.stream().filter(key -> wanted.indexOf(key) == ColumnNames.NONE).toList();
+    for (String name : chosen) {
+      Optional<String> meant =
+          found.indexOf(name) == ColumnNames.NONE
+              ? Suggestions.closest(name, others)
+              : Optional.empty();
+      if (meant.isPresent()) {
+        throw new LadleException(
+            "its objects have no key \"%s\"; did you mean \"%s\"?".formatted(name, meant.get()));
+      }
+    }
+  }
+
   /** The keys of the first objects. Bad lines are left to the tasks, unless all are bad. */
-  private static List<String> keys(TextFile file) throws IOException {
+  private static List<String> keys(Records records) throws IOException {
     Set<String> keys = new LinkedHashSet<>();
     JsonFactory factory = factory(true);
     String fault = null;
-    try (Records records = new Records(file, 0, Syntax.LINES, Integer.MAX_VALUE)) {
-      while (records.nextOffset() < SAMPLE_BYTES && keys.size() < Fields.MOST && records.next()) {
-        List<String> own = new ArrayList<>();
-        try {
-          if (!records.isBlank()) {
-            ObjectDecoder.walk(factory, records, (key, parser) -> own.add(key));
-          }
-          keys.addAll(own);
-        } catch (BadRecord bad) {
-          fault = fault != null ? fault : "line " + records.position() + ": " + bad.reason();
+    while (records.nextOffset() < SAMPLE_BYTES && keys.size() < Fields.MOST && records.next()) {
+      List<String> own = new ArrayList<>();
+      try {
+        if (!records.isBlank()) {
+          ObjectDecoder.walk(factory, records, (key, parser) -> own.add(key));
         }
+        keys.addAll(own);
+      } catch (BadRecord bad) {
+        fault = fault != null ? fault : "line " + records.position() + ": " + bad.reason();
       }
     }
     if (keys.isEmpty() && fault != null) {

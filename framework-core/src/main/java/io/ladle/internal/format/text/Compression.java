@@ -4,11 +4,13 @@ import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Option;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.Locale;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.compress.BZip2Codec;
 import org.apache.hadoop.io.compress.CompressionCodec;
@@ -19,7 +21,8 @@ import org.apache.hadoop.util.ReflectionUtils;
 
 /**
  * How a whole text file is compressed. The codecs are Hadoop's, but for zstd, where Hadoop needs
- * its native library and zstd-jni writes the same frames.
+ * its native library and zstd-jni writes the same frames. Its readers of bzip2 and snappy are not
+ * used either: they can take a file that is cut short for a whole one.
  */
 public enum Compression {
   NONE(""),
@@ -75,6 +78,8 @@ public enum Compression {
     return switch (this) {
       case NONE -> in;
       case ZSTD -> new ZstdInputStreamNoFinalizer(in);
+      case BZIP2 -> new BZip2CompressorInputStream(new BufferedInputStream(in), true);
+      case SNAPPY -> new SnappyBlocks(in);
       default -> codec().createInputStream(in);
     };
   }

@@ -4,6 +4,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.option.Option;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Objects;
 import org.apache.commons.io.input.TaggedInputStream;
 
 /** A decompressed file. It tells damage, which no retry mends, from a failure of the storage. */
@@ -41,7 +42,9 @@ final class Unpacked extends InputStream {
     storage.throwIfCauseOf(cause);
     return new LadleException(
         "it is cut short, damaged or not %s at all (%s); get the file again, or correct its name"
-            .formatted(Option.spelling(compression), cause.getMessage()),
+            .formatted(
+                Option.spelling(compression),
+                Objects.toString(cause.getMessage(), "it ends too soon")),
         cause);
   }
 

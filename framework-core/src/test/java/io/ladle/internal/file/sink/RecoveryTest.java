@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -67,16 +68,14 @@ class RecoveryTest {
 
   private Staged stage(Mode how, String... contents) throws IOException {
     String id = "%016d".formatted(++count);
-    Path root =
-        new Path(
-            disk.exists(target) ? target : DataFolder.beside(target), DataFolder.WORKSPACE + id);
+    Path root = Workspace.root(target, disk.exists(target), id);
     Workspace run = new Workspace(disk, root);
     Lease lease = run.create();
     List<FileSink.Written> files = new ArrayList<>();
     for (String content : contents) {
       run.write(run.open(content), content.getBytes(UTF_8), false);
       String name = partition + DataFolder.partName(files.size(), id, OptionalInt.empty(), "");
-      files.add(new FileSink.Written(content, new Manifest.Part(name, content.length(), 1)));
+      files.add(new FileSink.Written(content, name, content.length(), 1));
     }
     List<Manifest.Field> columns =
         Stream.of("k", "v")
@@ -92,7 +91,8 @@ class RecoveryTest {
 
   private void publish(FileSystem fs, Staged run) throws IOException {
     TargetRules rules = new TargetRules(new Formats(Extensions.of()));
-    new Publisher(new Workspace(fs, run.root()), target, run.plan(), rules).publish(run.files());
+    new Publisher(new Workspace(fs, run.root()), target, run.plan(), rules, Optional.empty())
+        .publish(run.files());
   }
 
   private void land(Mode how, String... contents) throws IOException {

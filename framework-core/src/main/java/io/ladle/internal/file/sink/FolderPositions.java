@@ -1,0 +1,48 @@
+package io.ladle.internal.file.sink;
+
+import io.ladle.api.connector.Lease;
+import io.ladle.internal.file.DataFolder;
+import io.ladle.internal.file.Manifest;
+import io.ladle.internal.plan.Cancellation;
+import io.ladle.internal.plan.RunContext;
+import io.ladle.internal.position.Move;
+import io.ladle.internal.position.Position;
+import io.ladle.internal.position.PositionStore;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** The incremental positions in a folder's manifest. */
+record FolderPositions(FileSystem fs, Path target, TargetRules rules) implements PositionStore {
+
+  @Override
+  public Map<String, Position> read() throws IOException {
+    return DataFolder.read(fs, target).manifest().map(Manifest::positions).orElse(Map.of());
+  }
+
+  /** It is a run that appends no file. */
+  @Override
+  public void apply(Move move) throws IOException {
+    String runId = RunContext.start(false, new Cancellation()).runId();
+    Workspace run = new Workspace(fs, Workspace.root(target, fs.exists(target), runId));
+    FileSink.Plan plan =
+        new FileSink.Plan(
+            target.toString(),
+            run.root().toString(),
+            Mode.APPEND,
+            FileNames.UNIQUE,
+            false,
+            Manifest.Table.NONE);
+    Recovery recovery = new Recovery(fs, target);
+    recovery.sweep();
+    Lease lease = run.create();
+    try (lease) {
+      new Publisher(run, target, plan, rules, Optional.of(move)).publish(List.of());
+    } finally {
+      recovery.sweep();
+    }
+  }
+}
