@@ -39,6 +39,7 @@ public final class ClusterMain {
     Configuration daemons = new YarnConfiguration();
     daemons.set("hadoop.tmp.dir", home.resolve("tmp").toString());
     daemons.set("dfs.namenode.fs-limits.min-block-size", "0");
+    daemons.set("dfs.namenode.audit.loggers", RenameHold.class.getName());
     MiniDFSCluster hdfs =
         new MiniDFSCluster.Builder(daemons, home.resolve("hdfs").toFile()).build();
     hdfs.waitActive();
@@ -48,6 +49,7 @@ public final class ClusterMain {
     daemons.set("yarn.minicluster.yarn.nodemanager.resource.memory-mb", "16384");
     daemons.set("yarn.scheduler.capacity.maximum-am-resource-percent", "1");
     daemons.set("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "100");
+    daemons.set("yarn.resourcemanager.am.max-attempts", "4");
     daemons.set("yarn.nodemanager.disk-health-checker.enable", "false");
     // Keeps each container's job.xml and logs, for the tests to search.
     daemons.set("yarn.nodemanager.delete.debug-delay-sec", "86400");

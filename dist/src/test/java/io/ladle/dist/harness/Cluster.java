@@ -96,6 +96,22 @@ public final class Cluster implements AutoCloseable {
     return files;
   }
 
+  /** Holds the next client that renames to a matching path of HDFS, once the rename is done. */
+  public void holdAfterRenameTo(String pattern) throws IOException {
+    Files.move(Files.writeString(folder.resolve("hold.new"), pattern), folder.resolve("hold"));
+  }
+
+  /** Whether that client waits now. */
+  public boolean isHolding() {
+    return Files.exists(folder.resolve("held"));
+  }
+
+  /** Lets that client go on, if it still lives. */
+  public void release() throws IOException {
+    Files.deleteIfExists(folder.resolve("hold"));
+    Files.deleteIfExists(folder.resolve("held"));
+  }
+
   /** Whether no container runs. */
   public boolean isIdle() {
     return attempts().isEmpty() && applicationMasters().isEmpty();
@@ -103,6 +119,7 @@ public final class Cluster implements AutoCloseable {
 
   /** Ends what a test left running, so that the next one sees only its own containers. */
   public void endApplications() throws Exception {
+    release();
     try (YarnClient yarn = YarnClient.createYarnClient()) {
       yarn.init(configuration());
       yarn.start();

@@ -13,6 +13,18 @@ public final class Jobs {
         .formatted(database.url(), database.user(), database.password(), keys);
   }
 
+  /**
+   * The keys of a PostgreSQL source whose tasks call a function before the rows with these ids.
+   * Planning, which samples the rows through the same filter, does not call it.
+   */
+  public static String calling(String function, String table, String ids) {
+    return """
+        "table": "%s",
+        "where": "CASE WHEN id IN (%s) AND current_query() ~ '^COPY' THEN %s() ELSE true END"
+        """
+        .formatted(table, ids, function);
+  }
+
   /** A file sink. */
   public static String file(String path, String format) {
     return """

@@ -1,0 +1,109 @@
+package io.ladle.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ladle.dist.harness.Command;
+import io.ladle.dist.harness.Distribution;
+import io.ladle.dist.harness.Jobs;
+import io.ladle.dist.harness.Outcome;
+import io.ladle.dist.harness.Shared;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code bin/ladle}, from an install whose path has a space in it. */
+@ExtendWith(Shared.class)
+final class LauncherIT {
+  private final Distribution distribution;
+  @TempDir private Path folder;
+
+  LauncherIT(Distribution distribution) {
+    this.distribution = distribution;
+  }
+
+  @Test
+  void theDemoLeavesGitStatusCleanAndTheInstallUntouchedAndNeedsNoCache() throws Exception {
+    Files.copy(Path.of("../.gitignore"), folder.resolve(".gitignore"));
+    new Command(folder, "git", "init", "--quiet").run().succeeded();
+    String listing = listInstall();
+
+    distribution.ladle(folder, "demo").with("XDG_CACHE_HOME", "/dev/null").run().succeeded();
+
+    assertThat(new Command(folder, "git", "status", "--porcelain").run().out())
+        .isEqualTo("?? .gitignore\n");
+    assertThat(listInstall()).isEqualTo(listing);
+  }
+
+  @Test
+  void aSymbolicLinkFindsEveryPluginAndAJvmWarningStaysOffStandardOutput() throws Exception {
+    Path link =
+        Files.createSymbolicLink(folder.resolve("link"), distribution.home().resolve("bin/ladle"));
+
+    Outcome outcome =
+        new Command(folder, link.toString(), "plugins", "--json")
+            .with("LADLE_OPTS", "-XX:+UseParallelGC -Xmx64m -Xmn128m")
+            .run();
+
+    assertThat(outcome.succeeded().json().toString())
+        .contains("dialect-h2", "dialect-postgres", "dialect-mysql", "dialect-oracle");
+    assertThat(outcome.err()).contains("[warning]");
+  }
+
+  /** From a copy, since Java 17 shares no class whose jar has a space in its path. */
+  @Test
+  void classesAreSharedAfterTheFirstJobThatRanButNotAfterOneThatWasRefused() throws Exception {
+    new Command(folder, "cp", "-R", distribution.home().toString(), "copy").run().succeeded();
+    Files.writeString(folder.resolve("refused.json"), "{}");
+    fromTheCopy("run", "refused.json").run().exited(2);
+    assertThat(originOfMain()).startsWith("file:");
+
+    fromTheCopy("demo").run().succeeded();
+
+    assertThat(originOfMain()).startsWith("shared objects file");
+  }
+
+  @Test
+  void aPathOutsideAsciiWorksInTheCLocale() throws Exception {
+    Files.writeString(folder.resolve("in.csv"), "id\n7\n");
+    String job = Jobs.job(Jobs.file("in.csv", "csv"), Jobs.file("Zürich", "csv"));
+
+    distribution.job(folder, job).with("LC_ALL", "C").run().succeeded();
+
+    // Through the shell, since this JVM may itself be in the C locale.
+    String read = "cat Z$'\\xc3\\xbc'rich/part-* && rm -r Z*";
+    assertThat(new Command(folder, "bash", "-c", read).run().out().lines())
+        .containsExactly("id", "7");
+  }
+
+  @Test
+  void aMissingJavaOrClusterConfigurationIsNamed() throws Exception {
+    assertThat(
+            distribution.ladle(folder, "plugins").with("JAVA_HOME", folder).run().exited(1).err())
+        .contains(folder.toString(), "Set JAVA_HOME");
+    assertThat(
+            distribution
+                .ladle(folder, "plugins")
+                .with("HADOOP_CONF_DIR", "typo")
+                .run()
+                .exited(2)
+                .err())
+        .contains("HADOOP_CONF_DIR is typo");
+  }
+
+  private Command fromTheCopy(String... arguments) {
+    return new Command(folder, arguments)
+        .under(folder + "/copy/bin/ladle")
+        .with("XDG_CACHE_HOME", folder.resolve("cache"));
+  }
+
+  private String originOfMain() throws Exception {
+    String log = fromTheCopy("--help").with("LADLE_OPTS", "-Xlog:class+load:stderr").run().err();
+    return log.split("cli\\.Main source: ")[1].lines().findFirst().orElseThrow();
+  }
+
+  private String listInstall() throws Exception {
+    return new Command(distribution.home(), "ls", "-lAR").run().succeeded().out();
+  }
+}
