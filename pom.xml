@@ -296,7 +296,16 @@
 
   <profiles>
     <profile>
+      <id>benchmarks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
       <id>checks</id>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

@@ -1,0 +1,67 @@
+package io.ladle.internal.bench;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.ladle.internal.bench.result.Chart;
+import io.ladle.internal.bench.result.Result;
+import io.ladle.internal.bench.result.Tables;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The latest result of each case, so that a page can be built from several invocations. */
+final class Archive {
+
+  private static final String BEGIN = "<!-- Written by scripts/bench from here -->\n";
+  private static final String END = "<!-- to here -->\n";
+
+  private final Path folder;
+  private final ObjectMapper json = new ObjectMapper();
+
+  Archive(Path cache, long rows) {
+    folder = cache.resolve("results-" + Result.VERSION).resolve(Long.toString(rows));
+  }
+
+  void save(Case benchCase, Result result) throws IOException {
+    Files.createDirectories(folder);
+    json.writerWithDefaultPrettyPrinter().writeValue(file(benchCase).toFile(), result);
+  }
+
+  /** Writes the chart, and the marked part of performance.md, in the folder. */
+  void publish(List<Case> cases, Path docs) throws IOException {
+    List<Result> results = new ArrayList<>();
+    List<String> lacking = new ArrayList<>();
+    StringBuilder text = new StringBuilder("\n![Median times in each case](performance.svg)\n\n");
+    for (Case benchCase : cases) {
+      if (Files.exists(file(benchCase))) {
+        Result result = json.readValue(file(benchCase).toFile(), Result.class);
+        results.add(result);
+        text.append(Tables.of(result, benchCase.targets())).append('\n');
+      } else {
+        lacking.add("`" + benchCase.id() + "`");
+      }
+    }
+    if (results.isEmpty()) {
+      throw new IOException(
+          "There are no results in " + folder + ". Run a case with all its peers.");
+    }
+    if (!lacking.isEmpty()) {
+      text.append("Not measured: ").append(String.join(", ", lacking)).append(".\n\n");
+    }
+    Path page = docs.resolve("performance.md");
+    String old = Files.readString(page);
+    int begin = old.indexOf(BEGIN);
+    int end = old.indexOf(END, begin);
+    if (begin < 0 || end < 0) {
+      throw new IOException(
+          page + " lacks these lines, to put the results between:\n" + BEGIN + END);
+    }
+    Files.writeString(docs.resolve("performance.svg"), Chart.of(results));
+    Files.writeString(page, old.substring(0, begin) + BEGIN + text + old.substring(end));
+  }
+
+  private Path file(Case benchCase) {
+    return folder.resolve(benchCase.id() + ".json");
+  }
+}

@@ -1,0 +1,24 @@
+package io.ladle.internal.bench.data;
+
+/**
+ * A column of a benchmark table.
+ *
+ * @param type in SQL that PostgreSQL and MySQL both take
+ */
+public record Column(String name, String type, boolean nullable) {
+
+  /** How values compare. */
+  enum Kind {
+    NUMBER,
+    TIME,
+    TEXT
+  }
+
+  Kind kind() {
+    return switch (type.replaceFirst("\\(.*", "")) {
+      case "int", "bigint", "decimal" -> Kind.NUMBER;
+      case "date", "timestamp" -> Kind.TIME;
+      default -> Kind.TEXT;
+    };
+  }
+}

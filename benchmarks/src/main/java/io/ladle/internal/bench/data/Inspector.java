@@ -1,0 +1,98 @@
+package io.ladle.internal.bench.data;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.hash.Hashing;
+import io.ladle.internal.bench.process.Folders;
+import io.ladle.internal.bench.process.RunFailure;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.duckdb.DuckDBDriver;
+
+/** Compares what a run left with the table that it was given, value by value. */
+public final class Inspector {
+
+  private final Warehouse warehouse;
+  private final ObjectMapper json = new ObjectMapper();
+
+  public Inspector(Warehouse warehouse) {
+    this.warehouse = warehouse;
+  }
+
+  /**
+   * Checks one output.
+   *
+   * @param scratch a folder for a loaded table's dump
+   * @return its size in bytes if it is files of rows, else 0
+   * @throws RunFailure if it is wrong
+   */
+  public long check(Output output, Path scratch) throws IOException, RunFailure {
+    long bytes = 0;
+    if (output instanceof Output.Written written) {
+      List<Path> files =
+          Files.isDirectory(written.folder()) ? Folders.visibleFiles(written.folder()) : List.of();
+      compare(files, written.layout(), written.table());
+      bytes = files.stream().mapToLong(file -> file.toFile().length()).sum();
+    } else if (output instanceof Output.Loaded loaded) {
+      Database database = warehouse.database(loaded.engine());
+      Path dump = Files.createDirectories(scratch).resolve("loaded.txt");
+      database.dump("SELECT * FROM " + Table.TARGET, dump).run();
+      compare(List.of(dump), database.dumpLayout(), loaded.table());
+    } else if (output instanceof Output.Listed listed && items(listed) < listed.atLeast()) {
+      throw new RunFailure("wrong output: too few items in " + listed.pointer());
+    }
+    return bytes;
+  }
+
+  /** Works out now what {@link #check} will expect of the output. */
+  public void prepare(Output output) throws IOException {
+    if (output instanceof Output.Written written) {
+      expected(written.table());
+    } else if (output instanceof Output.Loaded loaded) {
+      expected(loaded.table());
+    }
+  }
+
+  private int items(Output.Listed listed) throws IOException, RunFailure {
+    try {
+      return json.readTree(listed.file().toFile()).at(listed.pointer()).size();
+    } catch (JsonProcessingException e) {
+      throw new RunFailure("unreadable output: " + e.getOriginalMessage());
+    }
+  }
+
+  private void compare(List<Path> files, Layout layout, Table table)
+      throws IOException, RunFailure {
+    Fingerprint.of(files, layout, table.shape()).mustEqual(expected(table));
+  }
+
+  /** Kept with the table's files, under a name that changes with the query and DuckDB's jar. */
+  private Fingerprint expected(Table table) throws IOException {
+    List<Path> source = Folders.visibleFiles(warehouse.csv(table));
+    String method =
+        Fingerprint.query(source, Layout.CSV, table.shape())
+            + DuckDBDriver.class.getProtectionDomain().getCodeSource().getLocation();
+    Path folder =
+        warehouse.files(
+            table,
+            "sums-" + Hashing.crc32c().hashString(method, UTF_8),
+            draft -> json.writeValue(draft.resolve("sums.json").toFile(), read(source, table)));
+    return json.readValue(folder.resolve("sums.json").toFile(), Fingerprint.class);
+  }
+
+  private static Fingerprint read(List<Path> source, Table table) throws IOException {
+    try {
+      Fingerprint fingerprint = Fingerprint.of(source, Layout.CSV, table.shape());
+      if (fingerprint.rows() != table.rows()) {
+        throw new RunFailure(fingerprint.rows() + " rows");
+      }
+      return fingerprint;
+    } catch (RunFailure e) {
+      throw new IOException(source + " are damaged (" + e.reason() + "): delete their folder.", e);
+    }
+  }
+}

@@ -1,0 +1,16 @@
+package io.ladle.internal.bench.data;
+
+import java.nio.file.Path;
+
+/** What a run must leave behind. */
+public sealed interface Output {
+
+  /** The table's rows, in the files of a folder. */
+  record Written(Table table, Path folder, Layout layout) implements Output {}
+
+  /** The table's rows, in the database's {@link Table#TARGET}. */
+  record Loaded(Table table, Engine engine) implements Output {}
+
+  /** A JSON document with an array of so many items at the pointer. */
+  record Listed(Path file, String pointer, int atLeast) implements Output {}
+}
