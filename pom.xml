@@ -44,6 +44,7 @@
     <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+    <ladle.plugin.class>org.pf4j.Plugin</ladle.plugin.class>
     <ladle.config>${maven.multiModuleProjectDirectory}/config</ladle.config>
   </properties>
 
@@ -282,6 +283,7 @@
                       <Plugin-Version>${project.version}</Plugin-Version>
                       <Plugin-Requires>&gt;=0.1.0</Plugin-Requires>
                       <Plugin-Description>${project.description}</Plugin-Description>
+                      <Plugin-Class>${ladle.plugin.class}</Plugin-Class>
                       <Plugin-Drivers>${ladle.plugin.drivers}</Plugin-Drivers>
                     </manifestEntries>
                   </transformer>

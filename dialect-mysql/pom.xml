@@ -14,6 +14,7 @@
   <description>The MySQL and MariaDB dialect</description>
 
   <properties>
+    <ladle.plugin.class>io.ladle.dialect.mysql.internal.driver.MySqlPlugin</ladle.plugin.class>
     <ladle.plugin.drivers>com.mysql.cj.jdbc.Driver,org.mariadb.jdbc.Driver</ladle.plugin.drivers>
     <!-- No value may depend on these, and no table on the size of the heap. -->
     <argLine>

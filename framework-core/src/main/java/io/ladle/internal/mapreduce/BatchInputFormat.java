@@ -75,13 +75,15 @@ public final class BatchInputFormat extends InputFormat<NullWritable, Batch> {
       rows = context.getCounter(COUNTERS, ROWS_READ);
       task =
           ((SinkCommitter) ((MapContext<?, ?, ?, ?>) context).getOutputCommitter()).task(context);
-      task.start(planned.data());
+      TaskRun running = task;
+      running.serve(() -> running.start(planned.data()));
     }
 
     @Override
     public boolean nextKeyValue() throws IOException {
       TaskRun running = Objects.requireNonNull(task);
-      batch = running.read().orElse(null);
+      batch = null;
+      running.serve(() -> batch = running.read().orElse(null));
       Objects.requireNonNull(rows).setValue(running.rowsRead());
       return batch != null;
     }
@@ -106,7 +108,7 @@ public final class BatchInputFormat extends InputFormat<NullWritable, Batch> {
     @Override
     public void close() throws IOException {
       if (task != null) {
-        task.closeReader();
+        task.serve(task::closeReader);
       }
     }
   }

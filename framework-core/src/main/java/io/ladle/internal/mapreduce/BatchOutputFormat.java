@@ -21,12 +21,12 @@ public final class BatchOutputFormat extends OutputFormat<NullWritable, Batch> {
     return new RecordWriter<>() {
       @Override
       public void write(NullWritable key, Batch batch) throws IOException {
-        task.write(batch);
+        task.serve(() -> task.write(batch));
       }
 
       @Override
       public void close(TaskAttemptContext closing) throws IOException {
-        task.closeWriterUnlessWhole();
+        task.serve(task::closeWriterUnlessWhole);
       }
     };
   }

@@ -15,8 +15,10 @@ import io.ladle.internal.spec.Setting;
 import io.ladle.internal.task.Run;
 import io.ladle.internal.task.WorkFolder;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.io.Text;
@@ -58,7 +60,7 @@ public final class ContainerHost implements Host {
     secrets.hadoop().forEach(hadoop::set);
 
     // The plugins last as long as the container does.
-    Extensions plugins = new Plugins(List.of(Path.of(PLUGINS))).extensions();
+    Extensions plugins = shippedPlugins().extensions();
     Cancellation cancellation = new Cancellation();
     ShutdownHookManager.get()
         .addShutdownHook(cancellation::cancel, FileSystem.SHUTDOWN_HOOK_PRIORITY + 1);
@@ -70,6 +72,13 @@ public final class ContainerHost implements Host {
             cancellation,
             json);
     work = new WorkFolder(new org.apache.hadoop.fs.Path(hadoop.getRaw(WORK)), hadoop, json);
+  }
+
+  /** In a container: the plugins, and the extensions of the client's class path. */
+  public static Plugins shippedPlugins() {
+    return Plugins.ofProgram(
+        Stream.of(Path.of(PLUGINS)).filter(Files::exists).toList(),
+        ContainerHost.class.getClassLoader());
   }
 
   /** The application master's contexts lack the job's credentials, and its user has them. */

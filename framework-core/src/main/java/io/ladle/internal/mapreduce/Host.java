@@ -37,6 +37,11 @@ public sealed interface Host permits LocalHost, ContainerHost {
   /** Lets the client know why a step failed. */
   void report(Throwable error);
 
+  /** Passes a task's failure on to Hadoop, unless this host has a better way to end the job. */
+  default void fail(IOException failure) throws IOException {
+    throw failure;
+  }
+
   /**
    * Runs a step. Its failure goes to the client, and to Hadoop's log without its secrets. That
    * includes errors: Hadoop throws one for a full disk.

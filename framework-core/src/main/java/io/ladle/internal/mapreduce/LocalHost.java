@@ -3,6 +3,7 @@ package io.ladle.internal.mapreduce;
 import io.ladle.internal.task.Run;
 import io.ladle.internal.task.WorkFolder;
 import java.io.Closeable;
+import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,15 @@ public final class LocalHost extends ClassLoader implements Host, Closeable {
   @Override
   public void report(Throwable error) {
     run().context().cancellation().cancel(error);
+  }
+
+  /**
+   * The task ends quietly, and the job fails when it comes to publish: Hadoop never stops the
+   * reporting thread of a task that throws.
+   */
+  @Override
+  public void fail(IOException failure) {
+    report(failure);
   }
 
   /** Lets go of the run: one of Hadoop's long-lived threads may have inherited this loader. */

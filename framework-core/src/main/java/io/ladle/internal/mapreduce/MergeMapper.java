@@ -33,7 +33,7 @@ final class MergeMapper extends Mapper<NullWritable, Batch, BytesWritable, Bytes
   protected void map(NullWritable none, Batch batch, Context context)
       throws IOException, InterruptedException {
     TaskRun task = task(context);
-    task.write(batch);
+    task.serve(() -> task.write(batch));
     Schedule.Piece piece = task.piece();
     Run run = task.host().runs().get(piece.table());
     Merge merge = Objects.requireNonNull(run.job().merge());

@@ -27,7 +27,10 @@ final class MergeReducer extends Reducer<BytesWritable, BytesWritable, NullWrita
   @Override
   public void run(Context context) throws IOException {
     TaskRun task = ((SinkCommitter) context.getOutputCommitter()).task(context);
-    Host host = task.host();
+    task.serve(() -> merge(task.host(), context));
+  }
+
+  private void merge(Host host, Context context) throws IOException {
     List<Schedule.Piece> writers = MergeShuffle.writers(host.runs());
     host.guard(
         () -> {

@@ -38,7 +38,8 @@ final class SinkCommitter extends OutputCommitter {
 
   @Override
   public void commitTask(TaskAttemptContext context) throws IOException {
-    task(context).commit();
+    TaskRun running = task(context);
+    running.serve(running::commit);
   }
 
   @Override

@@ -39,6 +39,21 @@ final class TaskRun {
     this.attempt = attempt;
   }
 
+  /** One of Hadoop's calls. */
+  @FunctionalInterface
+  interface Call {
+    void run() throws IOException;
+  }
+
+  /** Makes a call, and leaves it to the host whether Hadoop sees it fail. */
+  void serve(Call call) throws IOException {
+    try {
+      call.run();
+    } catch (IOException failure) {
+      host.fail(failure);
+    }
+  }
+
   void start(String share) throws IOException {
     pieces.addAll(List.of(host.run().json().read(share, Schedule.Piece[].class)));
     openNext();

@@ -49,14 +49,7 @@ final class IsolatingManager extends DefaultPluginManager {
     return new JarPluginLoader(this) {
       @Override
       protected PluginClassLoader createPluginClassLoader(Path jar, PluginDescriptor descriptor) {
-        PluginClassLoader loader =
-            new PluginClassLoader(
-                pluginManager, descriptor, IsolatingManager.class.getClassLoader()) {
-              @Override
-              protected boolean shouldDelegateToParent(String name) {
-                return name.startsWith("io.ladle.api.") || super.shouldDelegateToParent(name);
-              }
-            };
+        PluginClassLoader loader = new IsolatedLoader(pluginManager, descriptor);
         plugins.stream()
             .filter(plugin -> plugin.jar().equals(jar))
             .flatMap(plugin -> plugin.libraries().stream())

@@ -5,6 +5,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.Pluggable;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +25,7 @@ public final class Plugins implements Closeable {
 
   private final PluginManager manager;
   private final Map<PluginJar, List<Pluggable>> loaded = new LinkedHashMap<>();
+  private final List<Pluggable> onClassPath = new ArrayList<>();
   private final List<String> faults = new ArrayList<>();
 
   /** Loads the plugins of folders, of which an earlier one comes first. */
@@ -40,6 +42,30 @@ public final class Plugins implements Closeable {
       } catch (ReflectiveOperationException | RuntimeException | LinkageError broken) {
         faults.add(jar.jar() + " is broken (" + Throwables.getRootCause(broken) + ")");
       }
+    }
+  }
+
+  /**
+   * Loads the plugins of folders that a program names, and after them the extensions on its class
+   * path.
+   *
+   * @throws LadleException if a folder cannot be read
+   */
+  public static Plugins ofProgram(List<Path> folders, ClassLoader classPath) {
+    for (Path folder : folders) {
+      if (!Files.isDirectory(folder)) {
+        throw new LadleException("there is no folder of plugins at " + folder.toAbsolutePath());
+      }
+    }
+    try {
+      List<String> faults = new ArrayList<>();
+      List<Pluggable> found = ClassPathExtensions.find(classPath, faults);
+      Plugins plugins = new Plugins(folders);
+      plugins.onClassPath.addAll(found);
+      plugins.faults.addAll(faults);
+      return plugins;
+    } catch (IOException unreadable) {
+      throw new LadleException("cannot read the plugins: " + unreadable, unreadable);
     }
   }
 
@@ -73,11 +99,15 @@ public final class Plugins implements Closeable {
   }
 
   public Extensions extensions() {
-    return new Extensions(loaded.values().stream().flatMap(List::stream).toList(), faults);
+    return new Extensions(loaded.values().stream().flatMap(List::stream).toList(), faults)
+        .with(onClassPath);
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    for (PluginWrapper plugin : manager.getPlugins()) {
+      ((IsolatedLoader) plugin.getPluginClassLoader()).releaseDrivers();
+    }
     manager.unloadPlugins();
   }
 }

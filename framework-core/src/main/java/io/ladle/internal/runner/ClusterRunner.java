@@ -17,7 +17,6 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobSubmissionFiles;
-import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.security.TokenCache;
 
 /** Runs a job on a cluster, which needs nothing of Ladle's: the job brings its jars and plugins. */
@@ -54,13 +53,11 @@ public final class ClusterRunner implements Runner {
   @Override
   public void submit(Job job) throws IOException, InterruptedException, ClassNotFoundException {
     ContainerHost.store(job, runs, work);
-    // The job's own Jackson, Avro and Guava then come before the cluster's.
-    job.getConfiguration().setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
-    job.getConfiguration().setBoolean(Job.USED_GENERIC_PARSER, true);
     TokenCache.obtainTokensForNamenodes(job.getCredentials(), paths(), job.getConfiguration());
     Path scratch = Files.createTempDirectory("ladle-");
     try {
-      new Shipment(scratch).addTo(job.getConfiguration(), plugins);
+      new Shipment(scratch, plugins, runs.get(0).setting().extensions())
+          .addTo(job.getConfiguration());
       job.submit();
     } finally {
       FileUtil.fullyDelete(scratch.toFile());

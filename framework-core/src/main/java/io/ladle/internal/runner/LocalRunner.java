@@ -64,7 +64,8 @@ public final class LocalRunner implements Runner {
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
     thread.setContextClassLoader(host);
-    try {
+    RunnerMetrics metrics = new RunnerMetrics();
+    try (metrics) {
       job.submit();
     } finally {
       thread.setContextClassLoader(before);

@@ -1,18 +1,28 @@
 package io.ladle.internal.runner;
 
+import com.google.common.collect.Iterables;
+import io.ladle.api.Pluggable;
+import io.ladle.api.dialect.Dialect;
 import io.ladle.internal.mapreduce.ContainerHost;
+import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.PluginJar;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Driver;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -20,11 +30,17 @@ import java.util.zip.Deflater;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.filecache.ClientDistributedCacheManager;
+import org.pf4j.PluginClassLoader;
 
 /**
- * Packs what a container needs beside Hadoop: the engine's jars, and the plugins as one archive.
+ * What a container needs beside Hadoop: the engine's jars, those of the extensions on the client's
+ * class path, and the plugins as one archive.
  */
-final class Shipment {
+public final class Shipment {
 
   /** A class from each jar that tasks may load. Hadoop and the logging come from the cluster. */
   private static final List<String> MARKERS =
@@ -54,22 +70,64 @@ final class Shipment {
           "org.xerial.snappy.Snappy",
           "com.github.luben.zstd.Zstd",
           "io.airlift.compress.Compressor",
+          "org.brotli.dec.BrotliInputStream",
           "org.tukaani.xz.XZ");
 
   private final Path scratch;
+  private final List<Path> libraries = new ArrayList<>();
+  private final Optional<Path> archive;
 
-  /** A shipment that is packed in a folder, which must last until the job has been submitted. */
-  Shipment(Path scratch) {
+  /** Packs a shipment in a folder, which must last until it has been uploaded. */
+  public Shipment(Path scratch, List<PluginJar> plugins, Extensions extensions) throws IOException {
     this.scratch = scratch;
+    Set<Path> places = new LinkedHashSet<>();
+    for (Class<?> type : Iterables.concat(markers(), onClassPath(extensions))) {
+      places.add(placeOf(type));
+    }
+    for (Path place : places) {
+      libraries.add(Files.isDirectory(place) ? jarOf(place) : place);
+    }
+    archive = archive(plugins);
   }
 
-  /** Registers it all with the distributed cache. Hadoop uploads it when the job is submitted. */
-  void addTo(Configuration job, List<PluginJar> plugins) throws IOException {
-    Set<Path> places = new LinkedHashSet<>();
-    MARKERS.forEach(marker -> placeOf(marker).ifPresent(places::add));
-    for (Path place : places) {
-      append(job, "tmpjars", (Files.isDirectory(place) ? jarOf(place) : place).toUri().toString());
+  /** Registers it with a job, for Hadoop to upload when that is submitted. */
+  public void addTo(Configuration job) {
+    isolate(job);
+    libraries.forEach(library -> append(job, "tmpjars", library.toUri().toString()));
+    archive.ifPresent(zip -> append(job, "tmparchives", zip.toUri() + "#" + ContainerHost.PLUGINS));
+  }
+
+  /**
+   * Uploads it to a folder of a job that is being submitted, and has had its own files uploaded.
+   */
+  public void uploadFor(Configuration job, org.apache.hadoop.fs.Path folder) throws IOException {
+    isolate(job);
+    FileSystem fs = folder.getFileSystem(job);
+    for (int i = 0; i < libraries.size(); i++) {
+      Job.addFileToClassPath(upload(libraries.get(i), fs, folder, "ladle-" + i + ".jar"), job, fs);
     }
+    if (archive.isPresent()) {
+      URI zip = upload(archive.get(), fs, folder, "ladle-plugins.zip").toUri();
+      Job.addCacheArchive(URI.create(zip + "#" + ContainerHost.PLUGINS), job);
+    }
+    ClientDistributedCacheManager.determineTimestampsAndCacheVisibilities(job);
+  }
+
+  private static org.apache.hadoop.fs.Path upload(
+      Path file, FileSystem fs, org.apache.hadoop.fs.Path folder, String name) throws IOException {
+    org.apache.hadoop.fs.Path target =
+        fs.makeQualified(new org.apache.hadoop.fs.Path(folder, name));
+    fs.copyFromLocalFile(new org.apache.hadoop.fs.Path(file.toUri()), target);
+    return target;
+  }
+
+  /** The job's own Jackson, Avro and Guava then come before the cluster's. */
+  private static void isolate(Configuration job) {
+    job.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
+    job.setBoolean(Job.USED_GENERIC_PARSER, true);
+  }
+
+  private Optional<Path> archive(List<PluginJar> plugins) throws IOException {
     // Loose jars would land on the container's class path, and lose their own class loaders.
     Map<String, Path> entries = new LinkedHashMap<>();
     for (PluginJar plugin : plugins) {
@@ -80,10 +138,9 @@ final class Shipment {
             String.format(Locale.ROOT, "%s/%04d.jar", plugin.id(), entries.size()), library);
       }
     }
-    if (!entries.isEmpty()) {
-      Path archive = zip(scratch.resolve(ContainerHost.PLUGINS + ".zip"), entries);
-      append(job, "tmparchives", archive.toUri() + "#" + ContainerHost.PLUGINS);
-    }
+    return entries.isEmpty()
+        ? Optional.empty()
+        : Optional.of(zip(scratch.resolve(ContainerHost.PLUGINS + ".zip"), entries));
   }
 
   private static void append(Configuration job, String key, String uri) {
@@ -91,14 +148,42 @@ final class Shipment {
     job.set(key, (earlier.isEmpty() ? "" : earlier + ",") + uri.replace(",", "%2C"));
   }
 
-  private static Optional<Path> placeOf(String className) {
+  private static List<Class<?>> markers() {
+    List<Class<?>> found = new ArrayList<>();
+    for (String name : MARKERS) {
+      try {
+        found.add(Class.forName(name, false, Shipment.class.getClassLoader()));
+      } catch (ClassNotFoundException absent) {
+        // What this program has left out, it cannot need in its tasks.
+      }
+    }
+    return found;
+  }
+
+  /** The extensions that are in no plugin, and the JDBC drivers beside the dialects among them. */
+  private static List<Class<?>> onClassPath(Extensions extensions) {
+    List<Class<?>> found = new ArrayList<>();
+    for (Pluggable extension : extensions.all()) {
+      ClassLoader loader = extension.getClass().getClassLoader();
+      if (!(loader instanceof PluginClassLoader)) {
+        found.add(extension.getClass());
+        if (extension instanceof Dialect) {
+          ServiceLoader.load(Driver.class, loader).stream()
+              .forEach(driver -> found.add(driver.type()));
+        }
+      }
+    }
+    return found;
+  }
+
+  private static Path placeOf(Class<?> type) throws IOException {
+    URL place = type.getProtectionDomain().getCodeSource().getLocation();
     try {
-      Class<?> marker = Class.forName(className, false, Shipment.class.getClassLoader());
-      return Optional.of(
-          Path.of(marker.getProtectionDomain().getCodeSource().getLocation().toURI()));
-    } catch (ClassNotFoundException | URISyntaxException absent) {
-      // What this program has left out, it cannot need in its tasks.
-      return Optional.empty();
+      return Path.of(place.toURI());
+    } catch (URISyntaxException | FileSystemNotFoundException | IllegalArgumentException nested) {
+      throw new IOException(
+          "cannot ship " + place + " to the cluster; put it on the class path as a plain jar",
+          nested);
     }
   }
 
