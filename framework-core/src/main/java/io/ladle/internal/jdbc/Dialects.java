@@ -72,6 +72,7 @@ public final class Dialects {
         + "; "
         + meant.map(name -> "did you mean \"jdbc:" + name + ":\"? If not, ").orElse("")
         + "add the database's dialect to plugins/ or with --plugins"
+        + " (in a program: to the class path, or to the folder in ladle.plugins.dir)"
         + (prefixes.isEmpty() ? "" : ". Those present handle " + String.join(", ", prefixes))
         + extensions.faultNote();
   }

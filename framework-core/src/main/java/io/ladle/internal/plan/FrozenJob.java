@@ -47,6 +47,12 @@ public record FrozenJob(
         runId, source, read, transforms, other, written, splits, false, rejects, pace, null, null);
   }
 
+  /** This job, once a program's own tasks that write to its sink have been counted. */
+  public FrozenJob withTasks(int count) {
+    return new FrozenJob(
+        runId, source, read, transforms, sink, written, count, direct, rejects, pace, move, merge);
+  }
+
   FrozenJob paced(double rowsPerSecond) {
     return new FrozenJob(
         runId,

@@ -1,0 +1,55 @@
+package io.ladle.internal.jdbc.source;
+
+import io.ladle.api.connector.Context;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.Dialect;
+import io.ladle.internal.jdbc.Database;
+import io.ladle.internal.jdbc.Session;
+import io.ladle.internal.jdbc.split.Queries;
+import java.io.IOException;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Counts the rows of planned splits, as of the plan's snapshot if it has one. */
+public final class SplitSizes {
+
+  private static final Schema COUNT = Schema.of(new Column("count", DataType.INT64));
+
+  private SplitSizes() {}
+
+  public static List<Long> count(
+      Database database, ReadPlan plan, List<Queries> splits, Context context) throws IOException {
+    Dialect dialect = database.dialect();
+    try (Session session = database.open(context)) {
+      session.beginReading();
+      if (plan.snapshot() != null) {
+        dialect
+            .snapshots()
+            .orElseThrow()
+            .join(session.connection(), plan.snapshot(), plan.tables());
+      }
+      List<Long> sizes = new ArrayList<>();
+      for (Queries split : splits) {
+        long rows = 0;
+        for (String sql : split.sql()) {
+          String count = "SELECT COUNT(*) FROM (" + sql + ") ladle_c";
+          try (PreparedStatement statement =
+                  dialect.connector().stream(session.connection(), count, COUNT);
+              ResultSet result = statement.executeQuery()) {
+            result.next();
+            rows += result.getLong(1);
+          }
+        }
+        sizes.add(rows);
+      }
+      return sizes;
+    } catch (SQLException e) {
+      throw database.failure("cannot count the rows of " + plan.subject(), e);
+    }
+  }
+}

@@ -1,0 +1,125 @@
+package io.ladle.internal.program;
+
+import com.google.common.io.Closer;
+import io.ladle.api.LadleException;
+import io.ladle.api.data.Schema;
+import io.ladle.internal.row.Cells;
+import io.ladle.internal.task.Attempt;
+import io.ladle.internal.task.AttemptWriter;
+import io.ladle.internal.task.WorkFolder;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one attempt of a program's task writes. Hadoop closes a record writer on failure too, so the
+ * rows count only when the committer asks.
+ */
+public final class AttemptOutput implements Closeable {
+
+  private record Open(AttemptWriter writer, Batcher rows) {}
+
+  private final Closer held = Closer.create();
+  private final Thread owner = Thread.currentThread();
+  private final OutputRun output;
+
+  /** Nothing if an earlier attempt has done the task's work. */
+  private final Optional<Open> open;
+
+  private @Nullable IOException failure;
+
+  /** The output of an attempt, which its record writer and its committer share. */
+  public static AttemptOutput of(TaskAttemptContext task) throws IOException {
+    JobSession session = OutputRun.session(task);
+    TaskAttemptID id = task.getTaskAttemptID();
+    if (!OutputRun.writes(task, id)) {
+      throw new IOException("in a job that has reducers, only they can write to Ladle's output");
+    }
+    AttemptOutput known = session.attempts.get(id);
+    if (known == null) {
+      // The local runner goes on to a thread's next task with no word that the last one failed.
+      session.attempts.values().stream()
+          .filter(earlier -> earlier.owner.equals(Thread.currentThread()))
+          .forEach(JobSession::release);
+      known = new AttemptOutput(OutputRun.of(task), id.getTaskID().getId(), id.getId());
+      session.attempts.put(id, known);
+    }
+    return known;
+  }
+
+  private AttemptOutput(OutputRun output, int task, int attempt) throws IOException {
+    this.output = output;
+    try {
+      open = output.half().inWorker(() -> open(task, attempt));
+    } catch (IOException unopened) {
+      JobSession.release(held);
+      throw unopened;
+    }
+  }
+
+  private Optional<Open> open(int task, int attempt) throws IOException {
+    if (attempt > 0
+        && output.work().hasWinner(new WorkFolder.Task(output.run().job().runId(), task))) {
+      return Optional.empty();
+    }
+    if (attempt > 0 && output.run().job().direct()) {
+      throw new LadleException("task " + task + " was lost, and this sink cannot take it twice");
+    }
+    Attempt context = held.register(new Attempt(output.run(), task, attempt, "{}"));
+    AttemptWriter writer = held.register(new AttemptWriter(context));
+    return Optional.of(new Open(writer, new Batcher(output.run().job(), context, writer)));
+  }
+
+  /** The columns that the program said it would write. */
+  Schema schema() {
+    return output.run().job().read();
+  }
+
+  public synchronized void write(Cells row) throws IOException {
+    step(running -> running.rows().add(row));
+  }
+
+  /** Hands the rows in, and frees what the attempt holds. */
+  synchronized void commit() throws IOException {
+    try (held) {
+      step(running -> running.writer().commit(running.rows().finish(), output.work()));
+    }
+  }
+
+  @FunctionalInterface
+  private interface Step {
+    void run(Open running) throws IOException;
+  }
+
+  /** A failure may have cost rows that were written before, so a program cannot catch it away. */
+  private void step(Step step) throws IOException {
+    if (failure != null) {
+      throw failure;
+    }
+    try {
+      if (open.isPresent()) {
+        output
+            .half()
+            .inWorker(
+                () -> {
+                  step.run(open.get());
+                  return this;
+                });
+      }
+    } catch (IOException failed) {
+      failure = failed;
+      throw failed;
+    }
+  }
+
+  @Override
+  public synchronized void close() throws IOException {
+    if (failure == null) {
+      failure = new IOException("the attempt has been given up");
+    }
+    held.close();
+  }
+}

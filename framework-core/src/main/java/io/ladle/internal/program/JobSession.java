@@ -1,0 +1,182 @@
+package io.ladle.internal.program;
+
+import io.ladle.api.connector.Lease;
+import io.ladle.internal.mapreduce.ContainerHost;
+import io.ladle.internal.plan.Cancellation;
+import io.ladle.internal.plugin.Plugins;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.security.Credentials;
+import org.apache.hadoop.util.ShutdownHookManager;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What one process holds for a program's job: its plugins, its leases and its open attempts.
+ *
+ * <p>Hadoop makes each format, reader and committer anew and gives them no object to share, nor
+ * tells an InputFormat that the job has ended. So a session is kept by a thread, which they find by
+ * the job's folder, and which ends with the job. Nothing static outlives it.
+ */
+final class JobSession implements Closeable {
+
+  /** The property that names the folders of plugins. */
+  static final String PLUGIN_FOLDERS = "ladle.plugins.dir";
+
+  /** Set on a job that takes Ladle's jars and plugins to a cluster. */
+  static final String SHIPPED = "ladle.shipped";
+
+  private static final Logger LOG = LoggerFactory.getLogger(JobSession.class);
+
+  final Plugins plugins;
+  final Cancellation cancellation = new Cancellation();
+
+  /** A copy of the job's: the local runner hands them over only after it has started the job. */
+  final Credentials credentials = new Credentials();
+
+  final List<Lease> leases = new CopyOnWriteArrayList<>();
+  final Map<TaskAttemptID, AttemptOutput> attempts = new ConcurrentHashMap<>();
+
+  private JobSession(Plugins plugins) {
+    this.plugins = plugins;
+  }
+
+  /** A session that belongs to no running job, for the caller to close. */
+  static JobSession open(Configuration hadoop) {
+    List<Path> folders =
+        hadoop.getTrimmedStringCollection(PLUGIN_FOLDERS).stream().map(Path::of).toList();
+    return new JobSession(Plugins.ofProgram(folders, hadoop.getClassLoader()));
+  }
+
+  /** The folder that Hadoop makes for a job as it is submitted, and removes when it has ended. */
+  static Optional<String> folder(Configuration hadoop) {
+    return Optional.ofNullable(hadoop.get(MRJobConfig.MAPREDUCE_JOB_DIR));
+  }
+
+  /** The session of a job that has a folder, in the process that submits it. */
+  static JobSession ofClient(Configuration hadoop) throws IOException {
+    Optional<JobSession> known = find(hadoop);
+    if (known.isPresent()) {
+      return known.get();
+    }
+    JobEnd end = new JobEnd(hadoop);
+    try {
+      return open(hadoop).keep(hadoop, Optional.of(end));
+    } catch (RuntimeException unopened) {
+      end.close();
+      throw unopened;
+    }
+  }
+
+  /** The session of a job that has a folder, in a process that runs its tasks or its committer. */
+  static JobSession ofWorker(Configuration hadoop) throws IOException {
+    if (!hadoop.getBoolean(SHIPPED, false)) {
+      return ofClient(hadoop);
+    }
+    return find(hadoop)
+        .orElseGet(
+            () -> {
+              JobSession session = new JobSession(ContainerHost.shippedPlugins());
+              ShutdownHookManager.get()
+                  .addShutdownHook(
+                      session.cancellation::cancel, FileSystem.SHUTDOWN_HOOK_PRIORITY + 1);
+              return session.keep(hadoop, Optional.empty());
+            });
+  }
+
+  private static Optional<JobSession> find(Configuration hadoop) {
+    String folder = folder(hadoop).orElseThrow();
+    return Thread.getAllStackTraces().keySet().stream()
+        .filter(Keeper.class::isInstance)
+        .map(Keeper.class::cast)
+        .filter(keeper -> keeper.folder.equals(folder))
+        .map(Keeper::session)
+        .findAny();
+  }
+
+  /** Keeps the session until the job ends, or else for as long as the process lasts. */
+  private JobSession keep(Configuration hadoop, Optional<JobEnd> end) {
+    Keeper keeper = new Keeper(folder(hadoop).orElseThrow(), end);
+    keeper.setDaemon(true);
+    keeper.start();
+    return this;
+  }
+
+  /** Ends the attempts that Hadoop has given up without a word. */
+  void abandonAttempts() {
+    attempts.values().forEach(JobSession::release);
+    attempts.clear();
+  }
+
+  /** Lets go of something whose loss cannot change the outcome. */
+  static void release(Closeable held) {
+    try {
+      held.close();
+    } catch (IOException | RuntimeException failed) {
+      LOG.warn("Something could not be released: {}", failed.getClass().getName());
+    }
+  }
+
+  @Override
+  public void close() {
+    abandonAttempts();
+    leases.forEach(JobSession::release);
+    plugins.close();
+  }
+
+  private final class Keeper extends Thread {
+    private static final long RENEW_MILLIS = 1000;
+
+    private final String folder;
+    private final Optional<JobEnd> end;
+
+    Keeper(String folder, Optional<JobEnd> end) {
+      super("ladle-job-session");
+      this.folder = folder;
+      this.end = end;
+    }
+
+    JobSession session() {
+      return JobSession.this;
+    }
+
+    @Override
+    public void run() {
+      long pause = end.map(JobEnd::pollMillis).orElse(RENEW_MILLIS);
+      try {
+        for (long waited = pause; end.filter(JobEnd::hasCome).isEmpty(); waited += pause) {
+          Thread.sleep(pause);
+          if (waited % RENEW_MILLIS == 0) {
+            leases.forEach(this::renew);
+          }
+        }
+      } catch (InterruptedException stopped) {
+        LOG.warn("The job's snapshot and plugins are let go, since their thread was interrupted");
+      } finally {
+        end.ifPresent(JobSession::release);
+        close();
+      }
+    }
+
+    /** Tasks that hold a lost snapshot still read it, and those that come too late fail. */
+    private void renew(Lease lease) {
+      try {
+        lease.renew();
+      } catch (IOException | RuntimeException lost) {
+        LOG.warn("Tasks that start from now on may fail: {}", lost.getMessage());
+        leases.remove(lease);
+        release(lease);
+      }
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package io.ladle.internal.program;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
+import io.ladle.api.job.JobSpec;
+import io.ladle.internal.plan.FrozenJob;
+import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.PlainJson;
+import io.ladle.internal.plan.Schedule;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.ref.Cleaner;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileUtil;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A program's sink: how it is planned on the client, for either of Hadoop's APIs. */
+public sealed class Output permits DbOutput {
+
+  /**
+   * What the committer and the tasks are given.
+   *
+   * @param job the plan, whose number of tasks is not yet known
+   * @param db whether the sink is a {@link DbOutput}
+   */
+  record Planned(FrozenJob job, boolean db) {}
+
+  static final String PLAN = "ladle.output.plan";
+  private static final String SCHEMA = "ladle.output.schema";
+  private static final Logger LOG = LoggerFactory.getLogger(Output.class);
+
+  /** The sink that the program has built and {@linkplain #store stored}. */
+  public Output() {}
+
+  /** Gives a job its sink, and the columns of the rows that it will write. */
+  public static void store(JobContext job, JobSpec.Part sink, Schema schema) {
+    Side.SINK.store(job, sink);
+    try {
+      job.getConfiguration().set(SCHEMA, new PlainJson().write(schema));
+    } catch (IOException unwritable) {
+      throw new UncheckedIOException(unwritable);
+    }
+  }
+
+  /** The sink's keys. */
+  Map<String, Object> keys(Vault vault) {
+    return Side.SINK.stored(vault);
+  }
+
+  /** The columns that the program writes, given those of a target that exists. */
+  Schema columns(Configuration hadoop, List<Column> expected) {
+    try {
+      return new PlainJson().read(hadoop.getRaw(SCHEMA), Schema.class);
+    } catch (IOException unreadable) {
+      throw new UncheckedIOException(unreadable);
+    }
+  }
+
+  /** Plans the sink of a job that is being submitted, and changes nothing at the target. */
+  public final void plan(JobContext job) throws IOException {
+    Configuration hadoop = job.getConfiguration();
+    try (JobSession session = JobSession.open(hadoop)) {
+      HalfJob half = new HalfJob(Side.SINK, job, session, expected -> columns(hadoop, expected));
+      half.onClient(
+          () -> {
+            JobSpec spec = half.parse(keys(half.vault), Optional.empty());
+            try (Schedule planned = half.plan(spec, OptionalInt.empty())) {
+              configure(half, planned.tables().get(0));
+              return planned;
+            }
+          });
+    }
+  }
+
+  private void configure(HalfJob half, JobPlan plan) throws IOException {
+    if (plan.frozen().merge() != null) {
+      throw new InvalidJobException(
+          "$.sink.mode", "merge needs a shuffle of its own; run it with io.ladle.Ladle");
+    }
+    LOG.info(
+        "Writing {}, {}. {}", plan.sink().subject(), plan.sink().facts(), plan.sink().guarantee());
+    plan.warnings().forEach(LOG::warn);
+    Configuration hadoop = half.vault.hadoop();
+    hadoop.set(PLAN, half.json.write(new Planned(plan.frozen(), this instanceof DbOutput)));
+    if (plan.frozen().direct()) {
+      boolean reduces = hadoop.getInt(MRJobConfig.NUM_REDUCES, 1) > 0;
+      hadoop.setInt(MRJobConfig.MR_AM_MAX_ATTEMPTS, 1);
+      hadoop.setInt(reduces ? MRJobConfig.REDUCE_MAX_ATTEMPTS : MRJobConfig.MAP_MAX_ATTEMPTS, 1);
+      hadoop.setBoolean(
+          reduces ? MRJobConfig.REDUCE_SPECULATIVE : MRJobConfig.MAP_SPECULATIVE, false);
+    }
+    half.secure(plan.frozen().sink());
+    if (half.needsShipment()) {
+      ship(half);
+    }
+  }
+
+  /**
+   * Hadoop uploads the files later, and says nothing then, so they last as long as the job does.
+   */
+  private static void ship(HalfJob half) throws IOException {
+    Path scratch = Files.createTempDirectory("ladle-");
+    Cleaner.create().register(half.vault.hadoop(), () -> FileUtil.fullyDelete(scratch.toFile()));
+    half.pack(scratch).addTo(half.vault.hadoop());
+    try (Stream<Path> files = Files.walk(scratch)) {
+      files.forEach(file -> file.toFile().deleteOnExit());
+    }
+  }
+}

@@ -1,0 +1,53 @@
+package io.ladle.internal.program;
+
+import io.ladle.internal.plan.FrozenJob;
+import io.ladle.internal.task.Run;
+import io.ladle.internal.task.WorkFolder;
+import java.io.IOException;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.mapreduce.JobContext;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.TaskAttemptID;
+import org.apache.hadoop.mapreduce.TaskType;
+
+/**
+ * The run of a program's sink, as a task or the committer sees it. Its work folder lies in the
+ * job's own, which Hadoop keeps across application masters and removes at the very end.
+ */
+record OutputRun(HalfJob half, Run run, WorkFolder work) {
+
+  static OutputRun of(JobContext job) throws IOException {
+    Configuration hadoop = job.getConfiguration();
+    HalfJob half = new HalfJob(Side.SINK, job, session(job));
+    return half.inWorker(
+        () -> {
+          Output.Planned planned = half.json.read(hadoop.getRaw(Output.PLAN), Output.Planned.class);
+          int reduces = job.getNumReduceTasks();
+          FrozenJob frozen =
+              planned
+                  .job()
+                  .withTasks(reduces > 0 ? reduces : hadoop.getInt(MRJobConfig.NUM_MAPS, 0));
+          Output output = planned.db() ? new DbOutput() : new Output();
+          Run run = half.thaw(frozen, output.keys(half.vault));
+          Path folder = new Path(JobSession.folder(hadoop).orElseThrow(), "ladle-work");
+          return new OutputRun(
+              half, run, new WorkFolder(folder, run.setting().hadoop(), half.json));
+        });
+  }
+
+  static JobSession session(JobContext job) throws IOException {
+    Configuration hadoop = job.getConfiguration();
+    if (hadoop.getRaw(Output.PLAN) == null || JobSession.folder(hadoop).isEmpty()) {
+      throw new IOException(
+          "Ladle's OutputFormat works only as the main output of a job that Hadoop's own client"
+              + " submits, and with its own committer");
+    }
+    return JobSession.ofWorker(hadoop);
+  }
+
+  /** Whether an attempt is at one of the tasks that write the job's output. */
+  static boolean writes(JobContext job, TaskAttemptID attempt) {
+    return attempt.getTaskType() == (job.getNumReduceTasks() > 0 ? TaskType.REDUCE : TaskType.MAP);
+  }
+}

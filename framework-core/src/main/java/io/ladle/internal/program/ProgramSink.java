@@ -1,0 +1,77 @@
+package io.ladle.internal.program;
+
+import io.ladle.api.connector.BatchWriter;
+import io.ladle.api.connector.Context;
+import io.ladle.api.connector.Explanation;
+import io.ladle.api.connector.Lease;
+import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.PublishContext;
+import io.ladle.api.connector.Sink;
+import io.ladle.api.connector.SinkPlan;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Schema;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Stands for a program's Mapper as the sink of a plan, so that its source is planned as any other.
+ */
+final class ProgramSink implements Sink<Blank, Blank> {
+
+  @Override
+  public String name() {
+    return ProgramSource.NAME;
+  }
+
+  @Override
+  public String description() {
+    return "The Mapper of a hand-written job";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return List.of();
+  }
+
+  @Override
+  public Class<Blank> planType() {
+    return Blank.class;
+  }
+
+  @Override
+  public Class<Blank> receiptType() {
+    return Blank.class;
+  }
+
+  @Override
+  public SinkPlan<Blank> plan(Options options, Schema input, PlanContext context) {
+    return new SinkPlan<>(
+        input, new Blank(), new Explanation("the program", Map.of(), "", List.of()));
+  }
+
+  @Override
+  public Lease prepare(Options options, Blank plan, Context context) {
+    throw onlyPlans();
+  }
+
+  @Override
+  public BatchWriter<Blank> write(Options options, Blank plan, Schema schema, TaskContext context) {
+    throw onlyPlans();
+  }
+
+  @Override
+  public void publish(Options options, Blank plan, List<Blank> receipts, PublishContext context) {
+    throw onlyPlans();
+  }
+
+  @Override
+  public boolean settle(Options options, Blank plan, Context context) {
+    throw onlyPlans();
+  }
+
+  private static IllegalStateException onlyPlans() {
+    return new IllegalStateException("a program takes its rows itself");
+  }
+}
