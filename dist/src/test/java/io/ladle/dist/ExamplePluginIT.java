@@ -1,0 +1,190 @@
+package io.ladle.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ladle.dist.harness.Cluster;
+import io.ladle.dist.harness.Command;
+import io.ladle.dist.harness.Distribution;
+import io.ladle.dist.harness.Jobs;
+import io.ladle.dist.harness.Outcome;
+import io.ladle.dist.harness.Running;
+import io.ladle.dist.harness.Shared;
+import io.ladle.dist.harness.Sql;
+import io.ladle.testkit.TestDatabase;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Builds examples/plugin against the distribution's API alone, and runs its four extensions. */
+@ExtendWith(Shared.class)
+final class ExamplePluginIT {
+  private static final Path EXAMPLE = Path.of("../examples/plugin").toAbsolutePath();
+  private static final String BIN = System.getProperty("java.home") + "/bin/";
+  private static final String TOKEN = "token-" + UUID.randomUUID();
+  private static final String SALT = "salt-" + UUID.randomUUID();
+  private static final String DOMAIN = "{\"type\": \"domain\", \"column\": \"email\"}";
+
+  @TempDir static Path folder;
+  private static Running server;
+  private static String url;
+  private static TestDatabase database;
+
+  @BeforeAll
+  static void buildThePluginAndStartItsServer(Distribution ladle) throws Exception {
+    List<String> javac =
+        new ArrayList<>(
+            List.of(BIN + "javac", "-Xlint:all,-processing", "-Werror", "-d", "classes", "-cp"));
+    try (Stream<Path> jars = Files.list(ladle.home().resolve("lib"));
+        Stream<Path> sources = Files.walk(EXAMPLE.resolve("src/main/java"))) {
+      javac.add(
+          jars.filter(
+                  jar -> jar.getFileName().toString().matches("(framework-api|pf4j|jspecify)-.*"))
+              .map(Path::toString)
+              .collect(Collectors.joining(":")));
+      sources.filter(Files::isRegularFile).forEach(source -> javac.add(source.toString()));
+    }
+    new Command(folder, javac.toArray(String[]::new)).run().succeeded();
+    Files.createDirectory(folder.resolve("plugins"));
+    new Command(
+            folder,
+            BIN + "jar",
+            "cfm",
+            "plugins/example.jar",
+            EXAMPLE + "/src/main/resources/META-INF/MANIFEST.MF",
+            "-C",
+            "classes",
+            ".")
+        .run()
+        .succeeded();
+
+    Path printed = Files.createFile(folder.resolve("url"));
+    server =
+        new Command(folder, BIN + "java", EXAMPLE + "/LogServer.java", "0")
+            .under("sh", "-c", "exec \"$@\" > url", "sh")
+            .with("TOKEN", TOKEN)
+            .start();
+    server.awaitMoment("the server listens", () -> Files.readString(printed).endsWith("\n"));
+    url = Files.readString(printed).strip();
+
+    database = TestDatabase.postgres();
+    database.execute(
+        """
+        CREATE TABLE people AS SELECT n AS id, nullif('p' || n || '@Host' || n % 5, 'p3@Host3') AS email,
+          (ARRAY['', NULL, E'Zoë & co = 100%\\n'])[n % 3 + 1] AS note, n / 8.0 AS amount, 'x' || n AS card
+        FROM generate_series(1, 5000) n""");
+  }
+
+  @AfterAll
+  static void stopTheServers() throws IOException {
+    server.close();
+    database.close();
+  }
+
+  private static String log(String name) {
+    return "{\"type\": \"log\", \"url\": \"%s\", \"token\": \"${env:TOKEN}\", \"log\": \"%s\"}"
+        .formatted(url, name);
+  }
+
+  private static Command job(
+      Distribution ladle, String source, String transforms, String sink, int tasks)
+      throws IOException {
+    String job =
+        "{\"source\": %s, \"transforms\": [%s], \"sink\": %s, \"tasks\": %d}"
+            .formatted(source, transforms, sink, tasks);
+    return ladle.job(folder, job, "--plugins", "plugins").with("TOKEN", TOKEN);
+  }
+
+  @Test
+  void rowsPassThroughEveryExtensionLocally(Distribution ladle) throws Exception {
+    passThroughEveryExtension(ladle, "locally", folder + "/files", command -> command);
+  }
+
+  @Test
+  void rowsPassThroughEveryExtensionOnYarnWhichSeesNoSecret(Distribution ladle, Cluster cluster)
+      throws Exception {
+    passThroughEveryExtension(
+        ladle,
+        "on_yarn",
+        "/example-plugin",
+        command -> command.with("HADOOP_CONF_DIR", cluster.confDir()));
+
+    assertThat(cluster.filesUnder("/example-plugin")).anyMatch(file -> file.endsWith(".form"));
+    assertThat(cluster.files())
+        .filteredOn(
+            file -> file.toString().matches(".*/(syslog|stdout|stderr|daemons.log|job.*\\.xml)"))
+        .isNotEmpty()
+        .noneMatch(ExamplePluginIT::holdsASecret);
+  }
+
+  private static boolean holdsASecret(Path file) {
+    try {
+      String content = Files.readString(file, StandardCharsets.ISO_8859_1);
+      return content.contains(TOKEN) || content.contains(SALT);
+    } catch (NoSuchFileException removedByTheCluster) {
+      return false;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A table goes to a log, the log to two files, and those in three splits to a table. */
+  private static void passThroughEveryExtension(
+      Distribution ladle, String name, String path, UnaryOperator<Command> where) throws Exception {
+    database.execute(
+        "CREATE EXTENSION IF NOT EXISTS pgcrypto",
+        "CREATE TABLE " + name + " (LIKE people, domain text)");
+    String hash = ", {\"type\": \"hash\", \"columns\": \"card\", \"salt\": \"" + SALT + "\"}";
+
+    where
+        .apply(
+            job(ladle, Jobs.jdbc(database, "\"table\": \"people\""), DOMAIN + hash, log(name), 2))
+        .run()
+        .succeeded();
+    where.apply(job(ladle, log(name), "", Jobs.file(path, "form"), 2)).run().succeeded();
+    Outcome load =
+        where
+            .apply(
+                job(
+                    ladle,
+                    "{\"type\": \"file\", \"path\": \"" + path + "\"}",
+                    "",
+                    Jobs.jdbc(database, "\"table\": \"" + name + "\""),
+                    3))
+            .run()
+            .succeeded();
+
+    assertThat(load.json().get("tasks")).hasSize(3);
+    String expected =
+        "SELECT id, email, note, amount, encode(hmac(card, '%s', 'sha256'), 'hex'), lower(split_part(email, '@', 2)) FROM people"
+            .formatted(SALT);
+    assertThat(Sql.number(database, Sql.difference(expected, "TABLE " + name))).isZero();
+  }
+
+  @Test
+  void aBadRowFailsTheJobAndLeavesTheLogEmpty(Distribution ladle) throws Exception {
+    String source =
+        Jobs.jdbc(
+            database,
+            "\"query\": \"SELECT id, CASE id WHEN 4999 THEN 'nobody' ELSE email END AS email FROM people\", \"split\": {\"by\": \"id\"}");
+
+    assertThat(job(ladle, source, DOMAIN, log("failed"), 4).run().exited(1).err())
+        .contains("the address has no @", "4999,nobody");
+
+    assertThat(job(ladle, log("failed"), "", Jobs.file("none", "csv"), 1).run().exited(2).err())
+        .contains("$.source.log: has no lines");
+  }
+}
