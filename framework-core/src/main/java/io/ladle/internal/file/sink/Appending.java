@@ -71,6 +71,28 @@ final class Appending {
     return columns.stream().map(Manifest.Field::of).toList();
   }
 
+  /**
+   * The table that holds the folder's rows, in whatever way they were written, and the new ones.
+   */
+  Manifest.Table rewritten(Manifest.Table added) {
+    List<Manifest.Field> columns =
+        folder
+            .table()
+            .map(old -> join(old, added).columns())
+            .orElseGet(
+                () ->
+                    added.columns().stream()
+                        .map(
+                            field ->
+                                new Manifest.Field(
+                                    field.name(),
+                                    field.type(),
+                                    field.nullable() || !folder.entries().isEmpty(),
+                                    field.origin()))
+                        .toList());
+    return added.with(columns, added.key());
+  }
+
   /** What is true of a table's old rows and of the new. */
   static Manifest.Table join(Manifest.Table old, Manifest.Table added) {
     if (added.equals(Manifest.Table.NONE)) {

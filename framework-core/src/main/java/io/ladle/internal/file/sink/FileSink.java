@@ -18,6 +18,7 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.format.Format;
+import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
@@ -26,6 +27,7 @@ import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
+import io.ladle.internal.merge.Merging;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.position.Move;
 import io.ladle.internal.position.PositionKeeper;
@@ -63,6 +65,7 @@ public final class FileSink
    * @param workspace the run's hidden folder
    * @param sync whether the files must be on disk before the commit, since others go with it
    * @param table how the new files are written
+   * @param basis for a merge, a hash of the list of files that it reads, or empty if there are none
    */
   public record Plan(
       String target,
@@ -70,7 +73,23 @@ public final class FileSink
       Mode mode,
       FileNames names,
       boolean sync,
-      Manifest.Table table) {}
+      Manifest.Table table,
+      String basis)
+      implements Merging {
+    @Override
+    public List<String> mergeKey() {
+      return mode == Mode.MERGE ? table.key() : List.of();
+    }
+
+    @Override
+    public Optional<JobSpec.Part> storedRows() {
+      Map<String, Object> keys = new LinkedHashMap<>(table.options());
+      keys.putAll(Map.of("path", target, "format", table.format(), "maxValueSize", "1GB"));
+      return basis.isEmpty()
+          ? Optional.empty()
+          : Optional.of(new JobSpec.Part("file", Options.of(keys)));
+    }
+  }
 
   /**
    * One file of an attempt.
@@ -154,7 +173,7 @@ public final class FileSink
         && (options.get(MODE) == Mode.CREATE || options.get(MODE) == Mode.OVERWRITE)) {
       problems.add(
           MODE.name(),
-          "an incremental job adds to the rows of its earlier runs; remove this, or use \"append\"");
+          "an incremental job adds to the rows of its earlier runs; use \"append\" or \"merge\"");
     } else if (options.has(MODE)) {
       return options;
     }
@@ -169,12 +188,14 @@ public final class FileSink
 
   @Override
   public Optional<List<String>> replacesBy(Options options) {
-    return Optional.empty();
+    return options.get(MODE) == Mode.MERGE
+        ? Optional.of(options.find(SinkKeys.KEY).orElse(List.of()))
+        : Optional.empty();
   }
 
   @Override
   public List<Column> expected(Options options, Context context) throws IOException {
-    if (options.get(MODE) != Mode.APPEND) {
+    if (options.get(MODE) != Mode.APPEND && options.get(MODE) != Mode.MERGE) {
       return List.of();
     }
     Path target = target(options);
@@ -194,12 +215,23 @@ public final class FileSink
     refuse(rules.refusal(fs, target, mode), context);
     boolean exists = fs.exists(target);
     Manifest.Table table = table(format, options, input, context);
-    if (mode == Mode.APPEND) {
-      Appending appending = new Appending(formats, fs, DataFolder.read(fs, target));
+    if (mode == Mode.MERGE && table.key().isEmpty()) {
+      throw context.invalid(
+          SinkKeys.KEY.name(),
+          "merge matches rows by a key, and the source has no primary key; name the key's columns here");
+    }
+    String basis = "";
+    if (mode == Mode.APPEND || mode == Mode.MERGE) {
+      DataFolder folder = DataFolder.read(fs, target);
+      Appending appending = new Appending(formats, fs, folder);
       boolean incremental = Tracker.of(context).move().isPresent();
-      table = table.with(appending.asStored(input, incremental), table.key());
+      table = table.with(appending.asStored(input, incremental || mode == Mode.MERGE), table.key());
       refuse(appending.refusal(table), context);
       appending.checkForeign(table, configuration);
+      if (mode == Mode.MERGE) {
+        basis = TargetRules.basis(fs, folder);
+        table = appending.rewritten(table);
+      }
     } else if (exists) {
       refuse(TargetRules.refusalOfInput(target, context.inputs()), context);
     }
@@ -210,8 +242,9 @@ public final class FileSink
             workspace.toString(),
             mode,
             options.get(SinkKeys.FILE_NAMES),
-            exists && mode == Mode.OVERWRITE,
-            table);
+            exists && mode != Mode.APPEND,
+            table,
+            basis);
     Map<String, Column> stored = Maps.uniqueIndex(table.schema().columns(), Column::name);
     Schema schema = new Schema(input.names().stream().map(stored::get).toList(), table.key());
     return new SinkPlan<>(schema, plan, explain(target, plan, exists, format.suffix(options)));
@@ -244,6 +277,9 @@ public final class FileSink
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("format", plan.table().format());
     facts.put("mode", Option.spelling(plan.mode()));
+    if (plan.mode() == Mode.MERGE) {
+      facts.put("key", String.join(", ", plan.mergeKey()));
+    }
     String folders =
         plan.table().partitionBy().stream()
             .map(column -> Partitions.escape(column) + "=*/")

@@ -35,7 +35,8 @@ record FolderPositions(FileSystem fs, Path target, TargetRules rules) implements
             Mode.APPEND,
             FileNames.UNIQUE,
             false,
-            Manifest.Table.NONE);
+            Manifest.Table.NONE,
+            "");
     Recovery recovery = new Recovery(fs, target);
     recovery.sweep();
     Lease lease = run.create();

@@ -7,5 +7,7 @@ public enum Mode {
   /** It is removed, once the new data is whole. */
   OVERWRITE,
   /** It stays, beside the new. */
-  APPEND
+  APPEND,
+  /** It is written anew with the new rows, each in place of any that has its key. */
+  MERGE
 }

@@ -1,5 +1,8 @@
 package io.ladle.internal.file.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
@@ -13,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -60,7 +64,7 @@ final class TargetRules {
     }
     return switch (mode) {
       case CREATE -> Optional.of(exists(target));
-      case OVERWRITE -> refusalToOverwrite(fs, target);
+      case OVERWRITE, MERGE -> refusalToOverwrite(fs, target);
       case APPEND -> Optional.empty();
     };
   }
@@ -155,9 +159,29 @@ final class TargetRules {
   Optional<String> refusalToPublish(FileSystem fs, DataFolder folder, FileSink.Plan plan)
       throws IOException {
     Optional<String> refusal = refusal(fs, folder.path(), plan.mode());
+    if (plan.mode() == Mode.MERGE && !basis(fs, folder).equals(plan.basis())) {
+      return Optional.of("its files are no longer those that were merged; run the job again");
+    }
     return refusal.isPresent() || plan.mode() != Mode.APPEND
         ? refusal
         : new Appending(formats, fs, folder).refusal(plan.table());
+  }
+
+  /** A hash of the names, sizes and times of a folder's data files, or empty if it has none. */
+  static String basis(FileSystem fs, DataFolder folder) throws IOException {
+    String files =
+        folder.committed(fs).entrySet().stream()
+            .filter(file -> file.getValue().isFile())
+            .map(
+                file ->
+                    file.getKey()
+                        + " "
+                        + file.getValue().getLen()
+                        + " "
+                        + file.getValue().getModificationTime())
+            .sorted()
+            .collect(Collectors.joining("\n"));
+    return files.isEmpty() ? "" : Hashing.sha256().hashString(files, UTF_8).toString();
   }
 
   /** The files that an overwrite removes: the data, with its checksums and summaries. */

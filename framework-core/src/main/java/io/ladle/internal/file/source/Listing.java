@@ -11,6 +11,7 @@ import java.nio.file.AccessDeniedException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -119,7 +120,12 @@ final class Listing {
     } else {
       String prefix = name;
       first = first.isPresent() ? first : Optional.ofNullable(manifests.get(top));
-      table.get().subMap(prefix, prefix + Character.MAX_VALUE).values().forEach(this::accept);
+      // The files of earlier runs come first, so that the last row of a key is its newest.
+      table.get().subMap(prefix, prefix + Character.MAX_VALUE).values().stream()
+          .sorted(
+              Comparator.comparing(
+                  entry -> DataFolder.runOf(entry.file().getPath().getName()).orElse("")))
+          .forEach(this::accept);
       for (String gone : missing.getOrDefault(top, Set.of())) {
         if (gone.startsWith(prefix)) {
           lost.add(Locations.show(Locations.child(top, gone)));

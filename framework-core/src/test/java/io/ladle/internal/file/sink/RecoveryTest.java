@@ -85,7 +85,7 @@ class RecoveryTest {
         new Manifest.Table(
             "text", Map.of(), columns, List.of(), partition.isEmpty() ? List.of() : List.of("k"));
     FileSink.Plan plan =
-        new FileSink.Plan(target.toString(), root.toString(), how, names, false, table);
+        new FileSink.Plan(target.toString(), root.toString(), how, names, false, table, "");
     return new Staged(root, plan, files, lease);
   }
 
