@@ -32,18 +32,16 @@ final class MergeReducer extends Reducer<BytesWritable, BytesWritable, NullWrita
 
   private void merge(Host host, Context context) throws IOException {
     List<Schedule.Piece> writers = MergeShuffle.writers(host.runs());
-    task.serve(
-        () ->
-            host.guard(
-                () -> {
-                  advance(context);
-                  for (int writer = context.getTaskAttemptID().getTaskID().getId();
-                      writer < writers.size();
-                      writer += context.getNumReduceTasks()) {
-                    write(host, writers.get(writer), writer, context);
-                  }
-                  return this;
-                }));
+    host.guard(
+        () -> {
+          advance(context);
+          for (int writer = context.getTaskAttemptID().getTaskID().getId();
+              writer < writers.size();
+              writer += context.getNumReduceTasks()) {
+            write(host, writers.get(writer), writer, context);
+          }
+          return this;
+        });
   }
 
   private void write(Host host, Schedule.Piece piece, int number, Context context)
