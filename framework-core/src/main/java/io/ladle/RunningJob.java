@@ -8,6 +8,7 @@ import io.ladle.api.PartialLoadException;
 import io.ladle.api.UnknownOutcomeException;
 import io.ladle.api.job.JobReport;
 import io.ladle.internal.plan.Cancellation;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Function;
@@ -65,7 +66,7 @@ public final class RunningJob {
   public JobReport await() {
     join();
     try {
-      return Uninterruptibles.getUninterruptibly(outcome);
+      return Objects.requireNonNull(Uninterruptibles.getUninterruptibly(outcome));
     } catch (ExecutionException failed) {
       Throwables.throwIfUnchecked(Throwables.getCausalChain(failed).get(1));
       throw new IllegalStateException(failed);

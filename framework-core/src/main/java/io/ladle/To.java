@@ -61,7 +61,7 @@ public interface To {
     }
 
     /** Chooses what becomes of the rows that the table has. */
-    public Jdbc mode(Mode mode) {
+    public Jdbc mode(Jdbc.Mode mode) {
       return with("mode", mode);
     }
 
@@ -118,11 +118,11 @@ public interface To {
     }
 
     /** Chooses what becomes of a folder that exists. */
-    public Files mode(Mode mode) {
+    public Files mode(Files.Mode mode) {
       return with("mode", mode);
     }
 
-    /** Names the columns by which {@link Mode#MERGE} matches rows. */
+    /** Names the columns by which {@link Files.Mode#MERGE} matches rows. */
     public Files key(String... columns) {
       return with("key", List.of(columns));
     }

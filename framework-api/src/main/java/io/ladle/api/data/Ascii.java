@@ -28,7 +28,7 @@ final class Ascii {
 
   /** The number of digits of a value that is not negative; 0 has none. */
   static int digitCount(long value) {
-    int guess = (64 - Long.numberOfLeadingZeros(value)) * 1233 >>> 12;
+    int guess = ((64 - Long.numberOfLeadingZeros(value)) * 1233) >>> 12;
     return value >= POWERS[guess] ? guess + 1 : guess;
   }
 

@@ -42,7 +42,7 @@ final class FloatText {
   }
 
   private static int log2OfPower(int exponent) {
-    return exponent * 1741647 >> 19;
+    return (exponent * 1741647) >> 19;
   }
 
   /** The top 64 bits of a factor below 2^63 times a power's bits, made odd if more follow. */
@@ -84,7 +84,7 @@ final class FloatText {
     long odd = bits & 1;
     long lower = scale((4 * bits - (isLopsided(value, single) ? 1 : 2)) << shift, -exponent) + odd;
     long upper = scale((4 * bits + 2) << shift, -exponent) - odd;
-    long exact = scale(4 * bits << shift, -exponent);
+    long exact = scale((4 * bits) << shift, -exponent);
     long below = exact >> 2;
     if (below >= 10) {
       long round = below / 10 * 10;

@@ -17,6 +17,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import java.util.function.ToLongFunction;
 
@@ -201,7 +202,9 @@ public final class ColumnReaders {
   /** Reads a time as a {@link LocalTime}, which cannot be 24:00. */
   public static ColumnReader times(DataType type) {
     return temporal(
-        LocalTime.class, type, time -> ticks(time.toSecondOfDay(), time.getNano(), type));
+        LocalTime.class,
+        type,
+        time -> ticks(time.toSecondOfDay(), time.get(ChronoField.NANO_OF_SECOND), type));
   }
 
   /** Reads a duration as a {@link Duration}. */
@@ -214,7 +217,8 @@ public final class ColumnReaders {
     return temporal(
         LocalDateTime.class,
         type,
-        time -> ticks(time.toEpochSecond(ZoneOffset.UTC), time.getNano(), type));
+        time ->
+            ticks(time.toEpochSecond(ZoneOffset.UTC), time.get(ChronoField.NANO_OF_SECOND), type));
   }
 
   /** Reads an instant as an {@link OffsetDateTime}. */

@@ -2,7 +2,6 @@ package io.ladle.internal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Iterables;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.Progress;
@@ -98,7 +97,7 @@ public final class Engine {
 
   /** Plans a job of one table, and moves nothing. */
   public JobPlan plan(JobSpec spec) {
-    return Iterables.getOnlyElement(plan(spec, new Cancellation()).tables());
+    return plan(spec, new Cancellation()).tables().get(0);
   }
 
   /** Plans any job, and moves nothing. The plan's lease has been let go. */

@@ -8,20 +8,18 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.jspecify.annotations.Nullable;
 
 /** A file on a Hadoop file system, which must keep the length that it had in the plan. */
 public record StoredFile(Configuration configuration, Path path, long length) implements InputFile {
 
   /** A step that reads a file. */
   @FunctionalInterface
-  public interface Step<T extends @Nullable Object> {
+  public interface Step<T> {
     T run() throws IOException;
   }
 
   /** Runs a step of a format, whose faults do not name their file. */
-  public static <T extends @Nullable Object> T naming(String shown, Step<T> step)
-      throws IOException {
+  public static <T> T naming(String shown, Step<T> step) throws IOException {
     try {
       return step.run();
     } catch (LadleException e) {

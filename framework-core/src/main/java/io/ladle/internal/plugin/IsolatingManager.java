@@ -14,10 +14,10 @@ import org.pf4j.PluginStatusProvider;
 /** PF4J, set to give each plugin its own classes and libraries, and Ladle's API from the engine. */
 final class IsolatingManager extends DefaultPluginManager {
 
-  private final List<PluginJar> plugins;
+  private final List<PluginJar> jars;
 
-  IsolatingManager(List<PluginJar> plugins) {
-    this.plugins = plugins;
+  IsolatingManager(List<PluginJar> jars) {
+    this.jars = jars;
     // PF4J skips the check of Plugin-Requires while this is 0.0.0.
     setSystemVersion(Version.release());
   }
@@ -50,7 +50,7 @@ final class IsolatingManager extends DefaultPluginManager {
       @Override
       protected PluginClassLoader createPluginClassLoader(Path jar, PluginDescriptor descriptor) {
         PluginClassLoader loader = new IsolatedLoader(pluginManager, descriptor);
-        plugins.stream()
+        jars.stream()
             .filter(plugin -> plugin.jar().equals(jar))
             .flatMap(plugin -> plugin.libraries().stream())
             .forEach(library -> loader.addFile(library.toFile()));

@@ -28,6 +28,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.BitSet;
 import java.util.Locale;
@@ -181,7 +182,9 @@ public final class RowStatement extends JdbcFace {
       case TIME, DURATION -> setSpan(column, Duration.ofNanos(value.toLocalTime().toNanoOfDay()));
       default ->
           Setters.timestamp(
-              row, column, value.withNano(0).plusNanos(rounded(column, value.getNano())));
+              row,
+              column,
+              value.withNano(0).plusNanos(rounded(column, value.get(ChronoField.NANO_OF_SECOND))));
     }
   }
 

@@ -25,7 +25,7 @@ public final class Setters {
 
   public static void text(Cells row, int column, String value) {
     try {
-      Utf8.encodedLength(value);
+      int unused = Utf8.encodedLength(value);
     } catch (IllegalArgumentException unpaired) {
       throw row.fault(column, "the text holds half of a surrogate pair, which UTF-8 cannot");
     }

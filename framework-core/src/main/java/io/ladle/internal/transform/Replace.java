@@ -112,7 +112,7 @@ final class Replace implements Transform {
       int start = values.start(row);
       int end = start + values.length(row);
       int first = indexOf(find, text, start, end);
-      long length = end - start;
+      long length = (long) end - start;
       for (int hit = first; hit < end; hit = indexOf(find, text, hit + find.length, end)) {
         length += replacement.length - find.length;
       }
@@ -152,7 +152,7 @@ final class Replace implements Transform {
         }
         ByteBuffer bytes =
             strict.encode(CharBuffer.wrap(matcher.appendTail(text).toString().toCharArray()));
-        result.set(outRow, bytes.array(), 0, bytes.limit());
+        result.set(outRow, bytes.array(), bytes.arrayOffset(), bytes.limit());
       } catch (StackOverflowError e) {
         throw new ValueException(
             "the value is too long for this regular expression; write [ab]* in place of (a|b)*");

@@ -81,7 +81,7 @@ final class ValueHash {
 
   /** Spaces, the order of an object's keys and the spelling of numbers do not count. */
   private static long ofJson(JsonNode node) {
-    long hash = node.getNodeType().ordinal();
+    long hash = of(node.getNodeType().name());
     if (node.isObject()) {
       for (Map.Entry<String, JsonNode> entry : node.properties()) {
         hash += mix(of(entry.getKey()) + mix(ofJson(entry.getValue())));

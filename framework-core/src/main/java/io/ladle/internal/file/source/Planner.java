@@ -122,7 +122,7 @@ final class Planner {
     Schema found = schema(first);
     Schema schema = isUniform(first) ? found : TextReader.nullable(found);
     List<ReadPlan.Origin> origins = new ArrayList<>();
-    Map<Manifest, Integer> indexes = new IdentityHashMap<>();
+    IdentityHashMap<Manifest, Integer> indexes = new IdentityHashMap<>();
     origins.add(new ReadPlan.Origin(Map.of(), false, List.of(), without(found, first)));
     List<Piece> files = new ArrayList<>();
     List<String> empty = new ArrayList<>();

@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -75,7 +76,9 @@ final class ShareReader implements BatchReader {
       index += reader == null ? 1 : 0;
       Batch rows;
       try {
-        rows = StoredFile.naming(pieces.get(index).shown(), this::read);
+        rows =
+            StoredFile.naming(pieces.get(index).shown(), () -> Optional.ofNullable(read()))
+                .orElse(null);
       } catch (LadleException e) {
         throw Objects.requireNonNullElse(refusal, e);
       }

@@ -1,6 +1,7 @@
 package io.ladle.internal.format.delimited;
 
 import com.google.common.base.Utf8;
+import com.google.common.collect.Lists;
 import io.ladle.api.LadleException;
 import io.ladle.internal.format.text.FieldParser;
 import io.ladle.internal.format.text.Fields;
@@ -99,7 +100,7 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
   private static Syntax findDelimiter(
       TextFile file, Syntax syntax, int skipped, int width, long maxValueSize) throws IOException {
     List<Syntax> parting = new ArrayList<>();
-    for (char delimiter : DELIMITERS.toCharArray()) {
+    for (char delimiter : Lists.charactersOf(DELIMITERS)) {
       Syntax candidate = syntax.withDelimiter(delimiter);
       try (Records records = open(file, candidate, skipped, maxValueSize)) {
         int count = nextFilled(records) && records.strayField() < 0 ? records.fields().count() : 0;
@@ -135,7 +136,7 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
   /** Refuses lone fields above a table, which would pass for a file of one column. */
   private static void refuseTitle(TextFile file, Syntax syntax, int skipped, long maxValueSize)
       throws IOException {
-    for (char delimiter : DELIMITERS.toCharArray()) {
+    for (char delimiter : Lists.charactersOf(DELIMITERS)) {
       Syntax candidate = syntax.withDelimiter(delimiter);
       List<Integer> below =
           widths(file, candidate, skipped, maxValueSize).stream()
@@ -143,7 +144,7 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
               .toList();
       if (below.size() > 1 && below.get(0) > 1 && Set.copyOf(below).size() == 1) {
         throw new LadleException(
-            ("its first line has one field, and later ones have %d, parted by %s; set \"skipLines\" if a title or notes stand above the header, or \"delimiter\" to a character that it lacks if it has one column")
+            "its first line has one field, and later ones have %d, parted by %s; set \"skipLines\" if a title or notes stand above the header, or \"delimiter\" to a character that it lacks if it has one column"
                 .formatted(below.get(0), shown(candidate)));
       }
     }

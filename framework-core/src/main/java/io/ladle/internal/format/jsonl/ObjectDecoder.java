@@ -190,8 +190,9 @@ final class ObjectDecoder implements TextReader.Decoder {
     }
     try {
       ByteBuffer bytes = encoder.encode(CharBuffer.wrap(characters, from, count));
-      text = bytes.array();
-      return bytes.limit();
+      text = new byte[bytes.remaining()];
+      bytes.get(text);
+      return text.length;
     } catch (CharacterCodingException e) {
       throw new ValueException("a \\u escape in it is half of a surrogate pair, and no character");
     }

@@ -121,7 +121,7 @@ final class BytesEncoder implements ValueEncoder {
   }
 
   private int firstSlot(long hash) {
-    return (int) (hash * GOLDEN_RATIO >>> Long.numberOfLeadingZeros(slots.length - 1));
+    return (int) ((hash * GOLDEN_RATIO) >>> Long.numberOfLeadingZeros(slots.length - 1));
   }
 
   private int insert(int slot, long hash) {

@@ -212,7 +212,8 @@ final class LeafReader {
   }
 
   private @Nullable RunDecoder levels(int highest, int length) {
-    int from = Objects.checkFromIndexSize(valuesStart, length, page.size());
+    int from =
+        Objects.checkFromIndexSize(valuesStart, /* size= */ length, /* length= */ page.size());
     valuesStart += length;
     return highest == 0 ? null : new RunDecoder(page.array(), from, valuesStart, width(highest));
   }

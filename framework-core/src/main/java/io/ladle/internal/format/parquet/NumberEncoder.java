@@ -63,7 +63,7 @@ final class NumberEncoder implements ValueEncoder {
   /** The slot that holds the value's number plus one, or the empty one where it belongs. */
   private int slotOf(long value) {
     int mask = slots.length - 1;
-    int slot = (int) (value * GOLDEN_RATIO >>> Long.numberOfLeadingZeros(mask));
+    int slot = (int) ((value * GOLDEN_RATIO) >>> Long.numberOfLeadingZeros(mask));
     while (slots[slot] != 0 && entries[slots[slot] - 1] != value) {
       slot = (slot + 1) & mask;
     }

@@ -30,15 +30,15 @@ import java.util.regex.Pattern;
 final class Columns {
   private static final Pattern DIRECTION = Pattern.compile("(?is)(.*\\S)\\s+(asc|desc)\\s*");
 
-  private record Readable(ReadPlan.Input input, Field field, DataType type) {}
+  private record Mapped(ReadPlan.Input input, Field field, DataType type) {}
 
   private final Dialect dialect;
   private final Options options;
   private final PlanContext context;
   private final Optional<Table> table;
   private final Map<String, SqlColumn> described = new LinkedHashMap<>();
-  private final Map<String, Readable> readable = new LinkedHashMap<>();
-  private final List<Readable> selected = new ArrayList<>();
+  private final Map<String, Mapped> readable = new LinkedHashMap<>();
+  private final List<Mapped> selected = new ArrayList<>();
 
   Columns(
       Dialect dialect,
@@ -68,7 +68,7 @@ final class Columns {
           .ifPresent(found -> readable.put(column.name(), found));
     }
     for (String name : options.find(SourceKeys.COLUMNS).orElse(List.copyOf(described.keySet()))) {
-      Readable column = require(resolve("columns", name));
+      Mapped column = require(resolve("columns", name));
       if (selected.contains(column)) {
         throw context.invalid("columns", "\"" + name + "\" is listed twice; remove one");
       }
@@ -76,7 +76,7 @@ final class Columns {
     }
   }
 
-  private Optional<Readable> map(SqlColumn column, Optional<DataType> wanted) {
+  private Optional<Mapped> map(SqlColumn column, Optional<DataType> wanted) {
     Optional<ColumnMapping> closest = dialect.types().map(column, options);
     boolean asText =
         wanted.isPresent()
@@ -101,7 +101,7 @@ final class Columns {
     Field field =
         new Field(
             column.name(), dialect.syntax(), nullable, own.map(mapping::ordered).orElse(mapping));
-    return Optional.of(new Readable(input, field, type));
+    return Optional.of(new Mapped(input, field, type));
   }
 
   /** A string is to hold the database's text, which exists for values that no other type holds. */
@@ -109,8 +109,8 @@ final class Columns {
     return to.kind() != DataType.Kind.STRING || from.kind() == DataType.Kind.STRING;
   }
 
-  private Readable require(String name) {
-    Readable column = readable.get(name);
+  private Mapped require(String name) {
+    Mapped column = readable.get(name);
     if (column == null) {
       throw new LadleException(
           "column \"%s\" has the type %s, which cannot be read; leave it out with \"columns\", or cast it in a \"query\""
@@ -150,7 +150,7 @@ final class Columns {
       Matcher direction = DIRECTION.matcher(written);
       boolean directed = find(written).isEmpty() && direction.matches();
       String name = resolve(key, directed ? direction.group(1) : written);
-      Readable column = require(name);
+      Mapped column = require(name);
       if (!column.field().isOrdered()) {
         throw context.invalid(
             key,
@@ -165,7 +165,7 @@ final class Columns {
 
   /** The column that a key names, which the job must read. */
   Field selected(String key, String written) {
-    Readable column = require(resolve(key, written));
+    Mapped column = require(resolve(key, written));
     if (!selected.contains(column)) {
       throw context.invalid(key, "must be one of \"columns\"; a transform can drop it");
     }
@@ -173,15 +173,15 @@ final class Columns {
   }
 
   List<Field> fields() {
-    return readable.values().stream().map(Readable::field).toList();
+    return readable.values().stream().map(Mapped::field).toList();
   }
 
   List<Field> selected() {
-    return selected.stream().map(Readable::field).toList();
+    return selected.stream().map(Mapped::field).toList();
   }
 
   List<ReadPlan.Input> inputs() {
-    return selected.stream().map(Readable::input).toList();
+    return selected.stream().map(Mapped::input).toList();
   }
 
   Schema schema() {
@@ -192,7 +192,7 @@ final class Columns {
   }
 
   /** A column that the job converts is no longer of its database's type. */
-  private Column column(Readable column) {
+  private Column column(Mapped column) {
     Field field = column.field();
     Column.Origin origin =
         column.type().equals(field.mapping().type())
