@@ -96,6 +96,27 @@ abstract class ManyTablesChecks extends OwnRowsChecks {
   }
 
   @Test
+  void aCycleOfRequiredColumnsLoadsJustWhereChecksCanBeTurnedOff() throws Exception {
+    createSources();
+    String required = COLUMNS.replace("ref INT", "ref INT NOT NULL");
+    db().execute(
+            "CREATE TABLE $T_a_to" + required,
+            "CREATE TABLE $T_b_to" + required,
+            "CREATE TABLE $T_c_to" + required,
+            "ALTER TABLE $T_a_to ADD FOREIGN KEY (ref) REFERENCES $T_b_to (id)",
+            "ALTER TABLE $T_b_to ADD FOREIGN KEY (ref) REFERENCES $T_a_to (id)");
+
+    if (dialect().loading().orElseThrow().sql().checkForeignKeys(false).isPresent()) {
+      copy("append");
+      copy("overwrite");
+      assertCopied();
+    } else {
+      assertThatThrownBy(() -> copy("append")).hasMessageContaining("row 1");
+      assertThat(db().query("SELECT * FROM $T_c_to")).isEmpty();
+    }
+  }
+
+  @Test
   void aRowThatIsRefusedInACycleLeavesTheRowThatItClashedWith() throws Exception {
     createAll("bca", "");
     for (String table : TABLES) {

@@ -6,7 +6,9 @@ import io.ladle.testkit.Login;
 import io.ladle.testkit.TestDatabase;
 import io.ladle.testkit.TypeCase;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 final class PostgresLoadingContractTest extends LoadingContract {
   @Override
   protected Dialect dialect() {

@@ -3,11 +3,8 @@ package io.ladle.dialect.postgres.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.ladle.api.UnknownOutcomeException;
 import io.ladle.api.job.JobReport;
-import io.ladle.internal.engine.Engine;
-import io.ladle.internal.plugin.Extensions;
 import io.ladle.testkit.Login;
 import io.ladle.testkit.TestDatabase;
 import java.io.IOException;
@@ -16,8 +13,8 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,18 +36,13 @@ final class PostgresLoadingRulesTest {
   private JobReport load(Login as, String query, Map<String, String> sink) throws IOException {
     Map<String, Object> keys = as.keys(sink);
     keys.putAll(Map.of("type", "jdbc", "table", "t"));
-    Map<String, Object> job =
-        Map.of(
-            "source",
-            login.keys(Map.of("type", "jdbc", "query", query)),
-            "sink",
-            keys,
-            "tasks",
-            1,
-            "rejects",
-            Map.of("max", 10, "path", folder.toString()));
-    Engine engine = new Engine(new Configuration(), Extensions.of(new PostgresDialect()));
-    return engine.run(engine.parse(new ObjectMapper().writeValueAsString(job)));
+    return Jobs.run(
+        login.keys(Map.of("type", "jdbc", "query", query)),
+        keys,
+        "tasks",
+        1,
+        "rejects",
+        Map.of("max", 10, "path", folder.toString()));
   }
 
   private String value(String query) throws SQLException {
@@ -103,6 +95,26 @@ final class PostgresLoadingRulesTest {
         .hasMessageContaining("child_n_fkey");
 
     assertThat(value("SELECT array_agg(n ORDER BY n) FROM t")).isEqualTo("{2,3}");
+  }
+
+  @Test
+  void aCycleOfRequiredColumnsIsCutAtItsDeferrableKey() throws Exception {
+    database.execute(
+        "CREATE SCHEMA old",
+        "CREATE TABLE old.staff AS SELECT 7 AS id, 1 AS store",
+        "CREATE TABLE old.store AS SELECT 1 AS id, 7 AS boss",
+        "CREATE TABLE store (id int PRIMARY KEY, boss int NOT NULL)",
+        "CREATE TABLE staff (id int PRIMARY KEY, store int NOT NULL REFERENCES store)",
+        "ALTER TABLE store ADD FOREIGN KEY (boss) REFERENCES staff DEFERRABLE");
+
+    for (String mode : List.of("append", "overwrite")) {
+      Jobs.run(
+          login.keys(Map.of("type", "jdbc", "tables", "old.*")),
+          login.keys(Map.of("type", "jdbc", "table", "${table}", "mode", mode)));
+    }
+
+    assertThat(value("SELECT array_agg(a::text || b::text) FROM staff a, store b"))
+        .isEqualTo("{\"(7,1)(1,7)\"}");
   }
 
   @Test
