@@ -37,6 +37,7 @@
 
     <hadoop.version>3.5.0</hadoop.version>
     <pf4j.version>3.16.1</pf4j.version>
+    <testcontainers.version>2.0.5</testcontainers.version>
     <slf4j.version>2.0.20</slf4j.version>
 
     <!-- So that -Dtest=X and -Dit.test=X work together with -am. -->
@@ -177,7 +178,12 @@
       <dependency>
         <groupId>org.testcontainers</groupId>
         <artifactId>testcontainers</artifactId>
-        <version>2.0.5</version>
+        <version>${testcontainers.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.testcontainers</groupId>
+        <artifactId>testcontainers-oracle-free</artifactId>
+        <version>${testcontainers.version}</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>

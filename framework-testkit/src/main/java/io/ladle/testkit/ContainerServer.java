@@ -9,6 +9,7 @@ import java.util.UUID;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.containers.GenericContainer;
 import org.testcontainers.containers.wait.strategy.Wait;
+import org.testcontainers.oracle.OracleContainer;
 
 /** Starts a server in Docker. Testcontainers removes it when this JVM ends. */
 final class ContainerServer {
@@ -24,6 +25,7 @@ final class ContainerServer {
       case OLD_POSTGRES -> postgres("postgres:13");
       case MYSQL -> mysqlFamily("mysql", "mysql:8.4");
       case MARIADB -> mysqlFamily("mariadb", "mariadb:10.11");
+      case ORACLE -> oracle("gvenzl/oracle-free:23-slim-faststart");
     };
   }
 
@@ -46,6 +48,19 @@ final class ContainerServer {
         "--skip-log-bin", "--max-connections=300", "--innodb-flush-log-at-trx-commit=0");
     container.setWaitStrategy(Wait.forLogMessage(".*port: 3306 .*\\s", 1));
     return new Server("jdbc:" + scheme + "://" + run(container, 3306) + "/mysql", "root", password);
+  }
+
+  private static Server oracle(String image) {
+    String password = "p" + Long.toHexString(UUID.randomUUID().getLeastSignificantBits());
+    // The image gives SYSTEM the same password as its application's user.
+    OracleContainer container = new OracleContainer(image).withPassword(password);
+    Server server =
+        new Server("jdbc:oracle:thin:@//" + run(container, 1521) + "/FREEPDB1", "system", password);
+    // Oracle 23's default tablespace is a bigfile one, which is not cut by ROWID.
+    server.execute(
+        "CREATE SMALLFILE TABLESPACE ladle DATAFILE '/opt/oracle/oradata/ladle.dbf' SIZE 100M AUTOEXTEND ON",
+        "ALTER DATABASE DEFAULT TABLESPACE ladle");
+    return server;
   }
 
   /** Returns the host and port at which the started container listens. */

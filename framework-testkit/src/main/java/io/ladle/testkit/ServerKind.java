@@ -12,7 +12,8 @@ enum ServerKind {
   POSTGRES,
   OLD_POSTGRES,
   MYSQL,
-  MARIADB;
+  MARIADB,
+  ORACLE;
 
   private static final Map<ServerKind, Server> RUNNING = new ConcurrentHashMap<>();
 
@@ -32,14 +33,22 @@ enum ServerKind {
     return RUNNING.computeIfAbsent(this, kind -> given(variable()).orElseGet(this::start));
   }
 
-  /** Whether a run may do without this server: one of each family is always needed. */
+  /** Whether there is a server without a local one: Oracle has no package to start it from. */
+  boolean isGivenOrInDocker() {
+    return given(variable()).isPresent() || ContainerServer.dockerRuns();
+  }
+
+  /**
+   * Whether a run may do without this server: PostgreSQL and a MySQL or MariaDB are always needed.
+   */
   boolean excusedBy(String without) {
     List<String> names = List.of(without.split("[, ]+", -1));
     boolean bothOfFamily = names.contains(MYSQL.id()) && names.contains(MARIADB.id());
-    return names.contains(id()) && (this == OLD_POSTGRES || (this != POSTGRES && !bothOfFamily));
+    return names.contains(id())
+        && (this == OLD_POSTGRES || this == ORACLE || (this != POSTGRES && !bothOfFamily));
   }
 
-  static Optional<Server> given(String variable) {
+  private static Optional<Server> given(String variable) {
     return Optional.ofNullable(System.getenv(variable))
         .filter(url -> !url.isBlank())
         .map(Server::parse);

@@ -25,7 +25,8 @@ import java.util.UUID;
  * </ol>
  *
  * <p>With none of them, the test fails and says what is lacking. {@code LADLE_TEST_WITHOUT} may
- * name {@code old-postgres}, and one of {@code mysql} and {@code mariadb}, to skip their tests.
+ * name {@code old-postgres}, {@code oracle}, and one of {@code mysql} and {@code mariadb}, to skip
+ * their tests.
  */
 public final class TestDatabase implements AutoCloseable {
   private static final int UNKNOWN_THREAD = 1094;
@@ -61,11 +62,15 @@ public final class TestDatabase implements AutoCloseable {
   }
 
   /**
-   * A new user's schema on Oracle, if {@code LADLE_TEST_ORACLE_URL} is set, as {@code
-   * jdbc:oracle:thin:ADMIN/PASSWORD@//HOST:PORT/SERVICE}.
+   * A new user's schema on Oracle: on the server in {@code LADLE_TEST_ORACLE_URL}, written {@code
+   * jdbc:oracle:thin:ADMIN/PASSWORD@//HOST:PORT/SERVICE}, or else in an Oracle Free container.
+   *
+   * @return nothing if that variable is unset and Docker does not run
    */
   public static Optional<TestDatabase> oracle() {
-    return ServerKind.given("LADLE_TEST_ORACLE_URL").map(TestDatabase::onOracle);
+    return Optional.of(ServerKind.ORACLE)
+        .filter(ServerKind::isGivenOrInDocker)
+        .map(kind -> onOracle(kind.server()));
   }
 
   /** The JDBC URL, without credentials. */

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 final class TestDatabaseTest {
   @ParameterizedTest
-  @EnumSource
+  @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "ORACLE")
   void aDatabaseAsksForItsPasswordAndIsDroppedDespiteAnOpenTransaction(ServerKind kind)
       throws SQLException {
     TestDatabase database =
@@ -21,6 +21,7 @@ final class TestDatabaseTest {
           case OLD_POSTGRES -> TestDatabase.oldPostgres();
           case MYSQL -> TestDatabase.mysql();
           case MARIADB -> TestDatabase.mariadb();
+          case ORACLE -> throw new AssertionError("Oracle does not end a dropped user's sessions");
         };
     database.execute("CREATE TABLE t (a int)");
     assertThatThrownBy(() -> DriverManager.getConnection(database.url(), database.user(), "wrong"))

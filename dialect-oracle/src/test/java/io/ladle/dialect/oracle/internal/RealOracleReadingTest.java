@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Tag;
 
 /** Reading from a real Oracle 23, whose default tablespace must be a smallfile one. */
 @Tag("slow")
-final class RealOracleReadingTest extends OracleReadingContract {
+final class RealOracleReadingTest extends OracleJobsContract {
   @Override
   protected Dialect dialect() {
     return new OracleDialect();

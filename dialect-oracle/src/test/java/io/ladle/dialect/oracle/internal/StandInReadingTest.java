@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Reading from the stand-in, with the faults and missing grants that it can put on. */
-final class StandInReadingTest extends OracleReadingContract {
+final class StandInReadingTest extends OracleJobsContract {
   @Override
   protected Dialect dialect() {
     return StandIn.dialect();
