@@ -42,8 +42,8 @@ class DriversIT {
   }
 
   @Test
-  void soTheyDoInAClustersContainersWhereADroppedInDriverFollowsThem(
-      Distribution ladle, Cluster cluster) throws Exception {
+  void aClustersContainersGetEachConnectorsOwnOrDroppedInDriver(Distribution ladle, Cluster cluster)
+      throws Exception {
     new JarMaker(dir)
         .source("Driver", DRIVER.formatted("3"))
         .write(dir.resolve("plugins/stub-source/driver-3.jar"));

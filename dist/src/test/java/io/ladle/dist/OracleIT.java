@@ -79,7 +79,7 @@ class OracleIT {
     Outcome copied = ladle(dir, "run", copy).succeeded();
     ladle(dir, "run", job(oracle.jdbc("\"table\": \"again\""), file("out", "parquet"))).succeeded();
 
-    assertThat(copied.out()).contains("physical", "ROWID");
+    assertThat(copied.json().at("/source/strategy").asText()).startsWith("physical");
     assertThat(copied.json().get("tasks")).hasSize(4);
     assertEveryRowOnce(dir.resolve("out"));
   }

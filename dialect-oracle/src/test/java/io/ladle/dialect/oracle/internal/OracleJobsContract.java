@@ -101,7 +101,7 @@ abstract class OracleJobsContract extends OracleReadingContract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "csv", "text", "avro", "sequencefile"})
+  @ValueSource(strings = {"parquet", "csv", "text", "avro", "jsonl", "sequencefile"})
   void timesComeBackFromEveryFormatUnchanged(String format, @TempDir Path dir) throws SQLException {
     createTimes("to_" + format);
     execute("CREATE TABLE from_" + format + TIMES);

@@ -122,6 +122,18 @@ public final class ServerFunctions {
         rest.toNanosPart());
   }
 
+  /** Mends H2's text for SYYYY. H2 has a year 0, where Oracle goes from -1 to 1. */
+  public static @Nullable String withoutYearZero(@Nullable String text) {
+    if (text == null) {
+      return null;
+    }
+    int end = text.indexOf('-', 1);
+    int year = Integer.parseInt(text.substring(0, end).strip());
+    return year > 0
+        ? text.strip()
+        : String.format(Locale.ROOT, "-%04d%s", 1 - year, text.substring(end));
+  }
+
   public static @Nullable Duration toDsInterval(@Nullable String text) throws SQLException {
     return text == null ? null : Duration.parse(matched(DAYS, text).replaceAll("$1P$2DT$3H$4M$5S"));
   }

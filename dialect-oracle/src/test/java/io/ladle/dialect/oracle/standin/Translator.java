@@ -144,6 +144,7 @@ final class Translator {
         .replaceAll("\\bJSON_SERIALIZE\\((\\S+) RETURNING CLOB\\)", "CAST($1 AS CLOB)")
         .replaceAll("\\b(?:JSON\\(|XMLPARSE\\(CONTENT )([^()]+)\\)", "CAST($1 AS CLOB)")
         .replaceAll("\\bTO_CLOB\\(", "(")
+        .replace("LTRIM(TO_CHAR(", "WITHOUT_YEAR_ZERO(TO_CHAR(")
         .replace("EMPTY_BLOB()", "X''")
         .replaceAll(
             "\\bFROM DUAL CONNECT BY LEVEL <= (\\d+)",

@@ -106,3 +106,4 @@ CREATE ALIAS TO_YMINTERVAL DETERMINISTIC FOR 'io.ladle.dialect.oracle.standin.Se
 CREATE ALIAS TO_BINARY_FLOAT DETERMINISTIC FOR 'io.ladle.dialect.oracle.standin.ServerFunctions.toBinaryFloat';
 CREATE ALIAS TO_BINARY_DOUBLE DETERMINISTIC FOR 'io.ladle.dialect.oracle.standin.ServerFunctions.toBinaryDouble';
 CREATE ALIAS EMPTY_CLOB FOR 'io.ladle.dialect.oracle.standin.ServerFunctions.emptyClob';
+CREATE ALIAS WITHOUT_YEAR_ZERO DETERMINISTIC FOR 'io.ladle.dialect.oracle.standin.ServerFunctions.withoutYearZero';

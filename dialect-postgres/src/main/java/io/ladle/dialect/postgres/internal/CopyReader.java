@@ -49,7 +49,8 @@ final class CopyReader implements BulkReader {
       return (VisibleBufferedInputStream) input.get(stream.get(executor));
     } catch (ReflectiveOperationException e) {
       throw new LadleException(
-          "this PostgreSQL driver does not work with Ladle's binary COPY; use the plugin's own", e);
+          "this PostgreSQL driver does not work with Ladle's binary COPY; use the plugin's own, or set \"bulk\": false",
+          e);
     }
   }
 }

@@ -121,7 +121,7 @@ class TypesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "csv", "avro", "sequencefile"})
+  @ValueSource(strings = {"parquet", "csv", "avro", "jsonl", "sequencefile"})
   void everyTypeComesBackFromAFileIntoATableLikeItsOwn(String format, @TempDir Path dir)
       throws SQLException {
     Path out = dir.resolve("out");
