@@ -21,6 +21,9 @@ public final class Locations {
     return Option.text("path", help)
         .where(Locations::isPath, "a path such as data/orders or hdfs://host/data/orders")
         .where(Locations::hasNoPassword, "a path with no password in it")
+        .where(
+            text -> !text.matches("~(/.*)?"),
+            "a path with no ~, which only a shell expands; use ${env:HOME}")
         .required();
   }
 

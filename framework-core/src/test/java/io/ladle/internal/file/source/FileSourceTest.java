@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ladle.api.job.JobReport;
+import io.ladle.internal.engine.Engine;
 import io.ladle.internal.file.FileJobs;
 import io.ladle.internal.file.source.ReadPlan.Piece;
 import io.ladle.internal.format.binary.Duck;
+import io.ladle.internal.plugin.Extensions;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.zip.GZIPOutputStream;
+import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,6 +70,14 @@ class FileSourceTest {
     jobs.save("nested/inner/x.csv", "id\n1\n");
 
     assertThatThrownBy(() -> jobs.rows(source)).hasMessageContaining(message);
+  }
+
+  @Test
+  void aTildeIsNotTakenForAFoldersName() {
+    String job = jobs.job("in.csv", "out", "").replace(folder.toString(), "~");
+
+    assertThatThrownBy(() -> new Engine(new Configuration(), Extensions.of()).parse(job))
+        .hasMessageContainingAll("$.source.path", "$.sink.path", "${env:HOME}");
   }
 
   @Test
