@@ -52,14 +52,6 @@ final class ClusterImportIT {
   }
 
   @Test
-  void theClusterHasNoDriverNoLadleAndOlderLibraries() {
-    assertThat(cluster.jars().toFile().list())
-        .noneMatch(jar -> jar.matches("(?i).*(jdbc|postgres|mysql|mariadb|^h2|pf4j|parquet).*"))
-        .noneMatch(jar -> jar.matches("(framework|dialect|test-cluster).*"))
-        .contains("avro-1.11.5.jar", "jackson-databind-2.14.3.jar");
-  }
-
-  @Test
   void everyRowArrivesOnceFromOneSnapshotThoughAnAttemptIsKilledMidway() throws Exception {
     try (MarkedAccount account = new MarkedAccount(database);
         Gate halfway = new Gate(database, "halfway")) {

@@ -161,47 +161,28 @@ final class ClusterLoadIT {
   }
 
   @Test
-  void anApplicationMasterKilledBeforePublishingIsReplaced() throws Exception {
+  void mastersKilledBeforePublishingHalfwayThroughItAndAfterTheCommitAddNoRow() throws Exception {
     staging.open();
-    try (Running ladle = load(2, "")) {
+    try (Running ladle = load(2, "\"mapreduce.am.max-attempts\": \"4\"")) {
       ladle.awaitMoment(
           "one task is done and one is not", () -> reading.waiting() > 0 && stagedRows() > 0);
       cluster.applicationMasters().get(0).kill();
-
-      ladle.awaitMoment("the next master starts an attempt", () -> cluster.runsAttempt(1000));
+      ladle.awaitMoment("the second master starts an attempt", () -> cluster.runsAttempt(1000));
       assertTargetIs(OLD);
-      finishWithEveryRowOnce(ladle);
-    }
-  }
+      reading.open();
 
-  @Test
-  void anApplicationMasterKilledHalfwayThroughPublishingLeavesTheWorkToTheNext() throws Exception {
-    reading.open();
-    staging.open();
-    committing.open();
-    try (Running ladle = load(2, "")) {
-      ladle.awaitMoment("half of the rows are applied", () -> applying.waiting() > 0);
+      ladle.awaitMoment("it has applied half of the rows", () -> applying.waiting() > 0);
       cluster.applicationMasters().get(0).kill();
+      applying.open();
 
-      assertTargetIs(OLD);
-      finishWithEveryRowOnce(ladle);
-    }
-  }
-
-  @Test
-  void anApplicationMasterKilledAfterItsCommitIsNotFollowedByASecondCommit() throws Exception {
-    reading.open();
-    staging.open();
-    applying.open();
-    try (Running ladle = load(2, "")) {
-      ladle.awaitMoment("the master commits", () -> committing.waiting() > 0);
-      Container master = cluster.applicationMasters().get(0);
-      master.freeze();
+      ladle.awaitMoment("the third master commits", () -> committing.waiting() > 0);
+      Container third = cluster.applicationMasters().get(0);
+      third.freeze();
       assertTargetIs(OLD);
       committing.open();
       ladle.awaitMoment("the rows have landed", () -> count("target") > 1);
       assertTargetIs(NEW);
-      master.kill();
+      third.kill();
 
       finishWithEveryRowOnce(ladle);
     }

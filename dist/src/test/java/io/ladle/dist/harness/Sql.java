@@ -44,6 +44,14 @@ public final class Sql {
     }
   }
 
+  /** Runs a statement in an independent writer of files. */
+  public static void runInDuckDb(String sql) throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
+        Statement statement = connection.createStatement()) {
+      statement.execute(sql);
+    }
+  }
+
   /** A query for how many rows are in only one of two multisets. */
   public static String difference(String left, String right) {
     return "SELECT count(*) FROM (((%1$s) EXCEPT ALL (%2$s)) UNION ALL ((%2$s) EXCEPT ALL (%1$s))) d"
