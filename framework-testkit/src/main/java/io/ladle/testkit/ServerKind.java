@@ -16,6 +16,7 @@ enum ServerKind {
   ORACLE;
 
   private static final Map<ServerKind, Server> RUNNING = new ConcurrentHashMap<>();
+  private static final Map<ServerKind, Server> PRIVATE = new ConcurrentHashMap<>();
 
   /** The name in {@code test-server.sh} and {@code LADLE_TEST_WITHOUT}. */
   String id() {
@@ -26,10 +27,20 @@ enum ServerKind {
     return "LADLE_TEST_" + name() + "_URL";
   }
 
-  Server server() {
+  /** A second server, which this JVM starts and no other uses. */
+  Server privateServer() {
+    skipIfExcused();
+    return PRIVATE.computeIfAbsent(this, ServerKind::start);
+  }
+
+  private void skipIfExcused() {
     if (excusedBy(System.getenv().getOrDefault("LADLE_TEST_WITHOUT", ""))) {
       throw new TestAbortedException("LADLE_TEST_WITHOUT names " + id());
     }
+  }
+
+  Server server() {
+    skipIfExcused();
     return RUNNING.computeIfAbsent(this, kind -> given(variable()).orElseGet(this::start));
   }
 

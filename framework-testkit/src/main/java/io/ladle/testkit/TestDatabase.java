@@ -56,6 +56,14 @@ public final class TestDatabase implements AutoCloseable {
     return onMysqlFamily(ServerKind.MYSQL.server());
   }
 
+  /**
+   * The same on a second server, whose global settings a test may change. This JVM starts it, in
+   * Docker or from this machine's programs, whatever {@code LADLE_TEST_MYSQL_URL} says.
+   */
+  public static TestDatabase privateMysql() {
+    return onMysqlFamily(ServerKind.MYSQL.privateServer());
+  }
+
   /** A utf8mb4 database on MariaDB. */
   public static TestDatabase mariadb() {
     return onMysqlFamily(ServerKind.MARIADB.server());
