@@ -17,6 +17,8 @@ public final class BuiltInTransforms {
         new Constant(),
         new Mask(),
         new Hash(),
-        new Replace());
+        new Replace(),
+        new ToSqoop(),
+        new FromSqoop());
   }
 }

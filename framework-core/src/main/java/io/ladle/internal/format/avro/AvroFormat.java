@@ -32,6 +32,13 @@ public final class AvroFormat implements Format {
       Option.choice("compression", "The codec of the blocks.", Compression.class)
           .orElse(Compression.SNAPPY);
 
+  private static final Option<String> RECORD =
+      Option.text("recordName", "The full name of the schema's record.")
+          .where(
+              name -> name.matches("[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*)*"),
+              "a name of letters, digits and underscores, with dots between its parts")
+          .orElse("ladle.Row");
+
   private static final String TITLE = "Avro";
 
   @Override
@@ -46,7 +53,7 @@ public final class AvroFormat implements Format {
 
   @Override
   public List<Option<?>> writeOptions() {
-    return List.of(COMPRESSION);
+    return List.of(COMPRESSION, RECORD);
   }
 
   @Override
@@ -65,7 +72,7 @@ public final class AvroFormat implements Format {
           case BZIP2 -> CodecFactory.bzip2Codec();
           case NONE -> CodecFactory.nullCodec();
         };
-    return new AvroWriter(schema, codec, out);
+    return new AvroWriter(schema, options.get(RECORD), codec, out);
   }
 
   @Override

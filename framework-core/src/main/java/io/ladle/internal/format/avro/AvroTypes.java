@@ -18,7 +18,7 @@ import org.apache.avro.Schema;
 final class AvroTypes {
   private AvroTypes() {}
 
-  static Schema record(List<Column> columns) {
+  static Schema record(String recordName, List<Column> columns) {
     List<String> names = FieldNames.of(columns.stream().map(Column::name).toList());
     List<Schema.Field> fields = new ArrayList<>();
     for (Column column : columns) {
@@ -37,7 +37,7 @@ final class AvroTypes {
       }
       fields.add(field);
     }
-    return Schema.createRecord("Row", null, "ladle", false, fields);
+    return Schema.createRecord(recordName, null, null, false, fields);
   }
 
   static Schema written(DataType type) {

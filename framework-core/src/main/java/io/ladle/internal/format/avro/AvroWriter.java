@@ -36,13 +36,14 @@ final class AvroWriter implements FormatWriter {
   private final ByteBuffer scratch = ByteBuffer.allocate(64);
   private int row;
 
-  AvroWriter(Schema schema, CodecFactory codec, OutputStream out) throws IOException {
+  AvroWriter(Schema schema, String recordName, CodecFactory codec, OutputStream out)
+      throws IOException {
     columns = schema.columns().toArray(Column[]::new);
     file = new DataFileWriter<>(new CurrentRow());
     file.setCodec(codec).setSyncInterval(BLOCK_BYTES).setFlushOnEveryBlock(false);
     file.setEncoder(block -> EncoderFactory.get().binaryEncoder(block, null));
     file.setMeta(StoredSchema.KEY, StoredSchema.write(schema));
-    file.create(AvroTypes.record(schema.columns()), out);
+    file.create(AvroTypes.record(recordName, schema.columns()), out);
   }
 
   @Override

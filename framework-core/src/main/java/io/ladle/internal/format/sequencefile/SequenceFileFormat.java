@@ -11,12 +11,13 @@ import io.ladle.api.format.FormatWriter;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
+import io.ladle.internal.convert.SqlMillis;
 import io.ladle.internal.format.binary.Damage;
 import io.ladle.internal.format.binary.RangeReader;
-import io.ladle.internal.format.text.TextKeys;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.io.compress.BZip2Codec;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.DefaultCodec;
@@ -37,6 +38,12 @@ public final class SequenceFileFormat implements Format {
       Option.choice("compression", "The codec of the blocks.", Compression.class)
           .orElse(Compression.SNAPPY);
 
+  private static final Option<String> RECORD_CLASS =
+      Option.text(
+              "recordClass",
+              "Writes Sqoop's records, under this name of the class that it generated.")
+          .where(name -> !name.isBlank(), "a class's name");
+
   private static final String TITLE = "a SequenceFile";
 
   @Override
@@ -51,12 +58,24 @@ public final class SequenceFileFormat implements Format {
 
   @Override
   public List<Option<?>> writeOptions() {
-    return List.of(COMPRESSION);
+    return List.of(COMPRESSION, RECORD_CLASS, SqlMillis.ZONE, RecordLayout.LOBS);
+  }
+
+  @Override
+  public List<Option<?>> readOptions() {
+    return List.of(SqlMillis.ZONE, RecordLayout.LOBS);
+  }
+
+  @Override
+  public Map<String, String> readBack(Options written) {
+    return written.has(RECORD_CLASS)
+        ? Map.of(SqlMillis.ZONE.name(), written.get(SqlMillis.ZONE))
+        : Map.of();
   }
 
   @Override
   public String suffix(Options options) {
-    return ".seq";
+    return options.has(RECORD_CLASS) ? "" : ".seq";
   }
 
   @Override
@@ -70,7 +89,9 @@ public final class SequenceFileFormat implements Format {
           case BZIP2 -> new BZip2Codec();
           case NONE -> null;
         };
-    return new SequenceWriter(schema, codec, out);
+    return options.has(RECORD_CLASS)
+        ? new RecordWriter(schema, options.get(RECORD_CLASS), options, codec, out, context)
+        : new SequenceWriter(schema, codec, out);
   }
 
   @Override
@@ -104,8 +125,8 @@ public final class SequenceFileFormat implements Format {
 
   private static SequenceRows open(FileRange range, List<Column> wanted, Options options)
       throws IOException {
-    boolean chosen = options.has(TextKeys.COLUMNS);
+
     return (SequenceRows)
-        RangeReader.open(TITLE, range.file(), in -> new SequenceRows(in, range, wanted, chosen));
+        RangeReader.open(TITLE, range.file(), in -> new SequenceRows(in, range, wanted, options));
   }
 }

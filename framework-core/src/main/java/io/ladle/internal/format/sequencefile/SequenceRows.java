@@ -7,10 +7,12 @@ import io.ladle.api.data.Batch;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.FileRange;
+import io.ladle.api.option.Options;
 import io.ladle.internal.format.binary.BadValues;
 import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RowSource;
 import io.ladle.internal.format.binary.StoredSchema;
+import io.ladle.internal.format.text.TextKeys;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -43,10 +45,9 @@ final class SequenceRows implements RowSource {
   /**
    * Opens a range.
    *
-   * @param wanted the columns for maps that have no schema, or none
-   * @param chosen whether the job lists those columns itself
+   * @param wanted the columns for records that have no schema, or none
    */
-  SequenceRows(MarkedStream in, FileRange range, List<Column> wanted, boolean chosen)
+  SequenceRows(MarkedStream in, FileRange range, List<Column> wanted, Options options)
       throws IOException {
     this.range = range;
     file =
@@ -55,7 +56,7 @@ final class SequenceRows implements RowSource {
             SequenceFile.Reader.stream(
                 new FSDataInputStream(new BufferedFSInputStream(new Input(in), 1 << 16))),
             SequenceFile.Reader.length(in.length()));
-    layout = layout(file, wanted, chosen);
+    layout = layout(file, wanted, options);
     stored = file.createValueBytes();
     if (range.start() > file.getPosition()) {
       file.sync(range.start());
@@ -63,13 +64,18 @@ final class SequenceRows implements RowSource {
     more = file.getPosition() < range.end();
   }
 
-  private static Layout layout(SequenceFile.Reader file, List<Column> wanted, boolean chosen)
+  private static Layout layout(SequenceFile.Reader file, List<Column> wanted, Options options)
       throws IOException {
     Text version = file.getMetadata().get(new Text(MapLayout.KEY));
     Text schema = file.getMetadata().get(new Text(StoredSchema.KEY));
     if (version == null || schema == null) {
+      List<Column> columns =
+          schema == null ? wanted : StoredSchema.read(schema.toString()).columns();
+      if (RecordLayout.fits(file.getKeyClassName(), file.getValueClassName(), columns)) {
+        return new RecordLayout(columns, options);
+      }
       return NamedLayout.fits(file.getKeyClassName(), file.getValueClassName(), wanted)
-          ? new NamedLayout(wanted, chosen)
+          ? new NamedLayout(wanted, options.has(TextKeys.COLUMNS))
           : new PairLayout(file.getKeyClassName(), file.getValueClassName());
     }
     if (!version.toString().equals(MapLayout.VERSION)) {

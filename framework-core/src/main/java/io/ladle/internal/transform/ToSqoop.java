@@ -1,0 +1,164 @@
+package io.ladle.internal.transform;
+
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Batch;
+import io.ladle.api.data.BytesVector;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.LongVector;
+import io.ladle.api.data.Schema;
+import io.ladle.api.data.TextForm;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.api.option.Problems;
+import io.ladle.api.transform.Transform;
+import io.ladle.internal.convert.SqlMillis;
+import io.ladle.internal.transform.Reshaping.Output;
+import java.io.IOException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneRules;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** Gives columns the types that Sqoop's files have, and counts the values that lose by it. */
+final class ToSqoop implements Transform {
+  private enum Files {
+    TEXT,
+    AVRO
+  }
+
+  private static final Option<Files> FOR =
+      Option.choice("for", "The kind of files; avro is for Parquet too.", Files.class).required();
+  private static final Option<Boolean> DECIMALS =
+      Option.flag("decimals", "Whether decimals stay decimals in Avro, and do not become strings.")
+          .orElse(false);
+
+  @Override
+  public String name() {
+    return "to-sqoop";
+  }
+
+  @Override
+  public String description() {
+    return "Gives columns the types of Sqoop's files";
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return List.of(FOR, SqlMillis.ZONE, DECIMALS);
+  }
+
+  @Override
+  public Optional<Step> bind(Options options, Schema input, Problems problems) {
+    List<Output> outputs = Reshaping.unchanged(input);
+    long[] inexact = new long[input.size()];
+    for (int i = 0; i < input.size(); i++) {
+      if (options.get(FOR) == Files.AVRO) {
+        outputs.set(i, forAvro(input.column(i), i, options, inexact));
+      } else if (input.column(i).type().kind() == DataType.Kind.INSTANT) {
+        outputs.set(
+            i,
+            onWallClock(
+                input.column(i), i, ZoneId.of(options.get(SqlMillis.ZONE)).getRules(), inexact));
+      }
+    }
+    return Optional.of(new Counting(new Reshaping(input, outputs), inexact));
+  }
+
+  private static Output forAvro(Column column, int from, Options options, long[] inexact) {
+    DataType type = column.type();
+    if (SqlMillis.isTime(type)) {
+      SqlMillis clock = new SqlMillis(options);
+      return computed(
+          column,
+          DataType.INT64,
+          from,
+          (batch, row, out, outRow) -> {
+            long value = batch.longs(from).get(row);
+            long millis = clock.toMillis(value, type);
+            inexact[from] += clock.fromMillis(millis, type) == value ? 0 : 1;
+            ((LongVector) out).set(outRow, millis);
+          });
+    }
+    DataType stored =
+        switch (type.kind()) {
+          case INT8, INT16 -> DataType.INT32;
+          case DECIMAL -> options.get(DECIMALS) ? type : DataType.STRING;
+          case NUMERIC, UUID, JSON, BITS, STRING -> DataType.STRING;
+          default -> type;
+        };
+    if (stored.equals(DataType.STRING)
+        && (type.kind() == DataType.Kind.DECIMAL || type.kind() == DataType.Kind.UUID)) {
+      TextForm form = TextForm.of(type);
+      byte[] text = new byte[2 * DataType.MAX_DECIMAL_DIGITS];
+      return computed(
+          column,
+          stored,
+          from,
+          (batch, row, out, outRow) ->
+              ((BytesVector) out)
+                  .set(outRow, text, 0, form.print(batch.vector(from), row, text, 0)));
+    }
+    return new Reshaping.Copied(new Column(column.name(), stored), from);
+  }
+
+  /** Sqoop's text has no offsets, so the hour that a zone goes through twice is ambiguous. */
+  private static Output onWallClock(Column column, int from, ZoneRules zone, long[] inexact) {
+    long perSecond = column.type().ticksPerSecond();
+    return computed(
+        column,
+        DataType.timestamp(column.type().scale()),
+        from,
+        (batch, row, out, outRow) -> {
+          long ticks = batch.longs(from).get(row);
+          if (Math.abs(ticks) != DataType.INFINITY) {
+            Instant instant = Instant.ofEpochSecond(Math.floorDiv(ticks, perSecond));
+            ZoneOffset offset = zone.getOffset(instant);
+            inexact[from] +=
+                zone.getValidOffsets(LocalDateTime.ofInstant(instant, offset)).size() - 1L;
+            ticks += offset.getTotalSeconds() * perSecond;
+          }
+          ((LongVector) out).set(outRow, ticks);
+        });
+  }
+
+  private static Output computed(Column column, DataType type, int from, Reshaping.Cell cell) {
+    return new Reshaping.Computed(
+        new Column(column.name(), type), Reshaping.unlessNull(from, cell), true);
+  }
+
+  private static final class Counting implements Step {
+    private final Reshaping step;
+    private final long[] inexact;
+
+    Counting(Reshaping step, long[] inexact) {
+      this.step = step;
+      this.inexact = inexact;
+    }
+
+    @Override
+    public Schema schema() {
+      return step.schema();
+    }
+
+    @Override
+    public Batch apply(Batch input, TaskContext context) throws IOException {
+      Batch result = step.apply(input, context);
+      for (int i = 0; i < inexact.length; i++) {
+        if (inexact[i] > 0) {
+          context.warn(
+              "values of \""
+                  + schema().column(i).name()
+                  + "\" that Sqoop's type truncates or leaves ambiguous",
+              inexact[i]);
+          inexact[i] = 0;
+        }
+      }
+      return result;
+    }
+  }
+}
