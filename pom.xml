@@ -36,6 +36,8 @@
     <project.reporting.outputEncoding>UTF-8</project.reporting.outputEncoding>
 
     <hadoop.version>3.5.0</hadoop.version>
+    <!-- The Hadoop that the cluster tests run on. The client keeps its own. -->
+    <cluster.hadoop.version>${hadoop.version}</cluster.hadoop.version>
     <pf4j.version>3.16.1</pf4j.version>
     <testcontainers.version>2.0.5</testcontainers.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -46,6 +48,8 @@
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives. -->
     <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
     <ladle.plugin.class>org.pf4j.Plugin</ladle.plugin.class>
+    <!-- Each module that has a public API turns this off. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <ladle.config>${maven.multiModuleProjectDirectory}/config</ladle.config>
   </properties>
 
@@ -303,6 +307,49 @@
   </build>
 
   <profiles>
+    <!-- Source and Javadoc jars. A build that only needs to run Ladle sets ladle.bare. -->
+    <profile>
+      <id>documentation</id>
+      <activation>
+        <property>
+          <name>!ladle.bare</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <excludePackageNames>io.ladle.internal:io.ladle.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <id>benchmarks</id>
       <modules>

@@ -13,6 +13,10 @@
   <artifactId>framework-api</artifactId>
   <description>Schema and rows, the job specification and the extension points</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.pf4j</groupId>

@@ -13,6 +13,10 @@
   <artifactId>framework-testkit</artifactId>
   <description>The contract suite that every dialect runs, and throwaway test databases</description>
 
+  <properties>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ladle</groupId>
