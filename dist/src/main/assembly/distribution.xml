@@ -31,6 +31,11 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>src/main/bin/sqoop</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>../LICENSE</source>
       <fileMode>0644</fileMode>
     </file>

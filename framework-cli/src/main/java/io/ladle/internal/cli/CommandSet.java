@@ -19,7 +19,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class CommandSet {
 
   private final Invocation invocation;
-  private final Map<String, Supplier<Subcommand>> commands = new LinkedHashMap<>();
+  private final Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
 
   CommandSet(Invocation invocation) {
     this.invocation = invocation;
@@ -33,12 +33,16 @@ final class CommandSet {
     commands.put("plugins", PluginsCommand::new);
     commands.put("state", StateCommand::new);
     commands.put("cleanup", CleanupCommand::new);
+    commands.put("sqoop", SqoopCommand::new);
     commands.put("schema", SchemaCommand::new);
     commands.put("completion", () -> new CompletionCommand(this::commandLine));
   }
 
   /** Gives the exit code. */
   int execute(String... args) {
+    if (args.length > 0 && args[0].equals("sqoop")) {
+      return new SqoopCommand().execute(invocation, List.of(args).subList(1, args.length));
+    }
     Terminal terminal = invocation.terminal();
     return commandLine(args)
         .setOut(terminal.out())

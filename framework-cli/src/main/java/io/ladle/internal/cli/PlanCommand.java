@@ -1,19 +1,62 @@
 package io.ladle.internal.cli;
 
+import com.google.common.collect.ImmutableMap;
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.job.JobSpec;
+import io.ladle.internal.cli.view.HiveTable;
 import io.ladle.internal.cli.view.PlanView;
+import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.spec.JobParser;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(description = "Show a job's columns, splits and guarantees, and move nothing.")
 final class PlanCommand extends Subcommand {
 
   @Mixin private JobFile job = new JobFile();
 
+  @Option(
+      names = "--ddl",
+      paramLabel = "hive",
+      description = "Print only the CREATE EXTERNAL TABLE for the job's files.")
+  private @Nullable String ddl;
+
   @Override
-  void run(Workbench bench) {
+  void run(Workbench bench) throws IOException {
+    if (ddl != null) {
+      printDdl(bench, ddl);
+      return;
+    }
     bench.show(
         bench.engine().plan(job.parse(bench), bench.cancellation()),
         PlanView::json,
         PlanView::print);
+  }
+
+  private void printDdl(Workbench bench, String language) throws IOException {
+    if (!language.equalsIgnoreCase("hive")) {
+      throw new InvalidJobException("--ddl", "expected hive");
+    }
+    JobSpec spec = job.parse(bench, JobParser::withoutSinkCheck);
+    if (!spec.sink().type().equals("file")) {
+      throw new InvalidJobException("--ddl", "is for a job that writes files");
+    }
+    List<HiveTable> tables = new ArrayList<>();
+    for (JobPlan table : bench.engine().describe(spec, bench.cancellation()).tables()) {
+      tables.add(new HiveTable(table, bench.engine().setting(spec.hadoop())));
+    }
+    List<String> statements = tables.stream().map(HiveTable::ddl).toList();
+    bench.show(
+        statements,
+        all -> ImmutableMap.of("status", "planned", "ddl", all),
+        (all, terminal) -> all.forEach(terminal.out()::println));
+    bench
+        .terminal()
+        .warn(tables.stream().flatMap(table -> table.warnings().stream()).distinct().toList());
   }
 }

@@ -51,19 +51,8 @@ abstract class Subcommand {
     Log log = new Log(terminal.err());
     log.install(verbose);
     try {
-      // They stay loaded to the end of the process, since drivers leave shutdown hooks.
-      Plugins plugins = new Plugins(folders(invocation));
-      Configuration hadoop = new Configuration();
-      // After Ctrl-C the job still needs its file systems, to clean up.
-      hadoop.setBoolean("fs.automatic.close", false);
-      run(
-          new Workbench(
-              new Engine(hadoop, plugins),
-              plugins,
-              terminal,
-              json,
-              log,
-              invocation.cancellation()));
+      Plugins plugins = plugins(pluginFolders, invocation);
+      run(new Workbench(engine(plugins), plugins, terminal, json, log, invocation.cancellation()));
       return exit();
     } catch (IOException | RuntimeException | Error thrown) {
       LadleException failure = Failures.forUser(thrown, log.secrets());
@@ -75,13 +64,24 @@ abstract class Subcommand {
     }
   }
 
-  /** The user's folders come first, so a plugin in them replaces the installed one. */
-  private List<Path> folders(Invocation invocation) {
+  static Engine engine(Plugins plugins) {
+    Configuration hadoop = new Configuration();
+    // After Ctrl-C the job still needs its file systems, to clean up.
+    hadoop.setBoolean("fs.automatic.close", false);
+    return new Engine(hadoop, plugins);
+  }
+
+  /**
+   * The user's folders come first, so a plugin in them replaces the installed one. The plugins stay
+   * loaded to the end of the process, since drivers leave shutdown hooks.
+   */
+  static Plugins plugins(List<Path> pluginFolders, Invocation invocation) throws IOException {
     for (Path folder : pluginFolders) {
       if (!Files.isDirectory(folder)) {
         throw new InvalidJobException("--plugins", folder + " is not a folder");
       }
     }
-    return Stream.concat(pluginFolders.stream(), invocation.pluginFolders().stream()).toList();
+    return new Plugins(
+        Stream.concat(pluginFolders.stream(), invocation.pluginFolders().stream()).toList());
   }
 }

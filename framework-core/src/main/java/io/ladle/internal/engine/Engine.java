@@ -106,6 +106,12 @@ public final class Engine {
         spec, OptionalInt.empty(), Purpose.SHOW, cancellation, (runs, planned, state) -> planned);
   }
 
+  /** Plans what a job would give its sink, and does not ask the sink whether it could take that. */
+  public Schedule describe(JobSpec spec, Cancellation cancellation) {
+    return withPlan(
+        spec, OptionalInt.of(0), Purpose.READ, cancellation, (runs, planned, state) -> planned);
+  }
+
   /** Reads the first rows as the sink would get them. */
   public Preview preview(JobSpec spec, int rows, Cancellation cancellation) {
     JobSpec strict =

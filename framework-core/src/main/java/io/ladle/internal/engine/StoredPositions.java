@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -44,6 +45,12 @@ public final class StoredPositions {
     this.spec = spec;
     setting = engine.setting(spec.hadoop());
     secrets = JobSecrets.of(spec, setting);
+  }
+
+  /** The positions that a job of some name keeps in a {@code state} folder. */
+  public static List<Position> inFolder(String path, String job, Engine engine) throws IOException {
+    return List.copyOf(
+        new StateFolder(path, job, engine.setting(Map.of()).hadoop()).read().values());
   }
 
   /** The positions that are kept at the job's targets, or in its folder. */

@@ -21,6 +21,8 @@ public final class TableNames {
   private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
   private static final Pattern UNQUOTED = Pattern.compile("[^\\s\"'`;(),]+");
 
+  private static final Pattern OWN = Pattern.compile("(?i)ladle_(runs|positions|[a-z0-9]{16})");
+
   private final Dialect dialect;
   private final SqlSyntax syntax;
 
@@ -58,6 +60,13 @@ public final class TableNames {
               + " with its quotes if it holds spaces or signs");
     }
     return new TableName(names.size() == 2 ? names.get(0) : null, names.get(names.size() - 1));
+  }
+
+  /** Whether "all tables" means it: it is no view, and none of those that Ladle's loads make. */
+  public static boolean isOrdinary(Table table) {
+    return !table.isView()
+        && !table.kind().endsWith("view")
+        && !OWN.matcher(table.name().name()).matches();
   }
 
   /** Reports a name that {@link #parse} would refuse. */

@@ -28,7 +28,8 @@ import java.util.UUID;
 final class ToSqoop implements Transform {
   private enum Files {
     TEXT,
-    AVRO
+    AVRO,
+    SEQUENCEFILE
   }
 
   private static final Option<Files> FOR =
@@ -36,6 +37,10 @@ final class ToSqoop implements Transform {
   private static final Option<Boolean> DECIMALS =
       Option.flag("decimals", "Whether decimals stay decimals in Avro, and do not become strings.")
           .orElse(false);
+
+  private static final Option<List<String>> BOOLEANS =
+      Option.textList("booleanColumns", "Integer columns that become booleans, such as TINYINT(1).")
+          .orElse(List.of());
 
   @Override
   public String name() {
@@ -49,7 +54,7 @@ final class ToSqoop implements Transform {
 
   @Override
   public List<Option<?>> options() {
-    return List.of(FOR, SqlMillis.ZONE, DECIMALS);
+    return List.of(FOR, SqlMillis.ZONE, DECIMALS, BOOLEANS);
   }
 
   @Override
@@ -57,9 +62,13 @@ final class ToSqoop implements Transform {
     List<Output> outputs = Reshaping.unchanged(input);
     long[] inexact = new long[input.size()];
     for (int i = 0; i < input.size(); i++) {
-      if (options.get(FOR) == Files.AVRO) {
+      if (options.get(BOOLEANS).contains(input.column(i).name())
+          && input.column(i).type().kind() == DataType.Kind.INT8) {
+        outputs.set(i, asBoolean(input.column(i), i, inexact));
+      } else if (options.get(FOR) == Files.AVRO) {
         outputs.set(i, forAvro(input.column(i), i, options, inexact));
-      } else if (input.column(i).type().kind() == DataType.Kind.INSTANT) {
+      } else if (options.get(FOR) == Files.TEXT
+          && input.column(i).type().kind() == DataType.Kind.INSTANT) {
         outputs.set(
             i,
             onWallClock(
@@ -67,6 +76,18 @@ final class ToSqoop implements Transform {
       }
     }
     return Optional.of(new Counting(new Reshaping(input, outputs), inexact));
+  }
+
+  private static Output asBoolean(Column column, int from, long[] inexact) {
+    return computed(
+        column,
+        DataType.BOOLEAN,
+        from,
+        (batch, row, out, outRow) -> {
+          long value = batch.longs(from).get(row);
+          inexact[from] += value == 0 || value == 1 ? 0 : 1;
+          ((LongVector) out).set(outRow, value == 0 ? 0 : 1);
+        });
   }
 
   private static Output forAvro(Column column, int from, Options options, long[] inexact) {

@@ -7,6 +7,7 @@ import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.DataType.Kind;
 import io.ladle.api.data.Schema;
+import io.ladle.api.data.TextForm;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.option.Options;
 import io.ladle.internal.format.text.BadRecord;
@@ -34,6 +35,8 @@ final class RowDecoder implements TextReader.Decoder {
   private final byte[][] nullTexts;
   private final boolean[] canBeEmpty;
   private final boolean[] spacedBytes;
+  private final boolean[] mayBeWords;
+  private final boolean ragged;
   private final int named;
   private final boolean allNullable;
   private byte[] scratch = new byte[0];
@@ -47,12 +50,15 @@ final class RowDecoder implements TextReader.Decoder {
     nullTexts = new byte[schema.size()][];
     canBeEmpty = new boolean[schema.size()];
     spacedBytes = new boolean[schema.size()];
+    mayBeWords = new boolean[schema.size()];
+    ragged = options.get(SqoopTextFormat.RAGGED);
     for (int i = 0; i < parsers.length; i++) {
       DataType type = schema.column(i).type();
       parsers[i] = new FieldParser(type, options, true);
       String nullText = SqoopWriter.isString(type) ? layout.nullString() : layout.nullOther();
       nullTexts[i] = nullText.getBytes(StandardCharsets.UTF_8);
       spacedBytes[i] = layout.sqoop() && type.kind() == Kind.BINARY;
+      mayBeWords[i] = layout.sqoop() && type.kind() == Kind.INT8;
       canBeEmpty[i] = type.kind() == Kind.STRING || type.kind() == Kind.BITS || spacedBytes[i];
     }
     int count = targets.length;
@@ -73,6 +79,11 @@ final class RowDecoder implements TextReader.Decoder {
         return false;
       }
       checkShape(records);
+      for (int field = fields.count(); field < targets.length; field++) {
+        if (targets[field] >= 0) {
+          batch.vector(targets[field]).setNull(batch.size());
+        }
+      }
     }
     for (int field = 0; field < Math.min(targets.length, fields.count()); field++) {
       int column = targets[field];
@@ -111,6 +122,8 @@ final class RowDecoder implements TextReader.Decoder {
     if (isNull || (!canBeEmpty[column] && isSpaces(text, from, to))) {
 
       vector.setNull(row);
+    } else if (mayBeWords[column] && to - from > 3 && Character.isLetter(text[from])) {
+      TextForm.of(DataType.BOOLEAN).parse(text, from, to - from, vector, row);
     } else if (spacedBytes[column]) {
       parseSpacedBytes(text, from, to, column, vector, row);
     } else {
@@ -194,7 +207,13 @@ final class RowDecoder implements TextReader.Decoder {
                   layout.sqoop() ? "set \"escape\"" : "double each quote inside quotes"));
     }
     int count = records.fields().count();
-    if (count < named || count > targets.length) {
+    if (ragged && count != targets.length && count <= Fields.MOST) {
+      context.warn(
+          count < targets.length
+              ? "rows had too few fields, and NULL took the place of the others"
+              : "rows had too many fields, and the last ones were ignored",
+          1);
+    } else if (count < named || count > targets.length) {
       String advice =
           layout.header()
               ? "quote values that hold the delimiter, or set \"skipLines\" if a title or notes"

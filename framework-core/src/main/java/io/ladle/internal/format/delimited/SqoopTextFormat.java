@@ -45,6 +45,17 @@ public final class SqoopTextFormat implements Format {
       Option.text(
           "replaceBreaks", "What to write for each LF, CR and byte 1 in a string, for Hive.");
 
+  static final Option<List<String>> BOOLEANS =
+      Option.textList(
+              "booleanColumns",
+              "Integer columns whose 0 and 1 are written as false and true, such as TINYINT(1).")
+          .orElse(List.of());
+  static final Option<Boolean> RAGGED =
+      Option.flag(
+              "ragged",
+              "Whether missing last fields are NULL and extra ones are ignored, as in Sqoop's export.")
+          .orElse(false);
+
   @Override
   public String name() {
     return "text";
@@ -72,13 +83,14 @@ public final class SqoopTextFormat implements Format {
         NULL,
         NULL_NON_STRING,
         REPLACE_BREAKS,
+        BOOLEANS,
         Compression.OPTION);
   }
 
   @Override
   public List<Option<?>> readOptions() {
     return TextKeys.after(
-        DELIMITER, TERMINATOR, QUOTE, ESCAPE, NULL, NULL_NON_STRING, Layout.SKIP_LINES);
+        DELIMITER, TERMINATOR, QUOTE, ESCAPE, NULL, NULL_NON_STRING, RAGGED, Layout.SKIP_LINES);
   }
 
   @Override
@@ -138,6 +150,7 @@ public final class SqoopTextFormat implements Format {
         layout(options),
         options.get(QUOTE_ALL),
         options.find(REPLACE_BREAKS),
+        options.get(BOOLEANS),
         new TextOutput(out, options),
         context);
   }

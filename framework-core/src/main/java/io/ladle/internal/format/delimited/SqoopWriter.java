@@ -18,6 +18,7 @@ import io.ladle.internal.format.text.Words;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ final class SqoopWriter implements FormatWriter {
   private final TaskContext context;
   private final DataType[] types;
   private final TextForm[] forms;
+  private final boolean[] booleans;
   private final byte[][] nullTexts;
   private final long delimiters;
   private final long ends;
@@ -49,6 +51,7 @@ final class SqoopWriter implements FormatWriter {
       Layout layout,
       boolean quoteAll,
       Optional<String> replacement,
+      List<String> booleanColumns,
       TextOutput out,
       TaskContext context) {
     this.quoteAll = quoteAll;
@@ -62,6 +65,11 @@ final class SqoopWriter implements FormatWriter {
     escapes = syntax.escape() == Syntax.NONE ? ends : Syntax.word(syntax.escape());
     types = schema.columns().stream().map(Column::type).toArray(DataType[]::new);
     forms = Arrays.stream(types).map(TextForm::of).toArray(TextForm[]::new);
+    booleans = new boolean[types.length];
+    for (int i = 0; i < types.length; i++) {
+      booleans[i] =
+          types[i].kind() == Kind.INT8 && booleanColumns.contains(schema.column(i).name());
+    }
     nullTexts =
         Arrays.stream(types)
             .map(type -> isString(type) ? layout.nullString() : layout.nullOther())
@@ -114,6 +122,9 @@ final class SqoopWriter implements FormatWriter {
     }
     if (kind == Kind.BINARY) {
       return printSpaced((BytesVector) vector, row);
+    }
+    if (booleans[column] && ((LongVector) vector).get(row) >>> 1 == 0) {
+      return TextForm.of(DataType.BOOLEAN).print(vector, row, scratch, 0);
     }
     int length = forms[column].print(vector, row, scratch, 0);
     if ((kind == Kind.TIMESTAMP || kind == Kind.INSTANT)

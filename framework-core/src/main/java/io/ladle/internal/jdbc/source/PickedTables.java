@@ -23,13 +23,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** The tables that a job's patterns pick, on one snapshot if the database can share one. */
 final class PickedTables implements TableSource.Tables<ReadPlan, Queries> {
-  /** The run table and the staging tables of loads. */
-  private static final Pattern OWN = Pattern.compile("(?i)ladle_(runs|positions|[a-z0-9]{16})");
-
   private final Database database;
   private final Options options;
   private final Session session;
@@ -92,8 +88,7 @@ final class PickedTables implements TableSource.Tables<ReadPlan, Queries> {
           atHome
               ? List.of(names.write(new TableName(null, name.name())), names.write(name))
               : List.of(names.write(name));
-      boolean ordinary =
-          !table.isView() && !table.kind().endsWith("view") && !OWN.matcher(name.name()).matches();
+      boolean ordinary = TableNames.isOrdinary(table);
 
       candidates.add(new TablePatterns.Candidate(name, spellings, atHome, ordinary));
     }

@@ -1,0 +1,155 @@
+package io.ladle.internal.cli.view;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import io.ladle.api.format.Format;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.internal.file.Locations;
+import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.spec.Setting;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.stream.Collectors;
+
+/** The Hive table over the files that a job writes. */
+public final class HiveTable {
+  private final String name;
+  private final Schema schema;
+  private final String format;
+  private final Map<String, String> marks;
+  private final Options sink;
+  private final String location;
+  private final List<String> warnings = new ArrayList<>();
+
+  public HiveTable(JobPlan table, Setting setting) throws IOException {
+    name = table.name();
+    schema = table.sinkSchema();
+    sink = Options.of(table.frozen().sink().options());
+    Format files =
+        setting.named(Format.class, sink.get(Option.text("format", "").orElse("parquet")));
+    format = files.name();
+    marks = files.readBack(sink);
+    location = Locations.qualify(sink.get(Option.text("path", "")), setting.hadoop()).toString();
+  }
+
+  public String ddl() {
+    List<String> partitionBy = sink.find(Option.textList("partitionBy", "")).orElse(List.of());
+    List<Column> partitions =
+        partitionBy.stream()
+            .flatMap(
+                wanted ->
+                    schema.columns().stream()
+                        .filter(column -> column.name().equalsIgnoreCase(wanted))
+                        .limit(1))
+            .toList();
+    String table = quote(name.replaceAll("\\W", "_"));
+    return "CREATE EXTERNAL TABLE "
+        + table
+        + " "
+        + columns(schema.columns().stream().filter(column -> !partitions.contains(column)).toList())
+        + (partitions.isEmpty() ? "" : "\nPARTITIONED BY " + columns(partitions))
+        + "\n"
+        + storage()
+        + "\nLOCATION "
+        + literal(location)
+        + (format.equals("csv") && !"false".equals(marks.get("header"))
+            ? "\nTBLPROPERTIES ('skip.header.line.count' = '1');"
+            : ";")
+        + (partitions.isEmpty() ? "" : "\nMSCK REPAIR TABLE " + table + ";");
+  }
+
+  /** What Hive will not read as Ladle wrote it. It is known once {@link #ddl} has been called. */
+  public List<String> warnings() {
+    return warnings;
+  }
+
+  private String columns(List<Column> columns) {
+    return columns.stream()
+        .map(column -> "  " + quote(column.name()) + " " + type(column))
+        .collect(Collectors.joining(",\n", "(\n", "\n)"));
+  }
+
+  private String type(Column column) {
+    DataType type = column.type();
+    boolean binary = format.equals("parquet") || format.equals("avro");
+    if (format.equals("csv")) {
+      return "STRING";
+    }
+    return switch (type.kind()) {
+      case BOOLEAN -> "BOOLEAN";
+      case INT8, INT16, INT32 ->
+          sink.find(Option.textList("booleanColumns", "")).orElse(List.of()).contains(column.name())
+              ? "BOOLEAN"
+              : "INT";
+      case INT64 -> "BIGINT";
+      case FLOAT32 -> "FLOAT";
+      case FLOAT64 -> "DOUBLE";
+      case DECIMAL -> "DECIMAL(" + type.precision() + "," + type.scale() + ")";
+      case DATE -> "DATE";
+      case TIMESTAMP, INSTANT -> binary || format.equals("text") ? "TIMESTAMP" : "STRING";
+      case TIME, DURATION -> binary ? "BIGINT" : "STRING";
+      case BINARY -> binary ? "BINARY" : "STRING";
+      case UUID -> format.equals("parquet") ? "BINARY" : "STRING";
+      case NUMERIC, STRING, BITS, JSON -> "STRING";
+    };
+  }
+
+  private String storage() {
+    return switch (format) {
+      case "parquet" -> "STORED AS PARQUET";
+      case "avro" -> "STORED AS AVRO";
+      case "jsonl" ->
+          "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.JsonSerDe'\nSTORED AS TEXTFILE";
+      case "csv" -> {
+        warnings.add(
+            "Hive reads CSV as strings, line by line: NULL becomes the empty string, and a value with a line break is misread");
+        yield "ROW FORMAT SERDE 'org.apache.hadoop.hive.serde2.OpenCSVSerde'\nWITH SERDEPROPERTIES ('separatorChar' = %s, 'quoteChar' = %s)\nSTORED AS TEXTFILE"
+            .formatted(mark("delimiter"), mark("quote"));
+      }
+      case "text" -> {
+        if (!marks.getOrDefault("quote", "").isEmpty()
+            || !Objects.equals(marks.get("null"), marks.get("nullNonString"))) {
+          warnings.add("Hive's delimited text has no quotes, and one text for NULL");
+        }
+        yield "ROW FORMAT DELIMITED FIELDS TERMINATED BY "
+            + mark("delimiter")
+            + (marks.getOrDefault("escape", "").isEmpty() ? "" : " ESCAPED BY " + mark("escape"))
+            + " LINES TERMINATED BY "
+            + mark("terminator")
+            + " NULL DEFINED AS "
+            + mark("null")
+            + "\nSTORED AS TEXTFILE";
+      }
+      default ->
+          throw new InvalidJobException(
+              "--ddl",
+              "Hive cannot read these " + format + " files; use parquet, avro, jsonl, csv or text");
+    };
+  }
+
+  private String mark(String key) {
+    return literal(marks.getOrDefault(key, ""));
+  }
+
+  private static String quote(String name) {
+    return "`" + name.replace("`", "``") + "`";
+  }
+
+  /** Hive's clients cut scripts at semicolons, so those are escaped too. */
+  private static String literal(String text) {
+    return text.codePoints()
+        .mapToObj(
+            c ->
+                c < ' ' || c == ';'
+                    ? "\\%03o".formatted(c)
+                    : (c == '\'' || c == '\\' ? "\\" : "") + Character.toString(c))
+        .collect(Collectors.joining("", "'", "'"));
+  }
+}

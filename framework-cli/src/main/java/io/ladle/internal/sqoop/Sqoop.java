@@ -1,0 +1,177 @@
+package io.ladle.internal.sqoop;
+
+import io.ladle.api.InvalidJobException;
+import io.ladle.api.LadleException;
+import io.ladle.api.format.Format;
+import io.ladle.api.option.Options;
+import io.ladle.internal.codegen.RecordClass;
+import io.ladle.internal.codegen.TextRules;
+import io.ladle.internal.message.Failures;
+import io.ladle.internal.plugin.Version;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Runs one of Sqoop's tools. */
+public final class Sqoop {
+  private static final String VERSION = "Sqoop 1.4.7";
+
+  private final Session session;
+
+  public Sqoop(Session session) {
+    this.session = session;
+  }
+
+  /** The arguments, with each options file in its place. */
+  public static List<String> expand(List<String> words) throws IOException {
+    return OptionsFile.expand(words);
+  }
+
+  /** Runs a command line that has been {@linkplain #expand expanded}. */
+  public void run(List<String> words) throws IOException {
+    if (words.isEmpty()) {
+      throw new InvalidJobException("sqoop", "name a tool; \"sqoop help\" lists them");
+    }
+    if (words.get(0).matches("(--?)?help")) {
+      help(words.stream().skip(1).findFirst().filter(Flags.BY_TOOL::containsKey));
+    } else {
+      run(Arguments.parse(words.get(0), words.subList(1, words.size())), Optional.empty());
+    }
+  }
+
+  /**
+   * Runs a tool.
+   *
+   * @param state for a saved job, where its position is kept
+   */
+  void run(Arguments arguments, Optional<Path> state) throws IOException {
+    if (arguments.has("help")) {
+      help(Optional.of(arguments.tool()));
+    } else if (arguments.tool().equals("version")) {
+      session
+          .terminal()
+          .out()
+          .println(VERSION + "\nas a command line of Ladle " + Version.current());
+    } else if (arguments.tool().equals("job")) {
+      new SavedJobs(session, arguments).run();
+    } else {
+      Validation.check(arguments);
+      if (arguments.has("jar-file") && !arguments.tool().equals("merge")) {
+        session.warn(
+            "the class in --jar-file is not run, so give the delimiters that it was generated with as flags");
+      }
+      Account account = new Account(session, arguments);
+      try {
+        if (arguments.has("print-job")) {
+          print(arguments, account, state);
+        } else {
+          work(arguments, account, state);
+        }
+      } catch (IOException | LadleException failed) {
+        throw Failures.forUser(failed, account.secrets());
+      }
+    }
+  }
+
+  private void work(Arguments arguments, Account account, Optional<Path> state) throws IOException {
+    PrintWriter out = session.terminal().out();
+    switch (arguments.tool()) {
+      case "import" -> new Import(session, arguments, account, state).run();
+      case "import-all-tables" -> {
+        for (Import table : allTables(arguments, account)) {
+          table.run();
+        }
+      }
+      case "export" -> new Export(session, arguments, account).run();
+      case "merge" -> new MergeTool(session, arguments, account).run();
+      case "eval" -> new Queries(session, account).eval(arguments.require("query"));
+      case "list-tables" ->
+          new Queries(session, account).tables(arguments.schema()).forEach(out::println);
+      case "list-databases" -> new Queries(session, account).databases().forEach(out::println);
+      default -> generate(arguments, account);
+    }
+  }
+
+  private void print(Arguments arguments, Account account, Optional<Path> state)
+      throws IOException {
+    List<Object> jobs = new ArrayList<>();
+    switch (arguments.tool()) {
+      case "import" -> jobs.add(new Import(session, arguments, account, state).job());
+      case "export" -> jobs.add(new Export(session, arguments, account).job());
+      case "merge" ->
+          jobs.addAll(
+              new MergeTool(session, arguments, account).jobs(arguments.require("target-dir")));
+      case "import-all-tables" -> {
+        for (Import table : allTables(arguments, account)) {
+          jobs.add(table.job());
+        }
+      }
+      default -> throw new InvalidJobException("--print-job", arguments.tool() + " runs no job");
+    }
+    List<Object> shown = jobs.stream().map(job -> account.printable(job, "")).toList();
+    session.terminal().json(arguments.tool().matches("import|export") ? shown.get(0) : shown);
+  }
+
+  private List<Import> allTables(Arguments arguments, Account account) throws IOException {
+    List<String> excluded = arguments.names("exclude-tables").orElse(List.of());
+    List<Import> imports = new ArrayList<>();
+    for (String table : new Queries(session, account).tables(arguments.schema())) {
+      if (excluded.contains(table)) {
+        session.info("tool.ImportAllTablesTool", "Skipping table: " + table);
+      } else {
+        imports.add(
+            new Import(session, arguments.with(Map.of("table", table)), account, Optional.empty()));
+      }
+    }
+    return imports;
+  }
+
+  private void generate(Arguments arguments, Account account) throws IOException {
+    arguments.atMostOne("table", "query");
+    arguments.atMostOne("class-name", "package-name");
+    Map<String, Object> source = account.jdbc();
+    if (arguments.has("query")) {
+      source.put("query", arguments.require("query").replace("$CONDITIONS", "(1 = 1)"));
+    } else {
+      source.put("table", account.table(arguments.require("table")));
+    }
+    source.put("types", Names.mappedTypes(arguments));
+    String name = Names.className(arguments);
+    if (!RecordClass.isName(name)) {
+      throw new InvalidJobException(
+          "--class-name", name + " cannot name a Java class; give one such as com.example.Order");
+    }
+    TextRules rules =
+        TextRules.of(
+            session.engine().setting(Map.of()).named(Format.class, "text"),
+            Options.of(TextFlags.forWriting(arguments)));
+    Path file =
+        new RecordClass(name, session.describe(account, source), rules)
+            .writeTo(Path.of(arguments.find("outdir").orElse(".")));
+    session.info("orm.ClassWriter", "Wrote " + file);
+  }
+
+  private void help(Optional<String> tool) {
+    PrintWriter out = session.terminal().out();
+    if (tool.isEmpty()) {
+      out.println("usage: sqoop COMMAND [ARGS]\n\nAvailable commands:");
+      Flags.BY_TOOL.keySet().forEach(name -> out.println("  " + name));
+      out.println(
+          "\n'sqoop help COMMAND' lists a command's flags. --print-job shows the JSON job in place of running it.");
+      return;
+    }
+    out.println("usage: sqoop " + tool.get() + " [-D property=value] [FLAGS]\n");
+    Flags.of(tool.get())
+        .forEach(
+            (flag, takesValue) ->
+                out.println(
+                    "  "
+                        + (flag.length() == 1 ? "-" : "--")
+                        + flag
+                        + (takesValue ? " VALUE" : "")));
+  }
+}
