@@ -75,9 +75,7 @@ final class ClusterFilesIT {
     try (Running ladle = run("overwrite", 1)) {
       killTheHeldMaster(ladle, "one new file is in place");
 
-      assertThat(ladle.finish().exited(1).err())
-          .contains("exitCode: 137")
-          .doesNotContain("\tat ");
+      assertThat(ladle.finish().exited(1).err()).contains("exitCode: 137").doesNotContain("\tat ");
     }
     assertThat(cluster.filesUnder(parent)).isEqualTo(before);
     assertTargetHoldsOnly(OLD);

@@ -26,7 +26,7 @@ public final class ClusterMain {
     try {
       run(arguments[0], arguments[1]);
     } catch (IOException | RuntimeException | LinkageError e) {
-      e.printStackTrace();
+      System.getLogger(ClusterMain.class.getName()).log(System.Logger.Level.ERROR, "No cluster", e);
     } finally {
       // The state is about to be thrown away, and an orderly stop takes many seconds.
       ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);

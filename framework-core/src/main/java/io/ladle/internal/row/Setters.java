@@ -2,7 +2,6 @@ package io.ladle.internal.row;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Utf8;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.DataType.Kind;
 import java.math.BigDecimal;
@@ -24,9 +23,7 @@ public final class Setters {
   private Setters() {}
 
   public static void text(Cells row, int column, String value) {
-    try {
-      int unused = Utf8.encodedLength(value);
-    } catch (IllegalArgumentException unpaired) {
+    if (value.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
       throw row.fault(column, "the text holds half of a surrogate pair, which UTF-8 cannot");
     }
     byte[] text = value.getBytes(UTF_8);
