@@ -136,18 +136,23 @@ final class Cases {
   }
 
   private Case load(Engine engine, Table table, double atomic, double direct, double overSqoop) {
+    List<Entry> entries = new ArrayList<>();
+    entries.add(new Entry(NATIVE, client(engine), clients.load(engine, table)));
+    entries.add(new Entry(LADLE, "Ladle, atomic", ladle.load(engine, table, "atomic")));
+    entries.add(new Entry(LADLE_DIRECT, "Ladle, direct", ladle.load(engine, table, "direct")));
+    entries.add(
+        new Entry(SMALL_HEAP, "Ladle, 256 MB heap", smallHeap.load(engine, table, "atomic")));
+    // Sqoop always hands mysqlimport Latin-1, which ruins the text of notes.
+    if (engine != MYSQL || !table.shape().equals(Shape.NOTES)) {
+      entries.add(new Entry(SQOOP_DIRECT, "Sqoop --direct", sqoop.loadDirect(engine, table)));
+    }
+    entries.add(new Entry(SQOOP, "Sqoop", sqoop.load(engine, table)));
+    entries.add(new Entry(SPARK, "Spark", spark.load(engine, table)));
     return new Case(
         id(table, "csv-" + engine.id()),
         title("CSV → " + engine.title(), table),
         ladle.load(engine, tiny(table), "atomic"),
-        List.of(
-            new Entry(NATIVE, client(engine), clients.load(engine, table)),
-            new Entry(LADLE, "Ladle, atomic", ladle.load(engine, table, "atomic")),
-            new Entry(LADLE_DIRECT, "Ladle, direct", ladle.load(engine, table, "direct")),
-            new Entry(SMALL_HEAP, "Ladle, 256 MB heap", smallHeap.load(engine, table, "atomic")),
-            new Entry(SQOOP_DIRECT, "Sqoop --direct", sqoop.loadDirect(engine, table)),
-            new Entry(SQOOP, "Sqoop", sqoop.load(engine, table)),
-            new Entry(SPARK, "Spark", spark.load(engine, table))),
+        entries,
         List.of(
             timeAtMost(LADLE, atomic, NATIVE),
             timeAtMost(LADLE_DIRECT, direct, NATIVE),

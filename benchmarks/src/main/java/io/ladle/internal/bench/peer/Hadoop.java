@@ -25,7 +25,7 @@ public record Hadoop(Warehouse warehouse, Tools tools) {
       Path rows = Trial.rowsFolder(folder);
       Command command =
           Tuning.java(tools, Tool.HADOOP, folder)
-              .and("io.ladle.internal.bench.program.HadoopJob")
+              .and(Tuning.logging(), "io.ladle.internal.bench.program.HadoopJob")
               .andAll(Tuning.localRunner(folder))
               .and(driver, url, Server.NAME, table.name(), table.shape().list(Column::name), rows)
               .with("PASSWORD", server.password());

@@ -21,7 +21,7 @@ public record Sqoop(Warehouse warehouse, Tools tools) {
 
   public Trial.Setup read(Engine engine, Table table, Format format) {
     return folder -> {
-      Command command = importing(engine, table, folder);
+      Command command = importing(engine, table, folder).andAll(columns(table));
       if (engine == Engine.POSTGRES) {
         // On MySQL, Sqoop streams the rows by itself.
         command = command.and("--fetch-size", Tuning.FETCH_ROWS);
@@ -39,7 +39,7 @@ public record Sqoop(Warehouse warehouse, Tools tools) {
     };
   }
 
-  /** Reads to text through psql or mysqldump. */
+  /** Reads to text through psql or mysqldump. Given --columns, it would fall back to JDBC. */
   public Trial.Setup readDirect(Engine engine, Table table) {
     return folder -> {
       Command command = importing(engine, table, folder).and("--direct");
@@ -74,7 +74,7 @@ public record Sqoop(Warehouse warehouse, Tools tools) {
   }
 
   private Command importing(Engine engine, Table table, Path folder) throws IOException {
-    return sqoop("import", List.of(), warehouse.holding(engine, table), engine, table, folder)
+    return sqoop("import", List.of(), warehouse.holding(engine, table), engine, folder)
         .and("--table", table.name(), "--target-dir", Trial.rowsFolder(folder));
   }
 
@@ -83,20 +83,17 @@ public record Sqoop(Warehouse warehouse, Tools tools) {
       throws IOException {
     Path input = text(table);
     Command command =
-        sqoop(
-                "export",
-                properties,
-                warehouse.awaiting(engine, table.shape()),
-                engine,
-                table,
-                folder)
+        sqoop("export", properties, warehouse.awaiting(engine, table.shape()), engine, folder)
             .and("--table", Table.TARGET, "--export-dir", input)
+            .andAll(columns(table))
             .andAll(flags);
     if (table.shape().needsQuotes()) {
       command =
           command
               .and("--optionally-enclosed-by", "\"", "--escaped-by", "\\\\")
-              .and("--input-null-string", "NULL", "--input-null-non-string", "NULL");
+              .and("--input-null-string", "NULL", "--input-null-non-string", "NULL")
+              // COPY takes its word for NULL from this one.
+              .and("--null-string", "NULL");
     }
     return new Trial(command, new Output.Loaded(table, engine));
   }
@@ -119,12 +116,7 @@ public record Sqoop(Warehouse warehouse, Tools tools) {
   }
 
   private Command sqoop(
-      String verb,
-      List<String> properties,
-      Database database,
-      Engine engine,
-      Table table,
-      Path folder)
+      String verb, List<String> properties, Database database, Engine engine, Path folder)
       throws IOException {
     Path generated = Files.createDirectory(folder.resolve("generated"));
     Path password = Files.writeString(folder.resolve("password"), database.server().password());
@@ -132,14 +124,19 @@ public record Sqoop(Warehouse warehouse, Tools tools) {
     String classPath = generated + ":" + tools.classPath(Tool.SQOOP);
     return Command.of(tools.program(Tool.JAVA8, "java"), "-cp", classPath)
         .andAll(Tuning.jvm(folder))
-        .and("org.apache.sqoop.Sqoop", verb)
+        .and(Tuning.logging(), "org.apache.sqoop.Sqoop", verb)
         .andAll(Tuning.localRunner(folder))
         .andAll(properties)
         .and("--connect", database.server().jdbcUrl(), "--username", Server.NAME)
-        .and("--password-file", password, "--columns", table.shape().list(Column::name))
+        .and("--password-file", password)
         .and("--num-mappers", Trial.TASKS, "--skip-dist-cache")
         .and("--bindir", generated, "--outdir", folder)
         .with("PATH", clients + ":" + System.getenv("PATH"));
+  }
+
+  /** On MySQL 9, Sqoop would find the columns in the wrong order. */
+  private static List<String> columns(Table table) {
+    return List.of("--columns", table.shape().list(Column::name));
   }
 
   private static Trial written(Command command, Table table, Path folder, Layout layout) {

@@ -20,6 +20,11 @@ final class Tuning {
     return List.of("-XX:+UseParallelGC", "-Xmx1g", "-Djava.io.tmpdir=" + folder);
   }
 
+  /** Without it, Hadoop and Sqoop fail in silence. */
+  static String logging() {
+    return "-Dlog4j.configuration=" + Tuning.class.getResource("log4j.properties");
+  }
+
   /** By default, Hadoop's local runner runs one task at a time and looks every 5 s for the end. */
   static List<String> localRunner(Path folder) {
     return List.of(
