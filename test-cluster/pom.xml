@@ -55,10 +55,16 @@
       <artifactId>javassist</artifactId>
       <version>3.30.2-GA</version>
     </dependency>
-    <!-- The minicluster uses these two without declaring them. -->
+    <!-- The minicluster uses these without declaring them; before Hadoop 3.5, the older JUnit. -->
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter-api</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>junit</groupId>
+      <artifactId>junit</artifactId>
+      <version>4.13.2</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>
