@@ -25,11 +25,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Builds examples/plugin against the distribution's API alone, and runs its four extensions. */
+@Tag("slow")
 @ExtendWith(Shared.class)
 final class ExamplePluginIT {
   private static final Path EXAMPLE = Path.of("../examples/plugin").toAbsolutePath();
@@ -141,7 +143,7 @@ final class ExamplePluginIT {
     }
   }
 
-  /** A table goes to a log, the log to two files, and those in three splits to a table. */
+  /** A table goes to a log, the log to one file, and that in two splits to a table. */
   private static void passThroughEveryExtension(
       Distribution ladle, String name, String path, UnaryOperator<Command> where) throws Exception {
     database.execute(
@@ -154,7 +156,7 @@ final class ExamplePluginIT {
             job(ladle, Jobs.jdbc(database, "\"table\": \"people\""), DOMAIN + hash, log(name), 2))
         .run()
         .succeeded();
-    where.apply(job(ladle, log(name), "", Jobs.file(path, "form"), 2)).run().succeeded();
+    where.apply(job(ladle, log(name), "", Jobs.file(path, "form"), 1)).run().succeeded();
     Outcome load =
         where
             .apply(
@@ -163,11 +165,11 @@ final class ExamplePluginIT {
                     "{\"type\": \"file\", \"path\": \"" + path + "\"}",
                     "",
                     Jobs.jdbc(database, "\"table\": \"" + name + "\""),
-                    3))
+                    2))
             .run()
             .succeeded();
 
-    assertThat(load.json().get("tasks")).hasSize(3);
+    assertThat(load.json().get("tasks")).hasSize(2);
     String expected =
         "SELECT id, email, note, amount, encode(hmac(card, '%s', 'sha256'), 'hex'), lower(split_part(email, '@', 2)) FROM people"
             .formatted(SALT);

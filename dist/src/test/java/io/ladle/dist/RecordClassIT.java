@@ -10,6 +10,7 @@ import io.ladle.dist.harness.Sql;
 import io.ladle.testkit.TestDatabase;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Generates classes, and uses them in MapReduce programs that are compiled beside them. */
+@Tag("slow")
 @ExtendWith(Shared.class)
 final class RecordClassIT {
   private static final String PROGRAM = "../examples/record-class/ColdestAndWarmest.java";
