@@ -30,6 +30,13 @@
         <exclusion><groupId>org.checkerframework</groupId><artifactId>checker-qual</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- The compiler reads the annotations on the driver's packages; the plugin leaves them out. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>io.ladle</groupId>
       <artifactId>framework-testkit</artifactId>

@@ -39,7 +39,7 @@ final class TimeText {
     pad(text, day.getDayOfMonth(), 2).append(' ');
     clock(text, time.getHour(), time.getMinute(), time.getSecond());
     if (format != TimeFormat.DATE) {
-      pad(text.append('.'), time.getNano(), 9);
+      pad(text.append('.'), span.toNanosPart(), 9);
     }
     return text.append(format == TimeFormat.ZONED ? "+00:00" : "").toString();
   }
