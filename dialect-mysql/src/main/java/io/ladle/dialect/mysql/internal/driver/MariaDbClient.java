@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
@@ -30,9 +31,16 @@ final class MariaDbClient implements Client {
     if (given == null) {
       throw new SQLException("the URL must look like jdbc:mariadb://HOST:PORT/DATABASE");
     }
+    Configuration.Builder settings;
+    try {
+      settings = given.toBuilder();
+    } catch (NoSuchMethodError e) {
+      throw new SQLException(
+          "MariaDB's driver must be release 3.4 or later; remove the older jar from the plugin folders");
+    }
     // With local files allowed, the driver opens only one that the statement itself names.
     return Driver.connect(
-        given.toBuilder()
+        settings
             .useServerPrepStmts(false)
             .useAffectedRows(false)
             .transactionReplay(false)
@@ -83,8 +91,11 @@ final class MariaDbClient implements Client {
 
   private static String extension(ColumnDecoder column, String member)
       throws ReflectiveOperationException {
-    byte[] text = (byte[]) open(ColumnDefinitionPacket.class.getDeclaredField(member)).get(column);
-    return text == null ? "" : new String(text, StandardCharsets.US_ASCII);
+    Object text = open(ColumnDefinitionPacket.class.getDeclaredField(member)).get(column);
+    // Older releases keep a string.
+    return text instanceof byte[] bytes
+        ? new String(bytes, StandardCharsets.US_ASCII)
+        : Objects.toString(text, "");
   }
 
   @Override
