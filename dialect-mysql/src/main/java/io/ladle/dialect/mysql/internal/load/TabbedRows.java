@@ -57,7 +57,8 @@ final class TabbedRows {
         try {
           end = texts[column].print(vector, row, buffer, start);
         } catch (ValueException e) {
-          throw new ValueException(e.inColumn(fields.get(column).name()).getMessage());
+          throw new ValueException(
+              String.valueOf(e.inColumn(fields.get(column).name()).getMessage()));
         }
         if (escaped[column]) {
           escape(start);
