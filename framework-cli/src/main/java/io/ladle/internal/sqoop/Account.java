@@ -119,11 +119,12 @@ final class Account {
   }
 
   private static String prompt() throws IOException {
-    Console console = System.console();
+    Optional<Console> console = Optional.ofNullable(System.console());
     String typed =
-        console == null
+        console.isEmpty()
             ? new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine()
-            : Optional.ofNullable(console.readPassword("Enter password: "))
+            : console
+                .map(found -> found.readPassword("Enter password: "))
                 .map(String::new)
                 .orElse(null);
     if (typed == null) {

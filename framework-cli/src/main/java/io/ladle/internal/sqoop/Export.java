@@ -75,10 +75,10 @@ final class Export {
     }
   }
 
-  private void readRecords(Map<String, Object> source, Schema table) {
+  private void readRecords(Map<String, Object> source, Schema table) throws IOException {
     Map<String, String> types = new LinkedHashMap<>();
     table.columns().forEach(column -> types.put(column.name(), column.type().toString()));
-    Names.booleans(table, arguments).forEach(name -> types.put(name, "boolean"));
+    Lookups.booleans(account, arguments, table).forEach(name -> types.put(name, "boolean"));
     Names.mappedTypes(arguments)
         .forEach(
             (name, type) -> types.put(Names.require(table, "map-column-java", name).name(), type));

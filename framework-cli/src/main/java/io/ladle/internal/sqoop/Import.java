@@ -110,6 +110,9 @@ final class Import {
                               "--table", "this or --query is required for import"))));
       arguments.find("where").ifPresent(conditions::add);
     }
+    if (arguments.has("check-column")) {
+      arguments.require("incremental");
+    }
     if (arguments.has("validate")) {
       Stream.of("query", "where", "incremental")
           .forEach(flag -> arguments.atMostOne("validate", flag));
@@ -182,7 +185,7 @@ final class Import {
                 ? "(" + source.get("query") + "\n) sqoop_q"
                 : String.valueOf(source.get("table")));
     nothingNew = range.isEmpty();
-    lastValue = range.map(CheckColumn.Range::lastValue).or(() -> arguments.find("last-value"));
+    lastValue = range.map(CheckColumn.Range::lastValue);
     conditions.add(range.map(CheckColumn.Range::condition).orElse("1 = 0"));
   }
 

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableMap;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.internal.file.Partitions;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +21,7 @@ final class ImportFiles {
   private final Map<String, Object> sink = new LinkedHashMap<>();
   private final List<Object> transforms = new ArrayList<>();
 
-  ImportFiles(Arguments arguments, Account account, Schema schema) {
+  ImportFiles(Arguments arguments, Account account, Schema schema) throws IOException {
     this.arguments = arguments;
     this.account = account;
     this.schema = schema;
@@ -37,7 +38,7 @@ final class ImportFiles {
     sink.put("mode", mode());
     sink.put("fileNames", "hadoop");
     sink.put("compression", compression(format));
-    List<String> booleans = Names.booleans(schema, arguments);
+    List<String> booleans = Lookups.booleans(account, arguments, schema);
     UnaryOperator<String> stored = UnaryOperator.identity();
     if (format.equals("text")) {
       sink.putAll(TextFlags.forWriting(arguments));

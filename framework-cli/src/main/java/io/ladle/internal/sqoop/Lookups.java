@@ -1,17 +1,25 @@
 package io.ladle.internal.sqoop;
 
 import io.ladle.api.InvalidJobException;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
 import io.ladle.internal.jdbc.Database;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Calendar;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TimeZone;
+import java.util.stream.Collectors;
 
 /** The small queries that some flags need answered before a job can be written. */
 final class Lookups {
@@ -38,6 +46,41 @@ final class Lookups {
       return reader.read(row);
     } catch (SQLException e) {
       throw database.failure("cannot run the query for " + flag, e);
+    }
+  }
+
+  /** Those of some columns that are TINYINT(1), which MySQL's driver gave Sqoop as booleans. */
+  static List<String> booleans(Account account, Arguments arguments, Schema schema)
+      throws IOException {
+    Set<String> tiny =
+        schema.columns().stream()
+            .filter(column -> column.type().equals(DataType.INT8))
+            .map(Column::name)
+            .collect(Collectors.toSet());
+    if (tiny.isEmpty()
+        || !arguments
+            .require("connect")
+            .matches("(?i)jdbc:(mysql|mariadb):(?!.*tinyInt1isBit=false).*")) {
+      return List.of();
+    }
+    String from =
+        arguments.has("query")
+            ? "(" + arguments.require("query").replace("$CONDITIONS", "(1 = 0)") + "\n) sqoop_q"
+            : account.table(arguments.require("table"));
+    Database database = account.database();
+    try (Connection connection = database.connect();
+        Statement statement = connection.createStatement();
+        ResultSet none = statement.executeQuery("SELECT * FROM " + from + " LIMIT 0")) {
+      ResultSetMetaData columns = none.getMetaData();
+      List<String> names = new ArrayList<>();
+      for (int i = 1; i <= columns.getColumnCount(); i++) {
+        if (tiny.contains(columns.getColumnLabel(i)) && columns.getColumnDisplaySize(i) == 1) {
+          names.add(columns.getColumnLabel(i));
+        }
+      }
+      return names;
+    } catch (SQLException e) {
+      throw database.failure("cannot read the columns' widths", e);
     }
   }
 

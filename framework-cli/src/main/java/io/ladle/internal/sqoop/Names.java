@@ -10,7 +10,6 @@ import java.net.URLDecoder;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import javax.lang.model.SourceVersion;
@@ -52,23 +51,13 @@ final class Names {
                         + Suggestions.advice(written, schema.names(), "columns")));
   }
 
-  /** The columns that MySQL's driver gave Sqoop as booleans. */
-  static List<String> booleans(Schema schema, Arguments arguments) {
-    return arguments.require("connect").toLowerCase(Locale.ROOT).contains("tinyint1isbit=false")
-        ? List.of()
-        : ofType(schema, "tinyint\\(1\\)");
-  }
-
   /** The columns that Sqoop held as large objects. */
   static List<String> lobs(Schema schema) {
-    return ofType(schema, "(medium|long)?blob|n?clob|long raw");
-  }
-
-  private static List<String> ofType(Schema schema, String pattern) {
     return schema.columns().stream()
         .filter(
             column ->
-                column.origin() != null && column.origin().typeName().matches("(?i)" + pattern))
+                column.origin() != null
+                    && column.origin().typeName().matches("(?i)(medium|long)?blob|n?clob|long raw"))
         .map(Column::name)
         .toList();
   }
@@ -97,7 +86,9 @@ final class Names {
             "--map-column-java",
             "expected column=Type, with String, Integer, Long, Float, Double, Boolean, or a class of java.sql or java.math");
       }
-      types.put(URLDecoder.decode(pair.substring(0, equals).strip(), UTF_8), type);
+      String name = pair.substring(0, equals).strip();
+      // A percent sign that begins no escape is part of the name.
+      types.put(URLDecoder.decode(name.replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8), type);
     }
     return types;
   }

@@ -121,7 +121,9 @@ public final class Sqoop {
     List<Import> imports = new ArrayList<>();
     for (String table : new Queries(session, account).tables(arguments.schema())) {
       if (excluded.contains(table)) {
-        session.info("tool.ImportAllTablesTool", "Skipping table: " + table);
+        if (!arguments.has("print-job")) {
+          session.terminal().out().println("Skipping table: " + table);
+        }
       } else {
         imports.add(
             new Import(session, arguments.with(Map.of("table", table)), account, Optional.empty()));
