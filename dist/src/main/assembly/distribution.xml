@@ -24,6 +24,18 @@
     </dependencySet>
   </dependencySets>
 
+  <fileSets>
+    <fileSet>
+      <directory>..</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>docs/*</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+  </fileSets>
+
   <files>
     <file>
       <source>src/main/bin/ladle</source>

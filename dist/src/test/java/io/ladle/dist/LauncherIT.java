@@ -9,6 +9,9 @@ import io.ladle.dist.harness.Outcome;
 import io.ladle.dist.harness.Shared;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -105,5 +108,31 @@ final class LauncherIT {
 
   private String listInstall() throws Exception {
     return new Command(distribution.home(), "ls", "-lAR").run().succeeded().out();
+  }
+
+  @Test
+  void everyLibraryIsInTheListOfLicences(Distribution ladle) throws Exception {
+    List<String> listed =
+        Pattern.compile("`([a-z][^`]+)`")
+            .matcher(Files.readString(ladle.home().resolve("docs/licences.md")))
+            .results()
+            .map(name -> name.group(1))
+            .toList();
+    try (Stream<Path> jars = Files.list(ladle.home().resolve("lib"))) {
+      assertThat(jars.map(jar -> jar.getFileName().toString()))
+          .isNotEmpty()
+          .allMatch(
+              jar -> jar.startsWith("framework-") || listed.stream().anyMatch(jar::startsWith));
+    }
+  }
+
+  @Test
+  void bashCompletesACommand(Distribution ladle, @TempDir Path work) throws Exception {
+    Files.writeString(
+        work.resolve("completion"), ladle.ladle(work, "completion").run().succeeded().out());
+    String script =
+        ". ./completion; COMP_WORDS=(ladle ver); COMP_CWORD=1; COMP_LINE='ladle ver'; _complete_ladle; echo ${COMPREPLY[@]}";
+    assertThat(new Command(work, "bash", "-c", script).run().out())
+        .isEqualToIgnoringWhitespace("verify");
   }
 }

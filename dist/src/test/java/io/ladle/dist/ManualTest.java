@@ -1,0 +1,197 @@
+package io.ladle.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.networknt.schema.JsonSchema;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.SpecVersion;
+import io.ladle.api.job.JobSpec;
+import io.ladle.dist.harness.InProcess;
+import io.ladle.internal.cli.view.JobSchema;
+import io.ladle.internal.spec.JobJson;
+import io.ladle.internal.spec.Variables;
+import io.ladle.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The manual's examples work, and what it points to exists. */
+@Tag("slow")
+class ManualTest {
+  private static final Path ROOT = Path.of("..");
+  private static final Path SCHEMA = ROOT.resolve("docs/job.schema.json");
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** What a part of a job is set into. */
+  private static final String JOB =
+"""
+{"source": {"type": "jdbc", "url": "jdbc:", "table": "orders"}, "sink": {"type": "file", "path": "out"}}""";
+
+  private static final String ROW =
+"""
+SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ordered,
+  current_date + 1 AS shipped, localtimestamp AS changed_at, 'a@example.org' AS email,
+  '4111111111111111' AS card, 'NZ' AS country, NULL::date AS closed, 1 AS active, 9.99 AS price,
+  9.99 AS amount, 9.99 AS total, 6011 AS zip, 'urgent' AS note, '04 123' AS phone,
+  '01/02/1990' AS born""";
+
+  private final InProcess ladle = new InProcess();
+
+  @TempDir Path folder;
+
+  private static List<Path> pages() throws IOException {
+    try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
+      return Stream.concat(
+              Stream.of(ROOT.resolve("README.md"), ROOT.resolve("CONTRIBUTING.md")),
+              docs.filter(page -> page.toString().endsWith(".md")).sorted())
+          .toList();
+    }
+  }
+
+  private static List<Arguments> blocks(String language) throws IOException {
+    List<Arguments> blocks = new ArrayList<>();
+    for (Path page : pages()) {
+      Pattern.compile("(?s)```" + language + "\n(.*?)```")
+          .matcher(Files.readString(page))
+          .results()
+          .forEach(block -> blocks.add(Arguments.of(page.getFileName(), block.group(1))));
+    }
+    return blocks;
+  }
+
+  static List<Arguments> jobs() throws IOException {
+    return blocks("json");
+  }
+
+  /** Every URL is turned to a PostgreSQL, and every path into a temporary folder. */
+  @ParameterizedTest(name = "{0} {index}")
+  @MethodSource("jobs")
+  void everyJobFitsTheSchemaAndRuns(Path page, String block) throws Exception {
+    JsonSchema schema =
+        JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
+            .getSchema(Files.readString(SCHEMA));
+    Files.writeString(
+        Files.createDirectory(folder.resolve("incoming")).resolve("orders.csv"),
+        "id,day\n1,2024-01-31\n");
+    try (TestDatabase shop = TestDatabase.postgres()) {
+      shop.execute(
+          "CREATE TABLE orders AS " + ROW,
+          "ALTER TABLE orders ADD PRIMARY KEY (id)",
+          "CREATE TABLE customers AS TABLE orders",
+          "CREATE SCHEMA sales",
+          "CREATE TABLE sales.orders AS TABLE orders");
+      for (JsonNode part :
+          JSON.readerFor(JsonNode.class)
+              .<JsonNode>readValues(block.startsWith("{") ? block : "{" + block + "}")
+              .readAll()) {
+        ObjectNode job = complete((ObjectNode) part);
+        assertThat(schema.validate(job)).isEmpty();
+        job.findParents("url")
+            .forEach(
+                keys ->
+                    keys.put("url", shop.url())
+                        .put("user", shop.user())
+                        .put("password", shop.password()));
+        job.findParents("path")
+            .forEach(
+                keys -> keys.put("path", folder.resolve(keys.get("path").asText()).toString()));
+        JobSpec spec =
+            ladle
+                .engine()
+                .parser(
+                    new Variables(
+                        Map.of("DAY", "2024-01-31"), Map.of("SALT", "a salt of some length")))
+                .parse(JobJson.read(JSON.writeValueAsBytes(job)), "job");
+        assertThat(ladle.engine().run(spec).rowsWritten())
+            .as("rows of the job in %s", page)
+            .isPositive();
+      }
+    }
+  }
+
+  private static ObjectNode complete(ObjectNode part) throws IOException {
+    ObjectNode job = (ObjectNode) JSON.readTree(JOB.replace("out", "out" + part.hashCode()));
+    if (part.path("type").asText().equals("jdbc") || (part.has("types") && !part.has("type"))) {
+      job.withObject("source").setAll(part);
+    } else if (part.has("type")) {
+      job.withArray("transforms").add(part);
+    } else {
+      job.setAll(part);
+    }
+    return job;
+  }
+
+  @Test
+  void theShippedSchemaIsTheCurrentOneAndRefusesAMisspeltKey() throws Exception {
+    JsonSchema schema =
+        JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
+            .getSchema(Files.readString(SCHEMA));
+    assertThat(JSON.readTree(SCHEMA.toFile()))
+        .as("run ./ladle schema > docs/job.schema.json")
+        .isEqualTo(JSON.valueToTree(JobSchema.of(ladle.engine().setting(Map.of()).extensions())));
+    assertThat(schema.validate(JSON.readTree(JOB.replace("table", "tabel")))).isNotEmpty();
+  }
+
+  @Test
+  void everyJavaSnippetIsAnExcerptOfCodeThatTestsRun() throws Exception {
+    StringBuilder code = new StringBuilder();
+    try (Stream<Path> files = Files.walk(ROOT)) {
+      for (Path file : files.filter(path -> path.toString().matches(".*/src/.*\\.java")).toList()) {
+        code.append(bare(Files.readString(file)));
+      }
+    }
+    assertThat(blocks("java"))
+        .isNotEmpty()
+        .filteredOn(block -> code.indexOf(bare((String) block.get()[1])) < 0)
+        .map(block -> block.get()[0] + ":\n" + block.get()[1])
+        .isEmpty();
+  }
+
+  private static String bare(String java) {
+    return java.replaceAll("(?m)(^|\\s)//.*$", "").replaceAll("\\s", "");
+  }
+
+  @Test
+  void everyLinkLeadsToAFileAndAHeading() throws Exception {
+    List<String> broken = new ArrayList<>();
+    for (Path page : pages()) {
+      for (MatchResult link :
+          Pattern.compile("]\\((?!http)([^)#\\s]*)(?:#([^)]+))?\\)")
+              .matcher(Files.readString(page).replaceAll("(?s)```.*?```|`[^`]*`", ""))
+              .results()
+              .toList()) {
+        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
+        if (!Files.exists(target)
+            || (link.group(2) != null && !anchors(target).contains(link.group(2)))) {
+          broken.add(page.getFileName() + ": " + link.group());
+        }
+      }
+    }
+    assertThat(broken).isEmpty();
+  }
+
+  private static List<String> anchors(Path page) throws IOException {
+    return Files.readAllLines(page).stream()
+        .filter(line -> line.startsWith("#"))
+        .map(
+            line ->
+                line.replaceAll("[^\\w -]", "").strip().replace(' ', '-').toLowerCase(Locale.ROOT))
+        .toList();
+  }
+}
