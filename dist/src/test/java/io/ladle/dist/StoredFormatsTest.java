@@ -1,0 +1,72 @@
+package io.ladle.dist;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.ladle.dist.harness.InProcess;
+import io.ladle.dist.harness.Jobs;
+import io.ladle.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * What version 1 of each format stored still opens. The samples were written by an incremental job
+ * from the first two of these rows, and are never written anew.
+ */
+class StoredFormatsTest {
+  private static final Path SAMPLES = Path.of("src/test/resources/stored/1");
+  private static final String TABLE =
+"""
+CREATE TABLE t (id int PRIMARY KEY, at timestamp(0), amount numeric(8, 2), note text);
+INSERT INTO t VALUES (1, '2024-05-01 12:00', -1.5, ''), (2, '2024-05-01 12:00', NULL, 'Zoë'),
+  (3, '2024-05-01 12:00', 3, NULL)""";
+
+  private final InProcess ladle = new InProcess();
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "csv", "avro", "jsonl", "sequencefile"})
+  void aFolderIsReadAndItsPositionCarriesOn(String format) throws Exception {
+    Path data = copyOf(format);
+    try (TestDatabase database = TestDatabase.postgres()) {
+      database.execute(TABLE);
+      assertThat(ladle.run(incremental(database, Jobs.file(data.toString(), format))).rowsWritten())
+          .isOne();
+      ladle.run(
+          Jobs.job(
+              "{\"type\": \"file\", \"path\": \"" + data + "\"}",
+              Jobs.jdbc(database, "\"table\": \"copy\", \"create\": true")));
+      assertThat(InProcess.column(database.connect(), "SELECT copy::text FROM copy ORDER BY id"))
+          .isEqualTo(InProcess.column(database.connect(), "SELECT t::text FROM t ORDER BY id"));
+    }
+  }
+
+  @Test
+  void aStateFolderCarriesOn() throws Exception {
+    try (TestDatabase database = TestDatabase.postgres()) {
+      database.execute(TABLE);
+      String sink = Jobs.file(folder + "/out", "csv") + ", \"state\": \"" + copyOf("state") + "\"";
+      assertThat(ladle.run(incremental(database, sink)).rowsWritten()).isOne();
+    }
+  }
+
+  private static String incremental(TestDatabase database, String sink) {
+    return Jobs.job(Jobs.jdbc(database, "\"table\": \"t\", \"incremental\": \"at\""), sink);
+  }
+
+  private Path copyOf(String sample) throws IOException {
+    Path from = SAMPLES.resolve(sample);
+    try (Stream<Path> files = Files.walk(from)) {
+      for (Path file : files.toList()) {
+        Files.copy(file, folder.resolve(SAMPLES.relativize(file)));
+      }
+    }
+    return folder.resolve(sample);
+  }
+}

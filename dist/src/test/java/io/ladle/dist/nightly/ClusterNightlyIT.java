@@ -1,0 +1,57 @@
+package io.ladle.dist.nightly;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.ladle.dist.harness.Cluster;
+import io.ladle.dist.harness.Distribution;
+import io.ladle.dist.harness.InProcess;
+import io.ladle.dist.harness.Jobs;
+import io.ladle.dist.harness.Shared;
+import io.ladle.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
+
+@ExtendWith(Shared.class)
+class ClusterNightlyIT {
+  @TempDir Path folder;
+
+  @Test
+  void manyTablesAreMergedIncrementallyAndVerifiedOnYarn(Distribution ladle, Cluster cluster)
+      throws Exception {
+    try (TestDatabase database = TestDatabase.postgres()) {
+      for (String table : List.of("a", "b")) {
+        database.execute(
+            "CREATE TABLE %s AS SELECT i AS id, 0 AS v FROM generate_series(1, 100) i"
+                .formatted(table),
+            "ALTER TABLE %s ADD PRIMARY KEY (id)".formatted(table));
+      }
+      String target = cluster.configuration().get("fs.defaultFS") + "/nightly/${table}";
+      String job =
+          Jobs.job(
+              Jobs.jdbc(database, "\"tables\": \"*\", \"incremental\": \"v\""),
+              "{\"type\": \"file\", \"path\": \""
+                  + target
+                  + "\", \"mode\": \"merge\"}, \"name\": \"nightly\"");
+      ladle.job(folder, job).run().succeeded();
+      database.execute("UPDATE b SET v = 1 WHERE id <= 7");
+      JsonNode report =
+          ladle
+              .job(folder, job, "--verify")
+              .with("HADOOP_CONF_DIR", cluster.confDir())
+              .run()
+              .succeeded()
+              .json();
+      assertThat(report.get("rowsWritten").asLong()).isEqualTo(7);
+      assertThat(report.at("/verify/sinkRows").asLong()).isEqualTo(200);
+      Path copy = cluster.download("/nightly/b", folder.resolve("b"));
+      assertThat(
+              InProcess.inDuckDb(
+                  "SELECT count(*) || ' ' || sum(v) FROM '" + copy + "/part-*.parquet'"))
+          .containsExactly("100 7");
+    }
+  }
+}
