@@ -28,7 +28,9 @@ public final class Distribution implements AutoCloseable {
   public Command ladle(Path workingFolder, String... arguments) {
     return new Command(workingFolder, arguments)
         .under(home().resolve("bin/ladle").toString())
-        .with("XDG_CACHE_HOME", folder.resolve("cache"));
+        .with("XDG_CACHE_HOME", folder.resolve("cache"))
+        // Most runs are too short to repay the optimizing compiler.
+        .with("LADLE_OPTS", "-XX:TieredStopAtLevel=1");
   }
 
   /** Saves a job file in the working folder, and gives {@code ladle run --json} for it. */
