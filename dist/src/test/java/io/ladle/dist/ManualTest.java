@@ -105,12 +105,15 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
         job.findParents("url")
             .forEach(
                 keys ->
-                    keys.put("url", shop.url())
+                    ((ObjectNode) keys)
+                        .put("url", shop.url())
                         .put("user", shop.user())
                         .put("password", shop.password()));
         job.findParents("path")
             .forEach(
-                keys -> keys.put("path", folder.resolve(keys.get("path").asText()).toString()));
+                keys ->
+                    ((ObjectNode) keys)
+                        .put("path", folder.resolve(keys.get("path").asText()).toString()));
         JobSpec spec =
             ladle
                 .engine()
