@@ -133,6 +133,19 @@ final class LoadPathsTest {
   }
 
   @Test
+  void anAsciiColumnRefusesOtherCharacters() throws Exception {
+    jobs.execute("CREATE TABLE t (s VARCHAR(9) CHARACTER SET ascii)");
+
+    for (String commit : List.of("atomic", "direct")) {
+      Map<String, Object> accented = csv("s\ntea\ncafé\n");
+      assertThatThrownBy(() -> Jobs.run(accented, target(commit)))
+          .isInstanceOf(LadleException.class)
+          .hasMessageContaining("line 3");
+      assertThat(jobs.texts("SELECT s FROM t")).isEmpty();
+    }
+  }
+
+  @Test
   void zeroDatesThatWereReadAsTextLoadBack() throws SQLException {
     jobs.execute(
         "CREATE TABLE s (d DATE NOT NULL)",

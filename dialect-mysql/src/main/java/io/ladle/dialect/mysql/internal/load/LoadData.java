@@ -41,7 +41,8 @@ final class LoadData implements BulkLoader {
 
   /**
    * The stream is declared binary so that bytes pass unharmed. That suits columns in UTF-8 too; all
-   * other text goes through a variable, to be converted.
+   * other text goes through a variable, to be converted. Even ASCII must: MariaDB would store any
+   * byte in it, with no warning.
    */
   private static String sql(Load load) {
     SqlSyntax syntax = new MySqlSyntax();
@@ -67,7 +68,7 @@ final class LoadData implements BulkLoader {
 
   private static boolean needsConversion(TargetColumn column) {
     return Set.of("json", "uuid", "inet4", "inet6").contains(column.column().typeName())
-        || column.declaration().matches("(?s).* CHARACTER SET (?!utf8|ascii)\\w+ COLLATE \\w+");
+        || column.declaration().matches("(?s).* CHARACTER SET (?!utf8)\\w+ COLLATE \\w+");
   }
 
   private record Sender(Connection connection, String sql, TabbedRows rows) implements Inserter {
