@@ -205,6 +205,8 @@ abstract class LoadModeChecks extends LoadFixture {
     assertThatThrownBy(() -> db().csv("id\n1\n").load())
         .message()
         .containsIgnoringCase("\"amount\"");
+    assertThatThrownBy(() -> db().csv("id,amount,remarks\n1,2,x\n").load())
+        .hasMessageContaining("\"remarks\" matches no column; every column is matched");
   }
 
   @ParameterizedTest

@@ -38,9 +38,11 @@ final class ColumnNames {
       String column = matched.get(name);
       if (column == null) {
         List<String> free = columns.stream().filter(c -> !matched.containsValue(c)).toList();
-        throw new IllegalArgumentException(
-            "\"%s\" matches no column; %s"
-                .formatted(name, Suggestions.advice(name, free, "unmatched columns")));
+        String advice =
+            free.isEmpty()
+                ? "every column is matched by another name"
+                : Suggestions.advice(name, free, "unmatched columns");
+        throw new IllegalArgumentException("\"%s\" matches no column; %s".formatted(name, advice));
       }
       String other = owners.put(column, name);
       if (other != null) {
