@@ -1,9 +1,9 @@
 package io.ladle;
 
 import io.ladle.api.job.JobSpec;
+import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import java.util.LinkedHashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 
@@ -23,7 +23,7 @@ final class Keys {
     more.put(
         key,
         Objects.requireNonNull(value, key) instanceof Enum<?> choice
-            ? choice.name().toLowerCase(Locale.ROOT).replace('_', '-')
+            ? Option.spelling(choice)
             : value);
     return new Keys(more);
   }

@@ -11,6 +11,7 @@ import io.ladle.api.format.Format;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
+import io.ladle.internal.convert.TypeOverrides;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.message.Suggestions;
@@ -81,7 +82,7 @@ public final class FileSource implements TableSource<ReadPlan, ReadPlan.Share> {
 
   @Override
   public void check(Options options, Problems problems) {
-    SourceKeys.checkTypes(options, problems);
+    TypeOverrides.check(options, problems);
     options
         .find(SourceKeys.FORMAT)
         .ifPresent(

@@ -1,11 +1,11 @@
 package io.ladle.internal.file.source;
 
 import io.ladle.api.data.Batch;
-import io.ladle.api.data.DataType;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
+import io.ladle.internal.convert.TypeOverrides;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.format.text.TextKeys;
 import io.ladle.internal.tables.TablePatterns;
@@ -21,8 +21,7 @@ final class SourceKeys {
       Locations.option("The file, folder or glob to read, on any Hadoop file system.");
   static final Option<String> FORMAT =
       Option.text("format", "The files' format; by default the one that their names show.");
-  static final Option<Map<String, String>> TYPES =
-      Option.textMap("types", "Other types for some columns, by name.");
+  static final Option<Map<String, String>> TYPES = TypeOverrides.KEY;
   static final Option<Long> MAX_VALUE_SIZE =
       Option.size("maxValueSize", "The largest single value, and the longest record of text.")
           .where(size -> size <= 1L << 30, "at most 1GB")
@@ -32,19 +31,6 @@ final class SourceKeys {
       List.of(PATH, FORMAT, TextKeys.COLUMNS, TYPES, MAX_VALUE_SIZE, TablePatterns.KEY);
 
   private SourceKeys() {}
-
-  static void checkTypes(Options options, Problems problems) {
-    options
-        .get(TYPES)
-        .forEach(
-            (column, type) -> {
-              try {
-                DataType.parse(type);
-              } catch (IllegalArgumentException e) {
-                problems.add(TYPES.name() + "." + column, String.valueOf(e.getMessage()));
-              }
-            });
-  }
 
   /** Reports the keys that do not suit a format, which may have become known only by planning. */
   static void checkFor(Format format, Options options, Problems problems) {

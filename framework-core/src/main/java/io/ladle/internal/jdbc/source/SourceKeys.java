@@ -1,10 +1,10 @@
 package io.ladle.internal.jdbc.source;
 
-import io.ladle.api.data.DataType;
 import io.ladle.api.dialect.TypeMapping;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
+import io.ladle.internal.convert.TypeOverrides;
 import io.ladle.internal.jdbc.ConnectionKeys;
 import io.ladle.internal.jdbc.increment.IncrementKeys;
 import io.ladle.internal.jdbc.split.Strategy;
@@ -44,8 +44,7 @@ final class SourceKeys {
               "Whether all rows must come from one state of the database",
               Consistency.class)
           .orElse(Consistency.AUTO);
-  static final Option<Map<String, String>> TYPES =
-      Option.textMap("types", "Other types for some columns, by name");
+  static final Option<Map<String, String>> TYPES = TypeOverrides.KEY;
   static final Option<Long> MAX_VALUE_SIZE = TypeMapping.MAX_VALUE_SIZE;
   static final Option<Boolean> BULK =
       Option.flag("bulk", "Whether to use the database's bulk reader, if it has one").orElse(true);
@@ -101,15 +100,6 @@ final class SourceKeys {
             "physical splits need one snapshot, since rows move in storage; use \"auto\"");
       }
     }
-    options
-        .get(TYPES)
-        .forEach(
-            (column, type) -> {
-              try {
-                DataType.parse(type);
-              } catch (IllegalArgumentException e) {
-                problems.add(TYPES.name() + "." + column, String.valueOf(e.getMessage()));
-              }
-            });
+    TypeOverrides.check(options, problems);
   }
 }
