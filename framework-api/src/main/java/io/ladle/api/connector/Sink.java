@@ -15,8 +15,10 @@ import java.util.List;
  * @param <R> the plain data of a receipt, which names what one attempt wrote
  */
 public interface Sink<P extends Record, R extends Record> extends Configurable {
+  /** The class as which a stored plan is read back. */
   Class<P> planType();
 
+  /** The class as which a stored receipt is read back. */
   Class<R> receiptType();
 
   /** On the client, before the source plans: the columns of a target that exists already. */

@@ -20,8 +20,10 @@ import java.util.Optional;
  * @param <S> the plain data of one split
  */
 public interface Source<P extends Record, S extends Record> extends Configurable {
+  /** The class as which the stored data that all tasks share is read back. */
   Class<P> planType();
 
+  /** The class as which a stored split is read back. */
   Class<S> splitType();
 
   /** Decides the schema and the splits, and moves nothing. Each row is in exactly one split. */

@@ -10,10 +10,12 @@ public final class DoubleVector implements ColumnVector {
     nulls = new boolean[capacity];
   }
 
+  /** The value of a row, which means nothing if the row is NULL. */
   public double get(int row) {
     return values[row];
   }
 
+  /** Gives a row a value, so that it is not NULL. */
   public void set(int row, double value) {
     values[row] = value;
     nulls[row] = false;

@@ -10,10 +10,12 @@ public final class LongVector implements ColumnVector {
     nulls = new boolean[capacity];
   }
 
+  /** The value of a row, which means nothing if the row is NULL. */
   public long get(int row) {
     return values[row];
   }
 
+  /** Gives a row a value, so that it is not NULL. */
   public void set(int row, long value) {
     values[row] = value;
     nulls[row] = false;

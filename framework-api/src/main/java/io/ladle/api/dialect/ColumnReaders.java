@@ -11,7 +11,6 @@ import java.io.Reader;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -205,11 +204,6 @@ public final class ColumnReaders {
         LocalTime.class,
         type,
         time -> ticks(time.toSecondOfDay(), time.get(ChronoField.NANO_OF_SECOND), type));
-  }
-
-  /** Reads a duration as a {@link Duration}. */
-  public static ColumnReader durations(DataType type) {
-    return temporal(Duration.class, type, span -> ticks(span.getSeconds(), span.getNano(), type));
   }
 
   /** Reads a timestamp, or an instant given in UTC, as a {@link LocalDateTime}. */

@@ -18,14 +18,19 @@ public interface Dialect extends Pluggable {
     return List.of();
   }
 
+  /** How it opens, sets up and cancels connections. */
   Connector connector();
 
+  /** How its SQL writes names and text. */
   SqlSyntax syntax();
 
+  /** How it finds and describes tables. */
   Catalog catalog();
 
+  /** How its columns are read. */
   TypeMapping types();
 
+  /** Its SQL for a window of rows, which serves paged splits and previews. */
   Paging paging();
 
   /** What it knows about cutting a table up. With none, tables are cut by key or by page. */

@@ -27,8 +27,9 @@ public interface Transform extends Configurable {
     Schema schema();
 
     /**
-     * Changes some rows, and keeps no reference to them. Each row that it gives keeps its
-     * {@linkplain Batch#position position}.
+     * Changes some rows, and keeps no reference to them. It may leave rows out, but never adds or
+     * reorders any: each keeps its {@linkplain Batch#position position}, by which a sink tells rows
+     * apart.
      *
      * @param input it may be empty, and has no more rows than a new batch of this step's {@link
      *     #schema} holds. It may be changed in place and returned, if the schema stays the same.
