@@ -1,9 +1,7 @@
 package io.ladle.internal.transform;
 
-import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;
-import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.api.transform.Transform;
 import io.ladle.internal.message.Suggestions;
@@ -104,19 +102,5 @@ final class Binding {
     return Option.textMap(COLUMNS, help)
         .where(map -> !map.isEmpty(), "at least one column")
         .required();
-  }
-
-  /** Reports the values of a key that are not types. */
-  static void checkTypes(Option<Map<String, String>> key, Options options, Problems problems) {
-    options
-        .get(key)
-        .forEach(
-            (column, type) -> {
-              try {
-                DataType.parse(type);
-              } catch (IllegalArgumentException e) {
-                problems.add(key.name() + "." + column, String.valueOf(e.getMessage()));
-              }
-            });
   }
 }

@@ -10,6 +10,7 @@ import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.api.transform.Transform;
 import io.ladle.internal.convert.BatchConverter;
+import io.ladle.internal.convert.TypeOverrides;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +39,7 @@ final class Cast implements Transform {
 
   @Override
   public void check(Options options, Problems problems) {
-    Binding.checkTypes(COLUMNS, options, problems);
+    TypeOverrides.check(COLUMNS, options, problems);
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.api.transform.Transform;
+import io.ladle.internal.convert.TypeOverrides;
 import io.ladle.internal.message.Suggestions;
 import java.math.BigDecimal;
 import java.util.List;
@@ -49,7 +50,7 @@ final class Constant implements Transform {
 
   @Override
   public void check(Options options, Problems problems) {
-    Binding.checkTypes(TYPES, options, problems);
+    TypeOverrides.check(TYPES, options, problems);
     Set<String> added = options.get(COLUMNS).keySet();
     for (String name : options.get(TYPES).keySet()) {
       if (!added.contains(name)) {

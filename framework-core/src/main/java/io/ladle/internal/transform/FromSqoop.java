@@ -9,6 +9,7 @@ import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.api.transform.Transform;
 import io.ladle.internal.convert.SqlMillis;
+import io.ladle.internal.convert.TypeOverrides;
 import io.ladle.internal.transform.Reshaping.Output;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -40,7 +41,7 @@ final class FromSqoop implements Transform {
 
   @Override
   public void check(Options options, Problems problems) {
-    Binding.checkTypes(COLUMNS, options, problems);
+    TypeOverrides.check(COLUMNS, options, problems);
   }
 
   /** A column of another kind is left as it is, so one job reads Sqoop's files and others alike. */

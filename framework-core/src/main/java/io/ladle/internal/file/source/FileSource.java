@@ -82,7 +82,7 @@ public final class FileSource implements TableSource<ReadPlan, ReadPlan.Share> {
 
   @Override
   public void check(Options options, Problems problems) {
-    TypeOverrides.check(options, problems);
+    TypeOverrides.check(TypeOverrides.KEY, options, problems);
     options
         .find(SourceKeys.FORMAT)
         .ifPresent(

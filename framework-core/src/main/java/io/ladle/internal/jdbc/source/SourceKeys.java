@@ -100,6 +100,6 @@ final class SourceKeys {
             "physical splits need one snapshot, since rows move in storage; use \"auto\"");
       }
     }
-    TypeOverrides.check(options, problems);
+    TypeOverrides.check(TypeOverrides.KEY, options, problems);
   }
 }
