@@ -46,7 +46,7 @@
     <surefire.failIfNoSpecifiedTests>false</surefire.failIfNoSpecifiedTests>
     <failsafe.failIfNoSpecifiedTests>false</failsafe.failIfNoSpecifiedTests>
     <!-- Test JVMs are short-lived, so the optimising compiler costs more than it gives. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xmx1g</argLine>
     <ladle.plugin.class>org.pf4j.Plugin</ladle.plugin.class>
     <!-- Each module that has a public API turns this off. -->
     <maven.javadoc.skip>true</maven.javadoc.skip>

@@ -155,7 +155,8 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
   void everyJavaSnippetIsAnExcerptOfCodeThatTestsRun() throws Exception {
     StringBuilder code = new StringBuilder();
     try (Stream<Path> files = Files.walk(ROOT)) {
-      for (Path file : files.filter(path -> path.toString().matches(".*/src/.*\\.java")).toList()) {
+      for (Path file :
+          files.filter(path -> path.toString().matches(".*/(src|examples)/.*\\.java")).toList()) {
         code.append(bare(Files.readString(file)));
       }
     }
