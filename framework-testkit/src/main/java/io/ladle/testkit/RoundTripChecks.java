@@ -46,7 +46,7 @@ abstract class RoundTripChecks extends BadRowChecks {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "csv", "avro"})
+  @ValueSource(strings = {"parquet", "csv", "avro", "jsonl"})
   void everyTypeComesBackFromAFileUnchanged(String format) throws Exception {
     createTypedTables();
 
