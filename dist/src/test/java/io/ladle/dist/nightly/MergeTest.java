@@ -86,6 +86,17 @@ class MergeTest {
   }
 
   @Test
+  void aKeyThatTheStoredRowsLackIsRefused() throws Exception {
+    database.execute("CREATE TABLE t (id int PRIMARY KEY)", "INSERT INTO t VALUES (1), (2)");
+    ladle.run(job("\"table\": \"t\"", ""));
+    database.execute(
+        "DELETE FROM t", "ALTER TABLE t DROP CONSTRAINT t_pkey, ADD b int PRIMARY KEY");
+    assertThatThrownBy(() -> ladle.run(job("\"table\": \"t\"", "")))
+        .hasMessageStartingWith("$.sink.key: the stored rows have no column \"b\"");
+    assertThat(stored("id")).containsExactly("1", "2");
+  }
+
+  @Test
   void aMergeNeedsAKeyInEveryRow() {
     database.execute("CREATE TABLE t AS SELECT NULL::int AS id, 1 AS n");
     assertThatThrownBy(() -> ladle.run(job("\"table\": \"t\"", "")))

@@ -42,6 +42,14 @@ final class MergePlanner {
       JobSpec.Part part = merging.storedRows().get();
       SourcePlan<?, ?> reading = setting.source(part.type()).plan(part.options(), context);
       reading.lease().close();
+      for (String column : merging.mergeKey()) {
+        if (!reading.schema().names().contains(column)) {
+          throw context.invalid(
+              "key",
+              "the stored rows have no column \"%s\", so it cannot tell them apart; name a key that they have, or write to a new folder"
+                  .formatted(column));
+        }
+      }
       splits.addAll(JobPlan.PlannedSplit.of(reading.splits(), json));
       stored =
           new FrozenJob(
