@@ -279,21 +279,48 @@ class IncrementalTest {
     }
   }
 
-  @Test
-  void upsertKeepsTheNewestOfAKeyThatOneRunReadsSeveralTimes() throws Exception {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "i int, k int|\"auto\"|[]",
+        "i int PRIMARY KEY, k int|\"auto\"|[]",
+        "i int, k int|\"physical\"|[]",
+        "i int, k int|{\"by\": \"down\"}|[]",
+        "i int, other int, k serial PRIMARY KEY|\"auto\"|[{\"type\": \"drop\", \"columns\": \"k\"}, {\"type\": \"rename\", \"columns\": {\"other\": \"k\"}}]"
+      })
+  void upsertKeepsTheNewestOfAKeyThatOneRunReadsSeveralTimes(
+      String columns, String split, String transforms) throws Exception {
     try (TestDatabase database = TestDatabase.postgres()) {
       database.execute(
-          "CREATE TABLE log AS SELECT i % 10 AS k, i FROM generate_series(1, 5000) i ORDER BY md5(i::text)",
-          "CREATE TABLE latest (k int PRIMARY KEY, i int)");
+          "CREATE TABLE log (down int, " + columns + ")",
+          "INSERT INTO log SELECT -i, i, i % 10 FROM generate_series(1, 5000) i ORDER BY md5(i::text)",
+          "CREATE TABLE latest (k int PRIMARY KEY, i int, down int)");
+      String source = "\"table\": \"log\", \"incremental\": \"i\", \"split\": " + split;
       new InProcess()
           .run(
               Jobs.job(
-                  Jobs.jdbc(database, "\"table\": \"log\", \"incremental\": \"i\""),
-                  Jobs.jdbc(database, "\"table\": \"latest\", \"mode\": \"upsert\""),
+                  Jobs.jdbc(database, source),
+                  Jobs.jdbc(database, "\"table\": \"latest\", \"mode\": \"upsert\"")
+                      + ", \"transforms\": "
+                      + transforms,
                   4));
       assertThat(
               InProcess.column(database.connect(), "SELECT min(i) || ' ' || count(*) FROM latest"))
           .containsExactly("4991 10");
+    }
+  }
+
+  @Test
+  void aRowThatIsNeverTheSameTwiceWaitsWithAWarningAndArrivesOnce() throws Exception {
+    try (Nightly job =
+        new Nightly("postgres", Target.FILES, folder)
+            .reading("\"query\": \"SELECT id, random() AS r FROM t\", \"incremental\": \"id\"")) {
+      job.source().execute(insert(1, 3, NOON));
+      assertThat(job.run().warnings()).anyMatch(text -> text.endsWith("wait for a later run: 1"));
+      job.source().execute(insert(4, 4, NOON));
+      job.run();
+      assertThat(job.copied("id")).containsExactly("1", "2", "3");
     }
   }
 }

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.ConfigRedactor;
 
@@ -66,6 +67,13 @@ public record JobSecrets(Map<String, Map<String, Object>> parts, Map<String, Str
     Map<String, Object> open = new LinkedHashMap<>(part.options().asMap());
     open.keySet().removeAll(parts.getOrDefault(path, Map.of()).keySet());
     return new FrozenJob.Part(path, part.type(), open, plan);
+  }
+
+  /** A job's transforms without their secret keys. */
+  List<FrozenJob.Part> freezeTransforms(JobSpec spec) {
+    return IntStream.range(0, spec.transforms().size())
+        .mapToObj(i -> freeze("$.transforms[" + i + "]", spec.transforms().get(i), ""))
+        .toList();
   }
 
   /** All of a part's keys. */

@@ -27,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 
 /** Asks the source, transforms and sink of one table for their plans. It changes nothing. */
@@ -92,7 +91,7 @@ final class Planner {
     SourcePlan<?, ?> reading = table.plan(context.apply("$.source"));
     Lease abandoned = reading.lease();
     try {
-      List<FrozenJob.Part> transforms = transforms();
+      List<FrozenJob.Part> transforms = secrets.freezeTransforms(spec);
       Schema shaped = new TransformChain(transforms, reading.schema(), setting, secrets).schema();
       SinkPlan<?> writing =
           writes && sinkFaults.isEmpty()
@@ -131,12 +130,6 @@ final class Planner {
                 new Column(
                     column.name(),
                     column.type().kind() == DataType.Kind.STRING ? DataType.STRING : column.type()))
-        .toList();
-  }
-
-  private List<FrozenJob.Part> transforms() {
-    return IntStream.range(0, spec.transforms().size())
-        .mapToObj(i -> secrets.freeze("$.transforms[" + i + "]", spec.transforms().get(i), ""))
         .toList();
   }
 

@@ -59,11 +59,12 @@ public final class ReadBack {
     Options options = Options.of(keys);
     RunContext own = RunContext.start(false, run.cancellation());
     Sizing sizing = new Sizing(spec.tasks(), Parallelism.of(setting.hadoop()), true);
-    Tracker none = new Tracker(name -> Optional.empty(), spec.name(), Optional.empty());
+
     SourcePlan<?, ?> reading =
         source.plan(
             options,
-            new Planning("$.sink", own, sizing, OptionalInt.empty(), List.of(), List.of(), none));
+            new Planning(
+                "$.sink", own, sizing, OptionalInt.empty(), List.of(), List.of(), Tracker.none()));
     held.add(reading.lease());
     PlainJson json = new PlainJson();
     FrozenJob frozen =

@@ -5,10 +5,12 @@ import io.ladle.api.Problem;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.Source;
+import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Options;
 import io.ladle.internal.position.PositionKeeper;
+import io.ladle.internal.position.Replacing;
 import io.ladle.internal.position.Tracker;
 import io.ladle.internal.spec.Setting;
 import io.ladle.internal.tables.TablePatterns;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Plans a job of one table or of many. */
 public final class Scheduler {
@@ -102,15 +105,23 @@ public final class Scheduler {
         rowLimit,
         List.of(),
         List.of(),
-        tracker(spec));
+        Tracker.none());
   }
 
-  private Tracker tracker(JobSpec table) {
-    Optional<List<String>> replacesBy =
+  private Tracker tracker(JobSpec table) throws IOException {
+    if (!Tracker.isIncremental(spec.source().options())) {
+      return Tracker.none();
+    }
+    Optional<List<String>> key =
         setting.sink(spec.sink().type()) instanceof PositionKeeper keeper
-            ? keeper.replacesBy(table.sink().options())
+            ? keeper.replacesBy(table.sink().options(), run)
             : Optional.empty();
-    return new Tracker(positions.apply(table), spec.name(), replacesBy);
+    UnaryOperator<Schema> transforms =
+        read -> new TransformChain(secrets.freezeTransforms(spec), read, setting, secrets).schema();
+    return new Tracker(
+        positions.apply(table),
+        spec.name(),
+        key.map(columns -> new Replacing(columns, transforms)));
   }
 
   private Schedule planMany(TableSource<?, ?> source, OptionalInt rowLimit) throws IOException {

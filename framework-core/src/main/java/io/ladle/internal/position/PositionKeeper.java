@@ -1,5 +1,6 @@
 package io.ladle.internal.position;
 
+import io.ladle.api.connector.Context;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import java.io.IOException;
@@ -16,8 +17,8 @@ public interface PositionKeeper {
   PositionStore positions(Options options) throws IOException;
 
   /**
-   * If a later row replaces an earlier one of the same key: the key's columns as the job names
-   * them, or none if it leaves that to the primary key.
+   * If a later row replaces an earlier one of the same key: the key's columns, or none if they are
+   * the primary key of the rows that the sink is given.
    */
-  Optional<List<String>> replacesBy(Options options);
+  Optional<List<String>> replacesBy(Options options, Context context) throws IOException;
 }

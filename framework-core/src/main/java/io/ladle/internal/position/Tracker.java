@@ -3,7 +3,6 @@ package io.ladle.internal.position;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.option.Options;
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -22,16 +21,21 @@ public final class Tracker {
 
   private final Lookup lookup;
   private final String job;
-  private final Optional<List<String>> replacesBy;
+  private final Optional<Replacing> replacing;
   private String name = "";
   private String expected = "";
   private @Nullable Position next;
 
-  /** A tracker for a job, whose sink may {@linkplain PositionKeeper#replacesBy replace rows}. */
-  public Tracker(Lookup lookup, String job, Optional<List<String>> replacesBy) {
+  /** A tracker for a job, whose sink may replace rows. */
+  public Tracker(Lookup lookup, String job, Optional<Replacing> replacing) {
     this.lookup = lookup;
     this.job = job;
-    this.replacesBy = replacesBy;
+    this.replacing = replacing;
+  }
+
+  /** The tracker of a planning that has no position. */
+  public static Tracker none() {
+    return new Tracker(name -> Optional.empty(), "", Optional.empty());
   }
 
   /** Whether a source's keys ask for an incremental job. */
@@ -47,8 +51,8 @@ public final class Tracker {
     return job;
   }
 
-  public Optional<List<String>> replacesBy() {
-    return replacesBy;
+  public Optional<Replacing> replacing() {
+    return replacing;
   }
 
   /** The position to start from, which is none for a first run. */

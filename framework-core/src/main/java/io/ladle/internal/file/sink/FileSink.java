@@ -187,7 +187,7 @@ public final class FileSink
   }
 
   @Override
-  public Optional<List<String>> replacesBy(Options options) {
+  public Optional<List<String>> replacesBy(Options options, Context context) {
     return options.get(MODE) == Mode.MERGE
         ? Optional.of(options.find(SinkKeys.KEY).orElse(List.of()))
         : Optional.empty();

@@ -43,6 +43,10 @@ final class Fingerprints {
     return hashes.remove(hash(batch, row));
   }
 
+  int size() {
+    return hashes.size();
+  }
+
   String store() {
     ByteBuffer bytes = ByteBuffer.allocate(hashes.size() * Long.BYTES);
     hashes.stream().sorted().forEach(bytes::putLong);

@@ -45,7 +45,7 @@ public final class Increment {
   private final Scan scan;
   private final Start start;
   private final BigDecimal overlap;
-  private final SortKey order;
+
   private final List<String> identity;
   private final List<String> warnings = new ArrayList<>();
   private Floor floor;
@@ -92,18 +92,15 @@ public final class Increment {
                                         ? "the column is a time, so give a unit, as in 10m"
                                         : "the column is a number, so give one with no unit")))
             .orElse(BigDecimal.ZERO);
-    Optional<List<String>> replacesBy = tracker.replacesBy();
+
     // A sink that replaces rows should get a row again if any part of it has changed.
     identity =
-        replacesBy.isPresent() || schema.key().isEmpty()
+        tracker.replacing().isPresent() || schema.key().isEmpty()
             ? schema.names()
             : Stream.concat(schema.key().stream(), Stream.of(peak.field().name()))
                 .distinct()
                 .toList();
-    order =
-        replacesBy.isPresent() && !isUnique(replacesBy.get())
-            ? SortKey.ascending(List.of(peak.field()))
-            : SortKey.NONE;
+
     floor = start.floor();
     last = start.last().orElse(null);
     if (peak.value().filter(floor::admits).isPresent()) {
@@ -111,14 +108,6 @@ public final class Increment {
     }
     warnOfRowsLeftOut();
     tracker.end(position(context.runId(), tracker.job()));
-  }
-
-  /** Whether one run can hold only one row for each value of the sink's key. */
-  private boolean isUnique(List<String> sinkKey) {
-    return !schema.key().isEmpty()
-        && (sinkKey.isEmpty()
-            || schema.key().stream()
-                .allMatch(name -> sinkKey.stream().anyMatch(name::equalsIgnoreCase)));
   }
 
   private void advance(BigDecimal highest) throws SQLException {
@@ -137,7 +126,7 @@ public final class Increment {
               .formatted(
                   size,
                   writers.all().isEmpty()
-                      ? "they are within the overlap, or of today"
+                      ? "they are within the overlap, or not yet past"
                       : "a transaction is open",
                   MOST_REMEMBERED));
     }
@@ -174,7 +163,8 @@ public final class Increment {
       return false;
     }
     if (reach().signum() == 0 && !axis.isDate()) {
-      return true;
+      // The clock has yet to pass through the instants below one that lies ahead.
+      return axis.type().kind() != DataType.Kind.INSTANT || highest.compareTo(peak.now()) <= 0;
     }
     BigDecimal zones =
         axis.type().kind() == DataType.Kind.INSTANT
@@ -282,13 +272,13 @@ public final class Increment {
             : range);
   }
 
-  /** The order in which rows must reach the sink, so that the newest of a key comes last. */
-  public SortKey order() {
-    return order;
+  /** The order in which the newest row of a key comes last. */
+  public SortKey byAge() {
+    return SortKey.ascending(List.of(peak.field()));
   }
 
   /** The body's splits, with the old window before the first and the window after the last. */
-  public List<Split<Queries>> around(List<Split<Queries>> body) {
+  public List<Split<Queries>> around(List<Split<Queries>> body, SortKey order) {
     List<Split<Queries>> splits = new ArrayList<>(body);
     if (!start.seen().isEmpty() && !floor.equals(start.floor())) {
       String old =

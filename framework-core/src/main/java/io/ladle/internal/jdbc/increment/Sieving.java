@@ -2,10 +2,9 @@ package io.ladle.internal.jdbc.increment;
 
 import io.ladle.api.data.Batch;
 import io.ladle.internal.jdbc.split.Queries;
-import java.util.function.UnaryOperator;
 
 /** Passes the rows of one query that a sieve lets through. */
-public final class Sieving implements UnaryOperator<Batch> {
+public final class Sieving {
   private final boolean keeps;
   private final Fingerprints listed;
   private final Batch passed;
@@ -17,7 +16,12 @@ public final class Sieving implements UnaryOperator<Batch> {
     passed = new Batch(like.schema(), like.maxValueSize());
   }
 
-  @Override
+  /** At the query's end: how many rows it should have passed, and did not meet. */
+  public int unmet() {
+    return keeps ? listed.size() : 0;
+  }
+
+  /** The rows of a batch that pass. */
   public Batch apply(Batch batch) {
     passed.clear();
     for (int row = 0; row < batch.size(); row++) {

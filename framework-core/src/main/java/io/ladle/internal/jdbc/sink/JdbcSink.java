@@ -124,10 +124,21 @@ public final class JdbcSink implements JointSink<LoadPlan, Receipt>, TableSink, 
   }
 
   @Override
-  public Optional<List<String>> replacesBy(Options options) {
-    return options.get(SinkKeys.MODE).isKeyed()
-        ? Optional.of(options.find(SinkKeys.KEY).orElse(List.of()))
-        : Optional.empty();
+  public Optional<List<String>> replacesBy(Options options, Context context) throws IOException {
+    if (!options.get(SinkKeys.MODE).isKeyed()) {
+      return Optional.empty();
+    }
+    if (options.has(SinkKeys.KEY)) {
+      return options.find(SinkKeys.KEY);
+    }
+    Database database = dialects.database(options);
+    try (Session session = database.open(context)) {
+      Optional<Table> table =
+          Link.of(database, session.connection()).find(written(database, options));
+      return Optional.of(table.map(Table::primaryKey).orElse(List.of()));
+    } catch (SQLException e) {
+      throw database.failure("cannot describe " + options.get(SinkKeys.TABLE), e);
+    }
   }
 
   @Override

@@ -26,7 +26,10 @@ import io.ladle.internal.jdbc.split.Cut;
 import io.ladle.internal.jdbc.split.Field;
 import io.ladle.internal.jdbc.split.Queries;
 import io.ladle.internal.jdbc.split.Selection;
+import io.ladle.internal.jdbc.split.SortKey;
 import io.ladle.internal.jdbc.split.Splitter;
+import io.ladle.internal.jdbc.split.Strategy;
+import io.ladle.internal.position.Tracker;
 import java.io.IOException;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -115,16 +118,7 @@ final class Planner {
                   location(table),
                   context));
     }
-    Options split = options.get(SourceKeys.SPLIT);
-    Splitter.Request request =
-        new Splitter.Request(
-            split.get(SourceKeys.STRATEGY),
-            columns.order("split.by", split.find(SourceKeys.BY)),
-            increment
-                .map(Increment::order)
-                .orElseGet(() -> columns.order("orderBy", options.find(SourceKeys.ORDER_BY))),
-            snapshot.obstacle(),
-            options.get(SourceKeys.CONSISTENCY) == Consistency.SNAPSHOT);
+    Splitter.Request request = request(columns, snapshot, increment);
     Cut cut =
         new Splitter(
                 session.connection(),
@@ -139,9 +133,34 @@ final class Planner {
         columns.schema(),
         new ReadPlan(
             subject, columns.inputs(), table.stream().toList(), held == null ? null : held.token()),
-        increment.map(zones -> zones.around(cut.splits())).orElse(cut.splits()),
+        increment.map(zones -> zones.around(cut.splits(), request.orderBy())).orElse(cut.splits()),
         explain(subject, cut, snapshot, increment),
         Lease.NONE);
+  }
+
+  /**
+   * How to cut the rows. If a sink keeps the last of several rows of a key, the newest must come
+   * last across all splits, and only cuts by the incremental column keep that order.
+   */
+  private Splitter.Request request(
+      Columns columns, Snapshot snapshot, Optional<Increment> increment) {
+    Options split = options.get(SourceKeys.SPLIT);
+    SortKey by = columns.order("split.by", split.find(SourceKeys.BY));
+    boolean oneState = options.get(SourceKeys.CONSISTENCY) == Consistency.SNAPSHOT;
+    if (increment.isPresent()
+        && Tracker.of(context)
+            .replacing()
+            .filter(sink -> sink.mayRepeat(columns.schema()))
+            .isPresent()) {
+      return new Splitter.Request(
+          Strategy.AUTO, SortKey.NONE, increment.get().byAge(), snapshot.obstacle(), oneState);
+    }
+    return new Splitter.Request(
+        split.get(SourceKeys.STRATEGY),
+        by,
+        columns.order("orderBy", options.find(SourceKeys.ORDER_BY)),
+        snapshot.obstacle(),
+        oneState);
   }
 
   /**

@@ -24,7 +24,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one split's queries in one transaction, on a connection of its own. */
@@ -40,7 +39,7 @@ final class SplitReader implements BatchReader {
   private final BatchConverter converter;
   private final Session session;
   private BulkReader.@Nullable Rows rows;
-  private UnaryOperator<Batch> sieve = UnaryOperator.identity();
+  private @Nullable Sieving sieve;
   private boolean begun;
   private long position;
 
@@ -81,7 +80,12 @@ final class SplitReader implements BatchReader {
   public @Nullable Batch next() throws IOException {
     while (rows != null || queries.hasNext()) {
       fill();
-      Batch kept = sieve.apply(batch);
+      Batch kept = sieve == null ? batch : sieve.apply(batch);
+      if (sieve != null && rows == null) {
+        context.warn(
+            "rows that are no longer as the run first saw them, and wait for a later run",
+            sieve.unmet());
+      }
       for (int row = 0; row < kept.size(); row++) {
         kept.setPosition(row, ++position);
       }
@@ -131,7 +135,7 @@ final class SplitReader implements BatchReader {
       }
     }
     Queries.Sieve rule = sieves.get(sql);
-    sieve = rule == null ? UnaryOperator.identity() : new Sieving(rule, batch);
+    sieve = rule == null ? null : new Sieving(rule, batch);
     if (bulk.isPresent()) {
       List<SqlColumn> columns = plan.columns().stream().map(ReadPlan.Input::column).toList();
       return bulk.get().open(session.connection(), sql, columns, batch);

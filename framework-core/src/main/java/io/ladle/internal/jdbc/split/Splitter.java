@@ -94,10 +94,10 @@ public final class Splitter {
   private Cut ordered(SortKey order) throws SQLException {
     if (request.noSnapshot().isPresent() && !isWithinKey(order)) {
       return reduced(
-          "\"orderBy\" is not the primary key, and ranges of other columns are not safe, as "
+          "the rows' order is not that of the primary key, and ranges of other columns are not safe, as "
               + request.noSnapshot().get());
     }
-    return ranges(order, "ranges keep the order of \"orderBy\" from one split to the next");
+    return ranges(order, "ranges keep the rows' order from one split to the next");
   }
 
   private Cut unordered() throws SQLException {
