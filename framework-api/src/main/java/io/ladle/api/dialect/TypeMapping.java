@@ -27,4 +27,9 @@ public interface TypeMapping {
    * unchanged. It serves {@code types}, for values that the closest type cannot hold.
    */
   Optional<ColumnMapping> asText(SqlColumn column, Options options);
+
+  /** Whether reading a column can give NULL: by default, if the column allows it. */
+  default boolean isNullable(SqlColumn column, Options options) {
+    return column.nullable();
+  }
 }

@@ -21,6 +21,7 @@ import java.util.stream.Stream;
 /** The tool {@code import}, for one table or query. */
 final class Import {
   private static final String TOOL = "tool.ImportTool";
+  private static final String ZERO_DATES = "zeroDatesAsNull";
   private static final String CONDITIONS = "$CONDITIONS";
 
   private final Session session;
@@ -112,6 +113,10 @@ final class Import {
     }
     if (arguments.has("check-column")) {
       arguments.require("incremental");
+    }
+    if (account.database().dialect().sourceOptions().stream()
+        .anyMatch(key -> key.name().equals(ZERO_DATES))) {
+      source.put(ZERO_DATES, true);
     }
     if (arguments.has("validate")) {
       Stream.of("query", "where", "incremental")

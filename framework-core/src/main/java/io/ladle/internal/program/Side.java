@@ -103,7 +103,8 @@ public enum Side {
   static void hideSecrets(Vault vault) {
     Configuration hadoop = vault.hadoop();
     hadoop
-        .getValByRegex("(?i)^ladle\\.(source|sink)\\.(url|password|properties\\..*)$")
+        .getValByRegex(
+            "(?i)^ladle\\.(source|sink)\\.(url|.*(password|secret|token)|properties\\..*)$")
         .keySet()
         .forEach(vault::hide);
     Optional<String> needy = hadoopsOwnFormat(hadoop);

@@ -10,6 +10,7 @@ import io.ladle.api.dialect.Paging;
 import io.ladle.api.dialect.Splitting;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.TypeMapping;
+import io.ladle.api.option.Option;
 import io.ladle.dialect.mysql.internal.driver.Client;
 import io.ladle.dialect.mysql.internal.load.MySqlLoading;
 import io.ladle.dialect.mysql.internal.read.MySqlTypes;
@@ -35,6 +36,11 @@ public final class MySqlDialect implements Dialect {
   @Override
   public List<String> urlPrefixes() {
     return List.of(Client.MYSQL_PREFIX, Client.MYSQL_SRV_PREFIX, Client.MARIADB_PREFIX);
+  }
+
+  @Override
+  public List<Option<?>> sourceOptions() {
+    return List.of(MySqlTypes.ZERO_DATES_AS_NULL);
   }
 
   @Override

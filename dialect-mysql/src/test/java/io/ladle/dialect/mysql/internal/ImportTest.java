@@ -155,6 +155,20 @@ final class ImportTest {
   }
 
   @Test
+  void zeroDatesAreNullOnRequestEvenInAColumnThatAllowsNone() throws Exception {
+    jobs.execute(
+        "CREATE TABLE t (id INT, d DATE NOT NULL, at DATETIME(6) NOT NULL)",
+        "INSERT IGNORE INTO t VALUES (1, '0000-00-00', '0000-00-00'), (2, '2019-03-01', '2019-03-01 01:02:03.654321')");
+
+    Jobs.run(jobs.jdbc(Map.of("table", "t", "zeroDatesAsNull", true)), out("parquet"));
+
+    assertThat(
+            Jobs.inDuckDb(
+                "SELECT concat_ws('|', id, d, \"at\") FROM " + parquet() + " ORDER BY id"))
+        .containsExactly("1", "2|2019-03-01|2019-03-01 01:02:03.654321");
+  }
+
+  @Test
   void digestsInMixedCaseArriveOnceFromEvenTasks() throws SQLException {
     jobs.execute(
         DIGITS,

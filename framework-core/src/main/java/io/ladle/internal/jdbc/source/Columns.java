@@ -97,7 +97,8 @@ final class Columns {
     // Splits follow the column's own order, whatever it is read as.
     Optional<Ordering> own = closest.map(ColumnMapping::ordering);
     // Drivers report a base table's NOT NULL even for a column from an outer join.
-    boolean nullable = column.nullable() || table.map(Table::isView).orElse(true);
+    boolean nullable =
+        dialect.types().isNullable(column, options) || table.map(Table::isView).orElse(true);
     Field field =
         new Field(
             column.name(), dialect.syntax(), nullable, own.map(mapping::ordered).orElse(mapping));

@@ -5,14 +5,24 @@ import io.ladle.api.dialect.ColumnMapping;
 import io.ladle.api.dialect.ColumnReader;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.TypeMapping;
+import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.dialect.mysql.internal.driver.Client;
 import io.ladle.dialect.mysql.internal.sql.MySqlType;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 
 /** Which of Ladle's types each of MySQL's and MariaDB's becomes. */
 public final class MySqlTypes implements TypeMapping {
+  public static final Option<Boolean> ZERO_DATES_AS_NULL =
+      Option.flag(
+              "zeroDatesAsNull", "Whether 0000-00-00 is read as NULL, and does not stop the job")
+          .orElse(false);
+
+  private static final Set<MySqlType> DATES =
+      Set.of(MySqlType.DATE, MySqlType.DATETIME, MySqlType.TIMESTAMP);
   private static final int UNSIGNED_BIGINT_DIGITS = 20;
 
   @Override
@@ -27,6 +37,13 @@ public final class MySqlTypes implements TypeMapping {
     return MySqlType.named(column.typeName())
         .filter(type -> dataType(type, column).kind() != DataType.Kind.BINARY)
         .map(type -> mapping(type, column, DataType.STRING, options));
+  }
+
+  @Override
+  public boolean isNullable(SqlColumn column, Options options) {
+    return column.nullable()
+        || (options.get(ZERO_DATES_AS_NULL)
+            && MySqlType.named(column.typeName()).filter(DATES::contains).isPresent());
   }
 
   /** The type that holds every value of a column, bar dates that are in no calendar. */
@@ -63,7 +80,12 @@ public final class MySqlTypes implements TypeMapping {
           // A driver reads a whole row at once. What is cut here is refused for its size.
           case LONGTEXT, LONGBLOB, JSON ->
               name -> "LEFT(" + name + ", " + (options.get(MAX_VALUE_SIZE) + 1) + ")";
-          default -> UnaryOperator.identity();
+          default ->
+              DATES.contains(type)
+                      && options.get(ZERO_DATES_AS_NULL)
+                      && wanted.kind() != DataType.Kind.STRING
+                  ? name -> "IF(CAST(%1$s AS CHAR) LIKE '0000-00-00%%', NULL, %1$s)".formatted(name)
+                  : UnaryOperator.identity();
         };
     CellParser parser = new CellParser(wanted);
     ColumnReader reader =
