@@ -154,7 +154,12 @@ final class ClusterLoadIT {
   @Test
   void aSpeculativeAttemptAddsNoRow() throws Exception {
     staging.open();
-    try (Running ladle = load(2, "\"mapreduce.map.speculative\": \"true\"")) {
+    // A task that reports nothing looks slow at once.
+    String speculating =
+        """
+        "mapreduce.map.speculative": "true", "mapreduce.task.progress-report.interval": "600000"
+        """;
+    try (Running ladle = load(2, speculating)) {
       ladle.awaitMoment("the slow task has two attempts", () -> reading.waiting() == 2);
       finishWithEveryRowOnce(ladle);
     }

@@ -97,23 +97,13 @@ final class JobWatch {
     }
     BatchInputFormat.setSplits(job, plan.maps(), run.json());
     plan.concurrency().ifPresent(limit -> hadoop.setInt(MRJobConfig.JOB_RUNNING_MAP_LIMIT, limit));
-    // A second reader only slows the database down, and a first row may be hours away.
-    setUnlessChosen(hadoop, MRJobConfig.MAP_SPECULATIVE, "false");
-    setUnlessChosen(hadoop, MRJobConfig.TASK_TIMEOUT, "0");
+    TaskDefaults.applyTo(hadoop);
     if (plan.direct()) {
       hadoop.setInt(MRJobConfig.MR_AM_MAX_ATTEMPTS, 1);
       job.setSpeculativeExecution(false);
       job.setMaxMapAttempts(1);
     }
     return job;
-  }
-
-  /** Replaces what a file of defaults says, and keeps what the job or the program has set. */
-  private static void setUnlessChosen(Configuration hadoop, String key, String value) {
-    String[] sources = hadoop.getPropertySources(key);
-    if (sources == null || sources[sources.length - 1].endsWith(".xml")) {
-      hadoop.set(key, value);
-    }
   }
 
   private Optional<Throwable> watch(Job job, List<Lease> leases)

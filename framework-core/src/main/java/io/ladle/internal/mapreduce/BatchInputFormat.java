@@ -70,6 +70,8 @@ public final class BatchInputFormat extends InputFormat<NullWritable, Batch> {
 
     @Override
     public void initialize(InputSplit split, TaskAttemptContext context) throws IOException {
+      // Until its first report, YARN gives a task only the time that a container needs to start.
+      context.progress();
       PlainSplit planned = (PlainSplit) split;
       estimatedRows = planned.estimatedRows();
       rows = context.getCounter(COUNTERS, ROWS_READ);
