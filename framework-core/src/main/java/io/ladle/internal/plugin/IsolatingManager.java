@@ -1,11 +1,13 @@
 package io.ladle.internal.plugin;
 
+import io.ladle.api.LadleException;
 import java.nio.file.Path;
 import java.util.List;
 import org.pf4j.DefaultPluginManager;
 import org.pf4j.JarPluginLoader;
 import org.pf4j.ManifestPluginDescriptorFinder;
 import org.pf4j.PluginClassLoader;
+import org.pf4j.PluginDependency;
 import org.pf4j.PluginDescriptor;
 import org.pf4j.PluginDescriptorFinder;
 import org.pf4j.PluginLoader;
@@ -25,6 +27,16 @@ final class IsolatingManager extends DefaultPluginManager {
   @Override
   protected PluginDescriptorFinder createPluginDescriptorFinder() {
     return new ManifestPluginDescriptorFinder();
+  }
+
+  /** Once PF4J holds a plugin whose dependency it lacks, it fails to load every later one. */
+  @Override
+  protected void validatePluginDescriptor(PluginDescriptor descriptor) {
+    super.validatePluginDescriptor(descriptor);
+    if (!descriptor.getDependencies().stream().allMatch(PluginDependency::isOptional)) {
+      throw new LadleException(
+          "has Plugin-Dependencies, but each plugin stands alone; bundle what it needs");
+    }
   }
 
   /** PF4J's own would obey lists that it finds in the working folder. */

@@ -141,4 +141,23 @@ class PluginsTest {
               fault -> assertThat(fault).contains("g-stray.jar has no Plugin-Id"));
     }
   }
+
+  @Test
+  void aPluginThatDependsOnAnotherIsNamedAndLaterOnesWork() throws IOException {
+    jar(
+        "a.jar",
+        Map.of("Plugin-Id", "a", "Plugin-Version", "1.0.0", "Plugin-Dependencies", "absent"),
+        Map.of());
+    plugin("b.jar", "b");
+
+    try (Plugins plugins = new Plugins(List.of(folder))) {
+      assertThat(plugins.extensions().all())
+          .extracting(Pluggable::description)
+          .containsExactly("bundled in b.jar");
+      assertThat(plugins.extensions().faults())
+          .singleElement()
+          .asString()
+          .contains("a.jar has Plugin-Dependencies");
+    }
+  }
 }
