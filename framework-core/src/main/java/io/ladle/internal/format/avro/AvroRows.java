@@ -10,6 +10,7 @@ import io.ladle.internal.format.binary.RowSource;
 import io.ladle.internal.format.binary.StoredSchema;
 import java.io.EOFException;
 import java.io.IOException;
+import org.apache.avro.SystemLimitException;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileReader;
 import org.apache.avro.file.SeekableInput;
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes the blocks of a container file whose preceding sync markers start in a range. */
 final class AvroRows implements RowSource {
+  /** A count of 0, and the few bytes that a codec makes of nothing, take one byte each to state. */
+  private static final int EMPTY_BLOCK_HEAD = 2;
+
   private final FileRange range;
   private final DataFileReader<RecordReader> file;
   private final Schema schema;
@@ -55,13 +59,40 @@ final class AvroRows implements RowSource {
       records = new RecordReader(file.getSchema(), batch, bad);
     }
     while (!batch.isFull() && !file.pastSync(range.end())) {
-      if (!file.hasNext()) {
-        // The library takes a file that is cut short for one that has ended.
-        throw new EOFException();
+      if (hasNext()) {
+        file.next(records);
+        batch.setPosition(batch.size(), ++position);
+        batch.endRow();
+      } else {
+        passEmptyBlock();
       }
-      file.next(records);
-      batch.setPosition(batch.size(), ++position);
-      batch.endRow();
+    }
+  }
+
+  private boolean hasNext() {
+    try {
+      return file.hasNext();
+    } catch (SystemLimitException e) {
+      throw new LadleException(
+          ("a block of it unpacks to more than the %d bytes that Avro allows; if it is not damaged,"
+                  + " raise the Java property %s")
+              .formatted(
+                  SystemLimitException.MAX_DECOMPRESS_LENGTH,
+                  SystemLimitException.MAX_DECOMPRESS_LENGTH_PROPERTY),
+          e);
+    }
+  }
+
+  /**
+   * The library takes two things for a file's end: a block of no records, which Avro's C++ writer
+   * makes, and a block that is cut short.
+   */
+  private void passEmptyBlock() throws IOException {
+    long end =
+        file.previousSync() + EMPTY_BLOCK_HEAD + file.getBlockSize() + DataFileConstants.SYNC_SIZE;
+    file.sync(file.previousSync());
+    if (file.getBlockCount() != 0 || file.previousSync() != end) {
+      throw new EOFException();
     }
   }
 

@@ -1,18 +1,26 @@
 package io.ladle.internal.format.avro;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ladle.api.LadleException;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Format;
 import io.ladle.internal.format.binary.FormatContract;
 import io.ladle.internal.format.binary.Rows;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.avro.Conversions;
 import org.apache.avro.LogicalTypes;
@@ -159,5 +167,51 @@ class AvroFormatTest extends FormatContract {
     assertThat(rows.schema())
         .isEqualTo(Schema.of(new Column("value", DataType.NUMERIC, false, null)));
     assertThat(rows.text()).containsExactly("0." + "0".repeat(29) + "1");
+  }
+
+  /** A file of one int column, whose blocks are given in hexadecimal up to their sync markers. */
+  private Path withBlocks(String codec, String... blocks) throws IOException {
+    Schema schema = Schema.of(new Column("v", DataType.INT32, false, null));
+    Path file = files.write(Rows.of(schema), Map.of("compression", codec));
+    byte[] header = Files.readAllBytes(file);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    out.write(header);
+    for (String block : blocks) {
+      out.write(HexFormat.of().parseHex(block));
+      out.write(header, header.length - 16, 16);
+    }
+    return Files.write(file, out.toByteArray());
+  }
+
+  @Test
+  void blocksOfNoRecordsArePassedOverWhereverTheFileIsCut() throws IOException {
+    Path file = withBlocks("none", "0000", "02020e", "0000", "0000", "04041012", "0000");
+
+    assertThat(files.read(file).text()).containsExactly("7", "8", "9");
+    assertThat(files.read(file, LongStream.range(0, Files.size(file)).toArray()).text())
+        .containsExactly("7", "8", "9");
+    assertThat(files.read(withBlocks("deflate", "00040300")).text()).isEmpty();
+  }
+
+  @Test
+  void aFileThatEndsInsideABlockOfNoRecordsIsDamaged() throws IOException {
+    Path file = withBlocks("none", "02020e", "0000", "0000");
+    byte[] whole = Files.readAllBytes(file);
+    for (int lost = 1; lost < 18; lost++) {
+      Files.write(file, Arrays.copyOf(whole, whole.length - lost));
+      assertThatThrownBy(() -> files.read(file), "%d bytes lost", lost)
+          .isInstanceOf(LadleException.class)
+          .hasMessageContaining("is damaged");
+    }
+  }
+
+  @Test
+  void aBlockPastTheLibrarysLimitNamesThePropertyThatRaisesIt() throws IOException {
+    // Snappy's data starts with the length that it unpacks to, here 256 MB.
+    Path file = withBlocks("snappy", "0212" + "8080808001" + "00000000");
+
+    assertThatThrownBy(() -> files.read(file))
+        .isInstanceOf(LadleException.class)
+        .hasMessageContaining("org.apache.avro.limits.decompress.maxLength");
   }
 }
