@@ -13,6 +13,7 @@ import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.FrozenJob;
 import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.JobSecrets;
+import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.Parallelism;
 import io.ladle.internal.plan.PlainJson;
 import io.ladle.internal.plan.RunContext;
@@ -266,7 +267,7 @@ public final class Engine {
         return work.on(
             Run.of(tables, setting, secrets, cancellation, json), planned, positions.folder());
       } finally {
-        JobRun.release(planned);
+        Leases.release(planned);
       }
     } catch (IOException | RuntimeException | FSError | OutOfMemoryError | LinkageError failed) {
       throw Failures.forUser(failed, secrets.redaction());

@@ -7,6 +7,7 @@ import io.ladle.api.connector.Lease;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.Progress;
 import io.ladle.internal.message.Failures;
+import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.PlannedSink;
 import io.ladle.internal.plan.Schedule;
 import io.ladle.internal.plugin.PluginJar;
@@ -15,7 +16,6 @@ import io.ladle.internal.runner.LocalRunner;
 import io.ladle.internal.runner.Runner;
 import io.ladle.internal.task.Run;
 import io.ladle.internal.task.WorkFolder;
-import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,13 +25,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.FSError;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One run of a planned job: it prepares the sink, runs the tasks, and learns the outcome. */
 final class JobRun {
-
-  private static final Logger LOG = LoggerFactory.getLogger(JobRun.class);
 
   private final Run first;
   private final List<Run> runs;
@@ -59,15 +55,6 @@ final class JobRun {
     }
   }
 
-  /** Lets go of something whose loss cannot change the outcome. */
-  static void release(Closeable held) {
-    try {
-      held.close();
-    } catch (IOException | RuntimeException failed) {
-      LOG.warn("Something could not be released: {}", failed.getClass().getName());
-    }
-  }
-
   /**
    * Runs the job.
    *
@@ -83,13 +70,13 @@ final class JobRun {
             new JobWatch(first, planned, runner, listener).run(List.of(planned.lease(), alive));
         return conclude(failure, runner.work(), started);
       } finally {
-        release(alive);
+        Leases.release(alive);
         if (failure.orElse(null) instanceof JobWatch.Interrupted) {
           Thread.currentThread().interrupt();
         }
       }
     } finally {
-      release(runner);
+      Leases.release(runner);
     }
   }
 
@@ -123,7 +110,7 @@ final class JobRun {
     } catch (IOException | RuntimeException | FSError unprepared) {
       // No task has run, so the outcome is known even if the sink cannot be reached.
       tables.forEach(TableRun::abandon);
-      release(alive);
+      Leases.release(alive);
       throw Failures.forUser(
           first.context().cancellation().reason().orElse(unprepared), first.secrets().redaction());
     }
@@ -148,7 +135,7 @@ final class JobRun {
       }
     }
     // If this fails, the next run asks the sink.
-    state.ifPresent(folder -> release(() -> folder.end(known)));
+    state.ifPresent(folder -> Leases.release(() -> folder.end(known)));
     if (landed.size() < tables.size()) {
       Throwable reason =
           planned.many()

@@ -8,6 +8,7 @@ import io.ladle.internal.mapreduce.BatchInputFormat;
 import io.ladle.internal.mapreduce.BatchOutputFormat;
 import io.ladle.internal.mapreduce.MergeShuffle;
 import io.ladle.internal.plan.Cancellation;
+import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.Schedule;
 import io.ladle.internal.runner.Runner;
 import io.ladle.internal.task.Run;
@@ -72,7 +73,7 @@ final class JobWatch {
       stop(job);
       return cancellation.reason();
     } finally {
-      JobRun.release(job::close);
+      Leases.release(job::close);
     }
   }
 

@@ -6,6 +6,7 @@ import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.Merge;
 import io.ladle.internal.task.Receipt;
 import io.ladle.internal.task.RejectsFolder;
@@ -42,8 +43,8 @@ final class TableRun {
 
   /** Removes what was prepared for tasks that never started. */
   void abandon() {
-    JobRun.release(() -> run.sink().settle(run.context().unstoppable()));
-    rejects.ifPresent(folder -> JobRun.release(folder::clear));
+    Leases.release(() -> run.sink().settle(run.context().unstoppable()));
+    rejects.ifPresent(folder -> Leases.release(folder::clear));
   }
 
   /**
@@ -58,7 +59,7 @@ final class TableRun {
     if (outcome.isPresent()
         && rejects.isPresent()
         && (run.job().direct() || !(outcome.get() instanceof UnknownOutcomeException))) {
-      JobRun.release(
+      Leases.release(
           () -> {
             // In a direct load, the tasks that finished have landed, and their bad rows must be
             // kept.
@@ -113,7 +114,7 @@ final class TableRun {
     if (failure.isEmpty()) {
       return failure;
     }
-    JobRun.release(() -> run.sink().settle(run.context().unstoppable()));
+    Leases.release(() -> run.sink().settle(run.context().unstoppable()));
     return new DirectOutcome(run.job().tasks(), handed.winners(run), handed.landing(run))
         .after(failure.get());
   }

@@ -148,7 +148,7 @@ final class Verification {
       for (Run run : runs) {
         JobSpec.Rejects allowed = run.job().rejects();
         if (allowed != null) {
-          JobRun.release(() -> new RejectsFolder(run, allowed).clear());
+          Leases.release(() -> new RejectsFolder(run, allowed).clear());
         }
       }
     }

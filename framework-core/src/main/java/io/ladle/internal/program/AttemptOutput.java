@@ -3,6 +3,7 @@ package io.ladle.internal.program;
 import com.google.common.io.Closer;
 import io.ladle.api.LadleException;
 import io.ladle.api.data.Schema;
+import io.ladle.internal.plan.Leases;
 import io.ladle.internal.row.Cells;
 import io.ladle.internal.task.Attempt;
 import io.ladle.internal.task.AttemptWriter;
@@ -43,7 +44,7 @@ public final class AttemptOutput implements Closeable {
       // The local runner goes on to a thread's next task with no word that the last one failed.
       session.attempts.values().stream()
           .filter(earlier -> earlier.owner.equals(Thread.currentThread()))
-          .forEach(JobSession::release);
+          .forEach(Leases::release);
       known = new AttemptOutput(OutputRun.of(task), id.getTaskID().getId(), id.getId());
       session.attempts.put(id, known);
     }
@@ -55,7 +56,7 @@ public final class AttemptOutput implements Closeable {
     try {
       open = output.half().inWorker(() -> open(task, attempt));
     } catch (IOException unopened) {
-      JobSession.release(held);
+      Leases.release(held);
       throw unopened;
     }
   }

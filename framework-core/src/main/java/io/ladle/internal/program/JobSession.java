@@ -3,6 +3,7 @@ package io.ladle.internal.program;
 import io.ladle.api.connector.Lease;
 import io.ladle.internal.mapreduce.ContainerHost;
 import io.ladle.internal.plan.Cancellation;
+import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plugin.Plugins;
 import java.io.Closeable;
 import java.io.IOException;
@@ -114,23 +115,14 @@ final class JobSession implements Closeable {
 
   /** Ends the attempts that Hadoop has given up without a word. */
   void abandonAttempts() {
-    attempts.values().forEach(JobSession::release);
+    attempts.values().forEach(Leases::release);
     attempts.clear();
-  }
-
-  /** Lets go of something whose loss cannot change the outcome. */
-  static void release(Closeable held) {
-    try {
-      held.close();
-    } catch (IOException | RuntimeException failed) {
-      LOG.warn("Something could not be released: {}", failed.getClass().getName());
-    }
   }
 
   @Override
   public void close() {
     abandonAttempts();
-    leases.forEach(JobSession::release);
+    leases.forEach(Leases::release);
     plugins.close();
   }
 
@@ -163,7 +155,7 @@ final class JobSession implements Closeable {
       } catch (InterruptedException stopped) {
         LOG.warn("The job's snapshot and plugins are let go, since their thread was interrupted");
       } finally {
-        end.ifPresent(JobSession::release);
+        end.ifPresent(Leases::release);
         close();
       }
     }
@@ -175,7 +167,7 @@ final class JobSession implements Closeable {
       } catch (IOException | RuntimeException lost) {
         LOG.warn("Tasks that start from now on may fail: {}", lost.getMessage());
         leases.remove(lease);
-        release(lease);
+        Leases.release(lease);
       }
     }
   }

@@ -4,6 +4,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import io.ladle.api.UnknownOutcomeException;
 import io.ladle.api.connector.Lease;
 import io.ladle.internal.message.Failures;
+import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.PlannedSink;
 import io.ladle.internal.task.Publishing;
 import io.ladle.internal.task.Receipt;
@@ -88,7 +89,7 @@ public final class ProgramCommitter extends OutputCommitter {
   public void abortTask(TaskAttemptContext task) throws IOException {
     AttemptOutput open = OutputRun.session(task).attempts.remove(task.getTaskAttemptID());
     if (open != null) {
-      JobSession.release(open);
+      Leases.release(open);
     }
   }
 
@@ -142,7 +143,7 @@ public final class ProgramCommitter extends OutputCommitter {
       return published;
     } finally {
       output.half().session.leases.remove(lease);
-      JobSession.release(lease);
+      Leases.release(lease);
       lease = Lease.NONE;
     }
   }

@@ -4,6 +4,7 @@ import com.google.common.io.Closer;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Schema;
 import io.ladle.internal.plan.FrozenJob;
+import io.ladle.internal.plan.Leases;
 import io.ladle.internal.row.Cells;
 import io.ladle.internal.task.Attempt;
 import io.ladle.internal.task.Run;
@@ -44,7 +45,7 @@ public final class RowReader implements Closeable {
       schema = frozen.written();
       reader = half.inWorker(() -> open(half.thaw(frozen, input.keys(half.vault)), hadoop));
     } catch (IOException | RuntimeException unopened) {
-      JobSession.release(held);
+      Leases.release(held);
       throw unopened;
     }
   }

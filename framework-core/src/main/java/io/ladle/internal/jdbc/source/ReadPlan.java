@@ -5,6 +5,8 @@ import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.option.Options;
+import io.ladle.internal.jdbc.Session;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,14 @@ public record ReadPlan(
       return asText
           ? dialect.types().asText(column, options)
           : dialect.types().map(column, options);
+    }
+  }
+
+  /** Starts a session's transaction, in the snapshot if there is one. */
+  void beginReading(Session session, Dialect dialect) throws SQLException {
+    session.beginReading();
+    if (snapshot != null) {
+      dialect.snapshots().orElseThrow().join(session.connection(), snapshot, tables);
     }
   }
 }

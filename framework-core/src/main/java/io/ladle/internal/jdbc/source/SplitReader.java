@@ -126,13 +126,7 @@ final class SplitReader implements BatchReader {
     Dialect dialect = database.dialect();
     if (!begun) {
       begun = true;
-      session.beginReading();
-      if (plan.snapshot() != null) {
-        dialect
-            .snapshots()
-            .orElseThrow()
-            .join(session.connection(), plan.snapshot(), plan.tables());
-      }
+      plan.beginReading(session, dialect);
     }
     Queries.Sieve rule = sieves.get(sql);
     sieve = rule == null ? null : new Sieving(rule, batch);

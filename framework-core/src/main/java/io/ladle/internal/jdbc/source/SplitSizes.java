@@ -26,13 +26,7 @@ public final class SplitSizes {
       Database database, ReadPlan plan, List<Queries> splits, Context context) throws IOException {
     Dialect dialect = database.dialect();
     try (Session session = database.open(context)) {
-      session.beginReading();
-      if (plan.snapshot() != null) {
-        dialect
-            .snapshots()
-            .orElseThrow()
-            .join(session.connection(), plan.snapshot(), plan.tables());
-      }
+      plan.beginReading(session, dialect);
       List<Long> sizes = new ArrayList<>();
       for (Queries split : splits) {
         long rows = 0;
