@@ -25,6 +25,7 @@ final class NumberEncoder implements ValueEncoder {
   private long greatest = Long.MIN_VALUE;
   private double leastReal = Double.POSITIVE_INFINITY;
   private double greatestReal = Double.NEGATIVE_INFINITY;
+  private long nans;
 
   NumberEncoder(DataType type, Type physical) {
     this.physical = physical;
@@ -112,6 +113,7 @@ final class NumberEncoder implements ValueEncoder {
       double value = doubles.get(rows[i]);
       leastReal = Math.min(leastReal, value);
       greatestReal = Math.max(greatestReal, value);
+      nans += Double.isNaN(value) ? 1 : 0;
       bits[i] = bitsOf(value);
     }
   }
@@ -170,6 +172,9 @@ final class NumberEncoder implements ValueEncoder {
 
   @Override
   public void describe(Statistics statistics) {
+    if (physical == Type.FLOAT || physical == Type.DOUBLE) {
+      statistics.setNan_count(nans);
+    }
     if (least <= greatest) {
       statistics.setMin_value(plain(least)).setMax_value(plain(greatest));
     } else if (leastReal <= greatestReal) {

@@ -19,6 +19,9 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.io.LocalInputFile;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -185,6 +188,21 @@ class ParquetWritingTest {
     assertThat(bounds("float64", 2.5, Double.NaN)).isEqualTo("null|null|0");
     assertThat(bounds("string", "a", "b".repeat(5000))).isEqualTo("null|null|0");
     assertThat(bounds("int64", null, null)).isEqualTo("null|null|2");
+  }
+
+  /** As parquet-java reads it from the footer, where -1 means that it is absent. */
+  private long nanCount(String type, Object... values) throws Exception {
+    Path file = files.write(Rows.column(type, values));
+    try (ParquetFileReader reader = ParquetFileReader.open(new LocalInputFile(file))) {
+      Statistics<?> statistics = reader.getRowGroups().get(0).getColumns().get(0).getStatistics();
+      return statistics.isNanCountSet() ? statistics.getNanCount() : -1;
+    }
+  }
+
+  @Test
+  void floatsStateTheirCountOfNansEvenIfItIsZero() throws Exception {
+    assertThat(nanCount("float64", 2.5, Double.NaN, null, Double.NaN)).isEqualTo(2);
+    assertThat(nanCount("float32", 2.5)).isZero();
   }
 
   @Test
