@@ -31,6 +31,7 @@ final class Footer extends Util.FileMetaDataConsumer {
   private List<SchemaElement> elements = List.of();
   private @Nullable String storedSchema;
   private long rows;
+  private boolean statesNoRows;
 
   private Footer(FileRange range) {
     this.range = range;
@@ -49,6 +50,10 @@ final class Footer extends Util.FileMetaDataConsumer {
     in.seek(in.length() - TAIL - Bytes.getInt(tail, 0));
     Footer footer = new Footer(range);
     Util.readFileMetaData(new BufferedInputStream(in, 1 << 16), footer);
+    // This reader of the library's does not check that the required fields were there.
+    if (footer.rows == 0 && !footer.statesNoRows) {
+      throw new IOException("its footer has lost its row groups");
+    }
     return footer;
   }
 
@@ -79,6 +84,10 @@ final class Footer extends Util.FileMetaDataConsumer {
   @Override
   public void addRowGroup(RowGroup group) {
     if (group.getNum_rows() == 0) {
+      if (group.getColumns().stream()
+          .anyMatch(chunk -> chunk.isSetMeta_data() && chunk.getMeta_data().getNum_values() > 0)) {
+        throw new IllegalArgumentException("a row group has values and no rows");
+      }
       return;
     }
     long size = 0;
@@ -125,7 +134,9 @@ final class Footer extends Util.FileMetaDataConsumer {
 
   /** The row groups' own counts are used, since some writers get this one wrong. */
   @Override
-  public void setNumRows(long count) {}
+  public void setNumRows(long count) {
+    statesNoRows = count == 0;
+  }
 
   @Override
   public void setCreatedBy(String writer) {}

@@ -54,6 +54,22 @@ class ParquetFormatTest extends FormatContract {
   }
 
   @Test
+  void noByteThatIsZeroedLosesRowsInSilence() throws IOException {
+    Path file = files.write(Rows.column("int32", 1, 2, 3));
+    byte[] whole = Files.readAllBytes(file);
+    for (int at = 0; at < whole.length; at++) {
+      byte[] bytes = whole.clone();
+      bytes[at] = 0;
+      Files.write(file, bytes);
+      try {
+        assertThat(files.read(file).cells()).as("byte %d", at).hasSize(3);
+      } catch (LadleException worded) {
+        assertThat(worded.getMessage()).isNotBlank();
+      }
+    }
+  }
+
+  @Test
   void randomDamageGivesRowsOrAWordedError() throws IOException {
     Path file = files.write(Rows.random(22, 20));
     byte[] whole = Files.readAllBytes(file);
