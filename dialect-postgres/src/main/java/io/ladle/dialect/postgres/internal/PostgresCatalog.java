@@ -98,6 +98,7 @@ final class PostgresCatalog implements Catalog {
 
   @Override
   public Optional<Table> find(Connection connection, TableName name) throws SQLException {
+    NameLengths.require(connection, name.name());
     String named = "c.oid = to_regclass(" + syntax.literal(syntax.quote(name)) + ")";
     return tables(connection, MEASURED, named).stream().findFirst();
   }

@@ -130,6 +130,10 @@ final class PostgresConnector implements Connector {
           "These rows are too large for a result set in this heap: read them by COPY, which is"
               + " the default, or raise the heap.");
     }
+    // The driver gives this the state of a missing password.
+    if ("08004".equals(error.getSQLState()) && String.valueOf(error.getMessage()).contains("SSL")) {
+      return Optional.of("Check the URL's sslmode, and that the server has ssl turned on.");
+    }
     return Optional.ofNullable(
         switch (Objects.requireNonNullElse(error.getSQLState(), "")) {
           case "08001" -> "Check the URL's host and port, and that the server is running.";

@@ -94,6 +94,7 @@ final class PostgresLoading implements Loading {
   @Override
   public String typeFor(Connection connection, Column column, List<Column> table, boolean inKey)
       throws SQLException {
+    NameLengths.require(connection, column.name());
     return NewColumnTypes.choose(connection, column, inKey);
   }
 

@@ -86,6 +86,32 @@ class LoadingTest {
         .containsExactly("11 11 t");
   }
 
+  @Test
+  void aNameThatTheServerWouldCutIsRefusedBeforeAnythingIsMade() throws IOException, SQLException {
+    String longest = "é".repeat(31) + "n";
+    String over = longest + "n";
+    Map<String, Object> wide = file(Files.writeString(dir.resolve("a.csv"), over + "\n1\n"), "csv");
+
+    assertThatThrownBy(() -> run(JOBS.query(TEN), JOBS.table(over, "create", true)))
+        .hasMessageContainingAll(over, "too long");
+    assertThatThrownBy(() -> run(wide, JOBS.table("t", "create", true)))
+        .hasMessageContainingAll(over, "too long");
+    assertThat(JOBS.texts("SELECT relname FROM pg_class WHERE relname IN ('t', '" + longest + "')"))
+        .isEmpty();
+
+    run(JOBS.query("SELECT 1 AS " + longest), JOBS.table(longest, "create", true));
+    assertThat(JOBS.columns(longest)).containsExactly(longest + " integer");
+  }
+
+  @Test
+  void aServerWithoutTlsIsNotBlamedOnThePassword() {
+    Map<String, Object> source = JOBS.query(TEN, "properties", Map.of("sslmode", "require"));
+
+    assertThatThrownBy(() -> run(source, JOBS.table("t", "create", true)))
+        .hasMessageContaining("sslmode")
+        .hasMessageNotContaining("password");
+  }
+
   @ParameterizedTest(name = "{0}, {1}")
   @CsvSource({
     "append, atomic, 11",
