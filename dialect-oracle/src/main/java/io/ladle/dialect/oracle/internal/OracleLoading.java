@@ -12,6 +12,7 @@ import io.ladle.api.dialect.TargetColumn.Fill;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -50,12 +51,24 @@ final class OracleLoading implements Loading {
       WHERE i.table_owner = ? AND i.table_name = ? AND i.uniqueness = 'UNIQUE'
       ORDER BY i.owner, i.index_name, c.column_position""";
 
+  /** The most seconds that Oracle takes, which it reads as no limit. */
+  private static final int FOREVER = 1_000_000;
+
   private record Details(Fill fill, boolean countsBytes, @Nullable String collation) {}
 
   private final OracleSyntax syntax;
 
   OracleLoading(OracleSyntax syntax) {
     this.syntax = syntax;
+  }
+
+  /** By default, DDL on a table that anyone is writing fails at once with ORA-00054. */
+  @Override
+  public void prepareToLoad(Connection connection) throws SQLException {
+    Loading.super.prepareToLoad(connection);
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("ALTER SESSION SET DDL_LOCK_TIMEOUT = " + FOREVER);
+    }
   }
 
   @Override

@@ -33,6 +33,17 @@ final class StandInReadingTest extends OracleJobsContract {
     return StandIn.database();
   }
 
+  /** Oracle's default is 0, not to wait at all, and this is its value for no limit. */
+  @Test
+  void aLoadsDdlWaitsForWriters() throws SQLException {
+    try (Connection connection = login().connect(dialect())) {
+      dialect().loading().orElseThrow().prepareToLoad(connection);
+
+      assertThat(Queries.texts(connection, "SELECT @DDL_LOCK_TIMEOUT FROM dual"))
+          .containsExactly("1000000");
+    }
+  }
+
   @BeforeAll
   void createKeyedTable() throws SQLException {
     execute("CREATE TABLE keyed (id NUMBER(9) PRIMARY KEY)", fill("keyed", 400));

@@ -45,6 +45,9 @@ final class Translator {
     if (text.startsWith("ALTER SESSION SET TIME_ZONE = ")) {
       return sql.reveal(text.replace("ALTER SESSION SET TIME_ZONE =", "SET TIME ZONE"));
     }
+    if (text.matches("ALTER SESSION SET DDL_LOCK_TIMEOUT = \\d+")) {
+      return text.replace("ALTER SESSION SET ", "SET @");
+    }
     if (text.matches(
         "ALTER SESSION SET( NLS_\\w+ = " + Sql.LITERAL + ")+|SET CONSTRAINTS ALL IMMEDIATE")) {
       return NOTHING;
