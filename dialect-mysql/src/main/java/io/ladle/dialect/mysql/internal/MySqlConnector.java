@@ -31,14 +31,6 @@ final class MySqlConnector implements Connector {
   }
 
   @Override
-  public void prepareToRead(Connection connection) throws SQLException {
-    // With a replication URL this moves to a replica, whose session is not set up yet.
-    connection.setReadOnly(true);
-    connection.setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-    SessionSettings.apply(connection);
-  }
-
-  @Override
   public PreparedStatement stream(Connection connection, String sql, Schema schema)
       throws SQLException {
     PreparedStatement statement = connection.prepareStatement(sql);
@@ -61,6 +53,11 @@ final class MySqlConnector implements Connector {
     }
     if (message.contains("max_allowed_packet") || message.contains("maxAllowedPacket")) {
       return Optional.of("A row is larger than the server's max_allowed_packet; raise that.");
+    }
+    // MariaDB's driver does not ask for the limit, and the server hangs up on a longer packet.
+    if (message.contains("Socket error")) {
+      return Optional.of(
+          "The server may have ended the session, as it does for a row that is larger than its max_allowed_packet.");
     }
     return Optional.ofNullable(
         switch (error.getErrorCode()) {

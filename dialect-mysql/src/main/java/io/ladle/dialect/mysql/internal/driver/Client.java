@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Wrapper;
 import java.util.List;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,9 @@ public sealed interface Client permits ConnectorJ, MariaDbClient {
    */
   Connection connect(String url, Properties properties) throws SQLException;
 
+  /** Tells the driver the session's new {@code sql_mode}, by which it escapes bound text. */
+  void noteSqlMode(Connection connection, String mode) throws SQLException;
+
   /** Makes a statement's result arrive one row at a time. */
   void stream(Statement statement) throws SQLException;
 
@@ -49,8 +53,8 @@ public sealed interface Client permits ConnectorJ, MariaDbClient {
   /** The server's bytes for a cell of the current row, or null for NULL. */
   byte @Nullable [] cell(ResultSet result, int column) throws SQLException;
 
-  /** Whether the connection has told the server that it takes {@code LOAD DATA LOCAL}. */
-  boolean canLoad(Connection connection) throws SQLException;
+  /** The connection's setting that rules {@code LOAD DATA LOCAL} out, if it has one. */
+  Optional<String> obstacleToLoad(Connection connection) throws SQLException;
 
   /**
    * Runs {@code LOAD DATA LOCAL} on a stream, whatever file the server asks for.

@@ -9,6 +9,7 @@ import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.JdbcStatement;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
 import com.mysql.cj.jdbc.result.ResultSetMetaData;
+import com.mysql.cj.protocol.ServerSession;
 import com.mysql.cj.protocol.a.NativeProtocol;
 import java.io.InputStream;
 import java.sql.Connection;
@@ -17,8 +18,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +70,30 @@ final class ConnectorJ implements Client {
     if (connection == null) {
       throw new SQLException("the URL must look like jdbc:mysql://HOST:PORT/DATABASE");
     }
-    return connection;
+    return connection instanceof ConnectionImpl ? connection : pin(connection);
+  }
+
+  /** A URL with several hosts gives a proxy, which changes sessions after errors and commits. */
+  private static Connection pin(Connection proxy) throws SQLException {
+    HostInfo host;
+    boolean readOnly;
+    try (proxy) {
+      host = proxy.unwrap(JdbcConnection.class).getSession().getHostInfo();
+      // It is, on a host that the URL allows only for reading.
+      readOnly = proxy.isReadOnly();
+    }
+    Connection pinned = ConnectionImpl.getInstance(host);
+    pinned.setReadOnly(readOnly);
+    return pinned;
+  }
+
+  /** The driver asks for the mode only as it connects, and may share the answer among sessions. */
+  @Override
+  public void noteSqlMode(Connection connection, String mode) throws SQLException {
+    ServerSession session = connection.unwrap(JdbcConnection.class).getSession().getServerSession();
+    Map<String, String> variables = new HashMap<>(session.getServerVariables());
+    variables.put("sql_mode", mode);
+    session.setServerVariables(variables);
   }
 
   @Override
@@ -111,8 +137,8 @@ final class ConnectorJ implements Client {
   }
 
   @Override
-  public boolean canLoad(Connection connection) {
-    return true;
+  public Optional<String> obstacleToLoad(Connection connection) {
+    return Optional.empty();
   }
 
   @Override

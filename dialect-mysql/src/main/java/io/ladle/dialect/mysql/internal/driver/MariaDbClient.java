@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.mariadb.jdbc.Configuration;
@@ -18,6 +19,7 @@ import org.mariadb.jdbc.Driver;
 import org.mariadb.jdbc.client.ColumnDecoder;
 import org.mariadb.jdbc.client.DataType;
 import org.mariadb.jdbc.client.result.Result;
+import org.mariadb.jdbc.export.HaMode;
 import org.mariadb.jdbc.message.server.ColumnDefinitionPacket;
 
 /**
@@ -39,13 +41,25 @@ final class MariaDbClient implements Client {
           "MariaDB's driver must be release 3.4 or later; remove the older jar from the plugin folders");
     }
     // With local files allowed, the driver opens only one that the statement itself names.
-    return Driver.connect(
-        settings
-            .useServerPrepStmts(false)
-            .useAffectedRows(false)
-            .transactionReplay(false)
-            .autocommit(true)
-            .build());
+    settings
+        .useServerPrepStmts(false)
+        .useAffectedRows(false)
+        .transactionReplay(false)
+        .autocommit(true)
+        // Under the other term, the metadata loses the databases of foreign keys.
+        .useCatalogTerm("CATALOG");
+    if (given.haMode() != HaMode.NONE) {
+      // The URL's mode only picks the host, since it would also replace a lost session.
+      try (org.mariadb.jdbc.Connection picked = Driver.connect(settings.build())) {
+        settings.haMode(HaMode.NONE).addresses(picked.getClient().getHostAddress());
+      }
+    }
+    return Driver.connect(settings.build());
+  }
+
+  @Override
+  public void noteSqlMode(Connection connection, String mode) {
+    // The driver follows the flags in the server's answers.
   }
 
   @Override
@@ -139,12 +153,14 @@ final class MariaDbClient implements Client {
   }
 
   @Override
-  public boolean canLoad(Connection connection) throws SQLException {
-    return connection
-        .unwrap(org.mariadb.jdbc.Connection.class)
-        .getContext()
-        .getConf()
-        .allowLocalInfile();
+  public Optional<String> obstacleToLoad(Connection connection) throws SQLException {
+    Configuration settings =
+        connection.unwrap(org.mariadb.jdbc.Connection.class).getContext().getConf();
+    if (!settings.allowLocalInfile()) {
+      return Optional.of("allowLocalInfile=false");
+    }
+    // With it the driver's upload hangs, or the server finds its packets out of order.
+    return settings.useCompression() ? Optional.of("useCompression=true") : Optional.empty();
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -33,8 +34,9 @@ final class LoadData implements BulkLoader {
         throw new UnavailableException("the server's local_infile is off");
       }
     }
-    if (!Client.of(connection).canLoad(connection)) {
-      throw new UnavailableException("the connection has allowLocalInfile=false");
+    Optional<String> obstacle = Client.of(connection).obstacleToLoad(connection);
+    if (obstacle.isPresent()) {
+      throw new UnavailableException("the connection has " + obstacle.get());
     }
     return new Sender(connection, sql(load), new TabbedRows(load.fields()));
   }

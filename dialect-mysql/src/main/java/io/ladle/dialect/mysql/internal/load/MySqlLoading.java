@@ -8,6 +8,7 @@ import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.Target;
 import io.ladle.api.dialect.TargetColumn;
+import io.ladle.dialect.mysql.internal.sql.SessionSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -30,6 +31,7 @@ public final class MySqlLoading implements Loading {
   @Override
   public void prepareToLoad(Connection connection) throws SQLException {
     Loading.super.prepareToLoad(connection);
+    SessionSettings.allowBackslashEscapes(connection);
     try (Statement statement = connection.createStatement()) {
       statement.execute(
           "SET SESSION explicit_defaults_for_timestamp = 1, lock_wait_timeout = "

@@ -1,6 +1,7 @@
 package io.ladle.dialect.mysql.internal.sql;
 
 import io.ladle.api.LadleException;
+import io.ladle.dialect.mysql.internal.driver.Client;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -71,24 +72,50 @@ public final class SessionSettings {
     List<String> modes = new ArrayList<>(OWN_MODES);
     try (Statement statement = connection.createStatement()) {
       try (ResultSet now =
-          statement.executeQuery("SELECT @@sql_mode, @@version, @@character_set_client LIMIT 1")) {
+          statement.executeQuery(
+              "SELECT @@sql_mode, @@version, @@character_set_client, @@character_set_connection LIMIT 1")) {
         now.next();
         Arrays.stream(now.getString(1).split(",")).filter(KEPT_MODES::contains).forEach(modes::add);
         settings.addAll(now.getString(2).contains("MariaDB") ? MARIADB : MYSQL);
-        requireUnicode(now.getString(3));
+        widen("character_set_client", now.getString(3), settings);
+        widen("character_set_connection", now.getString(4), settings);
       }
       settings.add("sql_mode = '" + String.join(",", modes) + "'");
       statement.execute("SET SESSION " + String.join(", ", settings));
     }
   }
 
-  private static void requireUnicode(String charset) {
+  /**
+   * For a session that runs none of the user's SQL. Without these escapes Connector/J sends text
+   * that holds a quote as bytes, which the server stores in any character set unconverted.
+   */
+  public static void allowBackslashEscapes(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      String mode;
+      try (ResultSet now = statement.executeQuery("SELECT @@sql_mode")) {
+        now.next();
+        mode = now.getString(1);
+      }
+      List<String> modes = new ArrayList<>(List.of(mode.split(",")));
+      if (modes.remove("NO_BACKSLASH_ESCAPES")) {
+        mode = String.join(",", modes);
+        statement.execute("SET SESSION sql_mode = '" + mode + "'");
+        Client.of(connection).noteSqlMode(connection, mode);
+      }
+    }
+  }
+
+  /** The drivers send all of UTF-8, of which the server's {@code utf8} lacks the emoji. */
+  private static void widen(String variable, String charset, List<String> settings) {
     if (!charset.startsWith("utf8")) {
       throw new LadleException(
           "the connection's character set is "
               + charset
               + ", which cannot carry all text; remove connectionCollation, and any character set"
               + " in sessionVariables, from the URL and the properties");
+    }
+    if (!charset.equals("utf8mb4")) {
+      settings.add(variable + " = utf8mb4");
     }
   }
 }
