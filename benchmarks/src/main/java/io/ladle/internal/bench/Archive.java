@@ -36,6 +36,10 @@ final class Archive {
     for (Case benchCase : cases) {
       if (Files.exists(file(benchCase))) {
         Result result = json.readValue(file(benchCase).toFile(), Result.class);
+        if (results.isEmpty()
+            || !results.get(results.size() - 1).conditions().equals(result.conditions())) {
+          text.append("From here on: ").append(result.conditions()).append("\n\n");
+        }
         results.add(result);
         text.append(Tables.of(result, benchCase.targets())).append('\n');
       } else {

@@ -89,6 +89,12 @@ final class Cases {
     return cases;
   }
 
+  /** Ladle with its defaults and the native clients, between which the margins are narrow. */
+  static boolean runsInEveryRound(Entry entry) {
+    String peer = entry.peer();
+    return peer.equals(NATIVE) || (peer.startsWith(LADLE) && !peer.equals(SMALL_HEAP));
+  }
+
   private Case toCsv(Engine engine, Table table, double ofNative, double overSqoop) {
     return read(
         engine,

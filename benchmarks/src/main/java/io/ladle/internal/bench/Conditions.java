@@ -13,7 +13,7 @@ final class Conditions {
 
   private Conditions() {}
 
-  static String describe(int rounds, Optional<Path> otherBuild, Path root) throws IOException {
+  static String describe(Optional<Path> otherBuild, Path root) throws IOException {
     String processor =
         Files.readAllLines(Path.of("/proc/cpuinfo")).stream()
             .filter(line -> line.startsWith("model name"))
@@ -22,9 +22,8 @@ final class Conditions {
             .orElse(System.getProperty("os.arch"));
     long memory =
         ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-    return "Rounds: %d. Ladle: %s. Machine: %d cores of %s, %d GiB, Java %s."
+    return "Ladle: %s. Machine: %d cores of %s, %d GiB, Java %s."
         .formatted(
-            rounds,
             otherBuild.isPresent() ? otherBuild.get() : commit(root),
             Runtime.getRuntime().availableProcessors(),
             processor,

@@ -51,6 +51,12 @@ public final class Main implements Callable<Integer> {
   @Option(names = "--rounds", paramLabel = "N", description = "Runs of each peer. Default: 3.")
   private int rounds = 3;
 
+  @Option(
+      names = "--peer-rounds",
+      paramLabel = "N",
+      description = "Fewer runs for all but Ladle's defaults and the native clients.")
+  private int peerRounds = Integer.MAX_VALUE;
+
   @Option(names = "--rows", paramLabel = "N", description = "lineitem's rows. Default: 5000000.")
   private long rows = 5_000_000;
 
@@ -103,7 +109,7 @@ public final class Main implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (rounds < 1 || rows < FEWEST_ROWS) {
+    if (Math.min(rounds, peerRounds) < 1 || rows < FEWEST_ROWS) {
       throw mistake("Give at least 1 round and " + FEWEST_ROWS + " rows.");
     }
     Path home = cache.toAbsolutePath().normalize();
@@ -137,7 +143,8 @@ public final class Main implements Callable<Integer> {
       // Builds the distribution if it is stale.
       Command.of(root.resolve("ladle"), "--help").runAsUser();
     }
-    String conditions = Conditions.describe(rounds, launcher, root);
+    String conditions = Conditions.describe(launcher, root);
+    out.println(conditions);
     boolean failed = false;
     for (Case benchCase : cases) {
       // Each case has freshly started servers, and only those that it uses.
@@ -146,7 +153,8 @@ public final class Main implements Callable<Integer> {
           runner.prepare(benchCase);
           continue;
         }
-        Result result = new Result(benchCase.title(), conditions, runner.run(benchCase, rounds));
+        Result result =
+            new Result(benchCase.title(), conditions, runner.run(benchCase, rounds, peerRounds));
         out.println("\n" + Tables.of(result, benchCase.targets()));
         failed |= result.anyFailed();
         if (peers.isEmpty() && launcher.isEmpty() && jvmFlags.isEmpty()) {

@@ -56,7 +56,7 @@ final class Runner {
     warehouse.dropTargets();
   }
 
-  List<Series> run(Case benchCase, int rounds) throws IOException {
+  List<Series> run(Case benchCase, int rounds, int peerRounds) throws IOException {
     prepare(benchCase);
     Folders.fresh(folder(benchCase));
     List<Entry> entries = benchCase.entries();
@@ -70,7 +70,8 @@ final class Runner {
     List<Integer> order = new ArrayList<>(IntStream.range(0, entries.size()).boxed().toList());
     for (int round = 0; round < rounds; round++) {
       for (int i : order) {
-        if (series.get(i).failure() == null) {
+        boolean due = round < peerRounds || Cases.runsInEveryRound(entries.get(i));
+        if (due && series.get(i).failure() == null) {
           series.set(i, extend(series.get(i), benchCase, entries.get(i)));
         }
       }

@@ -6,7 +6,7 @@ import java.util.Optional;
 /**
  * What was measured in one case. The first series is the one that the others are set against.
  *
- * @param conditions the rounds, the commit and the machine
+ * @param conditions the commit and the machine
  */
 public record Result(String title, String conditions, List<Series> series) {
 

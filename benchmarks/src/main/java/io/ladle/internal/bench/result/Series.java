@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One peer's runs in one case.
  *
- * @param samples one for each round, in order
+ * @param samples one for each round that it ran in, from the first
  * @param failure why a run did not count; if so, none of the samples does
  */
 public record Series(String peer, String label, List<Sample> samples, @Nullable String failure) {
@@ -30,11 +30,11 @@ public record Series(String peer, String label, List<Sample> samples, @Nullable 
     return samples.stream().mapToDouble(measure).max().orElseThrow();
   }
 
-  /** The median of the ratios within each round, so that a drift in speed cancels out. */
+  /** The median of the ratios in each round that both ran, so that a drift in speed cancels out. */
   double over(Series other, ToDoubleFunction<Sample> measure) {
     return Quantiles.median()
         .compute(
-            IntStream.range(0, samples.size())
+            IntStream.range(0, Math.min(samples.size(), other.samples.size()))
                 .mapToDouble(
                     round ->
                         measure.applyAsDouble(samples.get(round))

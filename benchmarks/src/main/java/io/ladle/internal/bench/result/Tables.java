@@ -13,7 +13,15 @@ public final class Tables {
     List<List<String>> runs = new ArrayList<>();
     runs.add(
         List.of(
-            "Tool", "Seconds", "Range", "Ratio", "CPU s", "Server CPU s", "Peak MB", "Files MB"));
+            "Tool",
+            "Runs",
+            "Seconds",
+            "Range",
+            "Ratio",
+            "CPU s",
+            "Server CPU s",
+            "Peak MB",
+            "Files MB"));
     result.series().forEach(series -> runs.add(row(series, result)));
 
     List<List<String>> verdicts = new ArrayList<>();
@@ -24,7 +32,7 @@ public final class Tables {
 
     StringBuilder text = new StringBuilder();
     text.append("### ").append(result.title()).append("\n\n");
-    text.append(result.conditions()).append("\n\n").append(table(runs));
+    text.append(table(runs));
     for (Series series : result.series()) {
       if (series.failed()) {
         text.append("\n%s failed: %s\n".formatted(series.label(), series.failure()));
@@ -38,11 +46,12 @@ public final class Tables {
 
   private static List<String> row(Series series, Result result) {
     if (series.failed()) {
-      return List.of(series.label(), "failed", "", "", "", "", "", "");
+      return List.of(series.label(), "", "failed", "", "", "", "", "", "");
     }
     double files = series.median(Sample::fileBytes);
     return List.of(
         series.label(),
+        Integer.toString(series.samples().size()),
         number("%.2f", series.median(Sample::seconds)),
         number("%.2f-", series.min(Sample::seconds)) + number("%.2f", series.max(Sample::seconds)),
         number("%.2fx", series.over(result.baseline().orElseThrow(), Sample::seconds)),

@@ -16,6 +16,13 @@ final class TargetTest {
   }
 
   @Test
+  void comparesOnlyTheRoundsThatBothRan() {
+    Result result = result(timed("a", 2, 1, 1), timed("once", 6));
+    assertThat(verdict(Target.ahead("a", "once"), result)).isEqualTo("3.00x met");
+    assertThat(verdict(Target.timeAtMost("a", 1, "once"), result)).isEqualTo("0.33x met");
+  }
+
+  @Test
   void holdsEachBoundInItsOwnDirection() {
     Result result = result(timed("quick", 2), timed("slow", 5));
     assertThat(verdict(Target.timeAtMost("slow", 2.4, "quick"), result))
