@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
-/** {@code bin/ladle}, from an install whose path has a space in it. */
+/** {@code bin/ladle}. */
 @ExtendWith(Shared.class)
 final class LauncherIT {
   private final Distribution distribution;
@@ -54,7 +54,16 @@ final class LauncherIT {
     assertThat(outcome.err()).contains("[warning]");
   }
 
-  /** From a copy, since Java 17 shares no class whose jar has a space in its path. */
+  @Test
+  void anInstallWhosePathHasASpaceRunsJobs() throws Exception {
+    new Command(folder, "cp", "-R", distribution.home().toString(), "a copy").run().succeeded();
+    Command demo = new Command(folder, folder + "/a copy/bin/ladle", "demo");
+
+    demo.with("XDG_CACHE_HOME", folder.resolve("a cache")).run().succeeded();
+
+    assertThat(demo.run().succeeded().out()).contains("orders");
+  }
+
   @Test
   void classesAreSharedAfterTheFirstJobThatRanButNotAfterOneThatWasRefused() throws Exception {
     new Command(folder, "cp", "-R", distribution.home().toString(), "copy").run().succeeded();

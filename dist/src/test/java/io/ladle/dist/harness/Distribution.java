@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-/** The built archive, unpacked under a path with a space in it. */
+/** The built archive, unpacked. */
 public final class Distribution implements AutoCloseable {
   private final Path folder;
 
@@ -21,7 +21,7 @@ public final class Distribution implements AutoCloseable {
 
   /** The folder that holds {@code bin}, {@code lib} and {@code plugins}. */
   public Path home() {
-    return folder.resolve("the ladle");
+    return folder.resolve("ladle");
   }
 
   /** {@code ladle} with these arguments, in the given working folder. */

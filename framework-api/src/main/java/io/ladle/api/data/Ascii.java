@@ -1,10 +1,17 @@
 package io.ladle.api.data;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 
 /** Digits and words in byte arrays, as every text form needs them. */
 final class Ascii {
   private static final int MOST_QUOTED = 80;
+  private static final long ZEROS = 0x3030303030303030L;
+  private static final long DATE_HYPHENS = ((long) '-' << 32) | ((long) '-' << 56);
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
   private static final long[] POWERS = new long[19];
   private static final byte[] PAIRS = new byte[200];
 
@@ -55,9 +62,38 @@ final class Ascii {
     return at + count;
   }
 
-  /** Prints a value that is not negative, with zeros in front up to {@code least} digits. */
+  /**
+   * Prints a value that is not negative, with zeros in front up to {@code least} digits, which is
+   * from 1 to 8. It may spoil the seven bytes after the text.
+   */
   static int putNumber(long value, int least, byte[] out, int at) {
-    return putDigits(value, Math.max(least, digitCount(value)), out, at);
+    if (value >= 100_000_000) {
+      return putDigits(value, digitCount(value), out, at);
+    }
+    // No branch depends on the length, which the processor cannot foresee.
+    long digits = eightDigits((int) value);
+    int zeros = Math.min(Long.numberOfTrailingZeros(digits) >>> 3, Long.BYTES - least);
+    WORDS.set(out, at, (digits | ZEROS) >>> (zeros << 3));
+    return at + Long.BYTES - zeros;
+  }
+
+  /** Prints a date whose year has four digits. */
+  static int putDate(int year, int month, int day, byte[] out, int at) {
+    long text = eightDigits(year * 10_000 + month * 100 + day) | ZEROS;
+    WORDS.set(out, at, (text & 0xffffffffL) | ((text & 0xffff00000000L) << 8) | DATE_HYPHENS);
+    out[at + 8] = (byte) (text >>> 48);
+    out[at + 9] = (byte) (text >>> 56);
+    return at + 10;
+  }
+
+  /** A digit in each byte, the first in the lowest: all lanes divide by 100, and then by 10. */
+  private static long eightDigits(int value) {
+    int high = value / 10_000;
+    long fours = high | ((long) (value - high * 10_000) << 32);
+    long hundreds = ((fours * 10_486) >>> 20) & 0x7f0000007fL;
+    long twos = hundreds | ((fours - hundreds * 100) << 16);
+    long tens = ((twos * 103) >>> 10) & 0x000f000f000f000fL;
+    return tens | ((twos - tens * 10) << 8);
   }
 
   static int put(String word, byte[] out, int at) {

@@ -38,8 +38,13 @@ final class DecimalText {
     if (scale == 0) {
       return Ascii.putNumber(value, 1, out, next);
     }
-    // Money is common, and dividing by a constant is far quicker.
-    long whole = scale == 2 ? value / 100 : value / Ascii.power(scale);
+    if (scale == 2) {
+      // Money is common, and dividing by a constant is far quicker.
+      next = Ascii.putNumber(value / 100, 1, out, next);
+      out[next] = '.';
+      return Ascii.putPair((int) (value % 100), out, next + 1);
+    }
+    long whole = value / Ascii.power(scale);
     next = Ascii.putNumber(whole, 1, out, next);
     out[next] = '.';
     return Ascii.putDigits(value - whole * Ascii.power(scale), scale, out, next + 1);

@@ -14,22 +14,25 @@ final class TimePrinter {
     if (Math.abs(days) == DataType.INFINITY) {
       return Ascii.put(days < 0 ? "-infinity" : "infinity", out, at);
     }
-    // Years start in March here, so that the leap day is the last, and repeat every 400.
+    // Years start in March here, so that the leap day is the last, and repeat every 400. Counting
+    // in quarter days makes centuries and years of equal length.
     long cycle = Math.floorDiv(days + 719_468, 146_097);
-    int dayOfCycle = (int) (days + 719_468 - cycle * 146_097);
-    int yearOfCycle =
-        (dayOfCycle - dayOfCycle / 1460 + dayOfCycle / 36_524 - dayOfCycle / 146_096) / 365;
-    int dayOfYear = dayOfCycle - (365 * yearOfCycle + yearOfCycle / 4 - yearOfCycle / 100);
+    int quarters = 4 * (int) (days + 719_468 - cycle * 146_097) + 3;
+    int ofCentury = (quarters % 146_097) | 3;
+    int dayOfYear = (ofCentury % 1461) >> 2;
     int fromMarch = (5 * dayOfYear + 2) / 153;
-    long year = cycle * 400 + yearOfCycle + (fromMarch >= 10 ? 1 : 0);
-    int next =
-        year > 0 && year <= 9999
-            ? Ascii.putPair((int) year % 100, out, Ascii.putPair((int) year / 100, out, at))
-            : Ascii.putNumber(year > 0 ? year : 1 - year, 4, out, at);
+    int nextYear = fromMarch / 10;
+    long year = cycle * 400 + (quarters / 146_097 * 100 + ofCentury / 1461 + nextYear);
+    int month = fromMarch + 3 - 12 * nextYear;
+    int day = dayOfYear - (153 * fromMarch + 2) / 5 + 1;
+    if (year > 0 && year <= 9999) {
+      return Ascii.putDate((int) year, month, day, out, at);
+    }
+    int next = Ascii.putNumber(year > 0 ? year : 1 - year, 4, out, at);
     out[next] = '-';
-    Ascii.putPair(fromMarch >= 10 ? fromMarch - 9 : fromMarch + 3, out, next + 1);
+    Ascii.putPair(month, out, next + 1);
     out[next + 3] = '-';
-    next = Ascii.putPair(dayOfYear - (153 * fromMarch + 2) / 5 + 1, out, next + 4);
+    next = Ascii.putPair(day, out, next + 4);
     return year > 0 ? next : Ascii.put(" (BC)", out, next);
   }
 

@@ -22,6 +22,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    WarmUp.start();
     Terminal terminal =
         new Terminal(
             new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),

@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.Job;
@@ -18,6 +20,12 @@ import org.apache.hadoop.mapreduce.MRJobConfig;
 public final class LocalRunner implements Runner {
 
   private static final String LOCAL_MAPS = "mapreduce.local.map.tasks.maximum";
+
+  private static final Set<String> DEFAULTS =
+      Set.of("core-default.xml", "mapred-default.xml", "yarn-default.xml");
+  private static final Pattern READ_ON_SUBMIT =
+      Pattern.compile(
+          "mapreduce\\.(job|client|framework)\\.|fs\\.(default|Abstract)|hadoop\\.tmp|io\\.");
 
   private final Path scratch;
   private final LocalHost host;
@@ -60,6 +68,7 @@ public final class LocalRunner implements Runner {
     hadoop.setIfUnset("mapreduce.local.reduce.tasks.maximum", Integer.toString(slots));
     hadoop.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
     hadoop.setBoolean(Job.USED_GENERIC_PARSER, true);
+    dropIdleDefaults(hadoop);
     hadoop.setClassLoader(host);
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();
@@ -69,6 +78,23 @@ public final class LocalRunner implements Runner {
       job.submit();
     } finally {
       thread.setContextClassLoader(before);
+    }
+  }
+
+  /**
+   * Submitting writes the configuration out twice and parses it again, which takes a small job a
+   * sixth of its time. The tasks load Hadoop's defaults afresh, so only those that submitting reads
+   * need go along.
+   */
+  private static void dropIdleDefaults(Configuration hadoop) {
+    for (String key : hadoop.getPropsWithPrefix("").keySet()) {
+      String[] sources = hadoop.getPropertySources(key);
+      if (sources != null
+          && sources.length == 1
+          && DEFAULTS.contains(sources[0])
+          && !READ_ON_SUBMIT.matcher(key).lookingAt()) {
+        hadoop.unset(key);
+      }
     }
   }
 

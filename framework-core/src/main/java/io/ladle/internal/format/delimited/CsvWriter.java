@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Writes RFC 4180 records that end in LF. A field is quoted only where it could be misread. */
 final class CsvWriter implements FormatWriter {
@@ -41,6 +42,11 @@ final class CsvWriter implements FormatWriter {
   private final TextOutput out;
   private final TextForm[] forms;
   private final Way[] ways;
+  private final ColumnVector[] vectors;
+
+  /** Those vectors of the present batch that take the quickest way. */
+  private final @Nullable LongVector[] printable;
+
   private final byte delimiter;
   private final int quote;
   private final long delimiters;
@@ -60,6 +66,8 @@ final class CsvWriter implements FormatWriter {
     boolean safe = nullText.isEmpty() && !inTypedText(delimiter) && !inTypedText(quote);
     forms = new TextForm[schema.size()];
     ways = new Way[schema.size()];
+    vectors = new ColumnVector[schema.size()];
+    printable = new LongVector[schema.size()];
     for (int i = 0; i < forms.length; i++) {
       DataType type = schema.column(i).type();
       forms[i] = TextForm.of(type);
@@ -95,32 +103,39 @@ final class CsvWriter implements FormatWriter {
 
   @Override
   public void write(Batch batch) throws IOException {
+    for (int i = 0; i < forms.length; i++) {
+      vectors[i] = batch.vector(i);
+      printable[i] = ways[i] == Way.PRINT && vectors[i] instanceof LongVector it ? it : null;
+    }
     for (int row = 0; row < batch.size(); row++) {
-      writeRow(batch, row);
+      writeRow(row);
     }
   }
 
-  private void writeRow(Batch batch, int row) throws IOException {
+  private void writeRow(int row) throws IOException {
     int last = forms.length - 1;
     for (int i = 0; i <= last; i++) {
-      ColumnVector vector = batch.vector(i);
-      if (isNull(vector, row)) {
-        out.put(nullText);
-      } else if (ways[i] == Way.PRINT) {
-        out.print(forms[i], vector, row);
-      } else if (ways[i] == Way.BYTES) {
-        BytesVector values = (BytesVector) vector;
-        writeText(values.buffer(), values.start(row), values.start(row) + values.length(row), i);
+      byte after = i == last ? (byte) '\n' : delimiter;
+      LongVector values = printable[i];
+      if (values != null && !values.isNull(row)) {
+        out.print(forms[i], values, row, after);
       } else {
-        writeChecked(vector, row, i);
+        writeField(vectors[i], row, i);
+        out.put(after);
       }
-      out.put(i == last ? (byte) '\n' : delimiter);
     }
   }
 
-  /** A call through the interface has three targets, and is not inlined. */
-  private static boolean isNull(ColumnVector vector, int row) {
-    return vector instanceof LongVector values ? values.isNull(row) : vector.isNull(row);
+  private void writeField(ColumnVector vector, int row, int column) throws IOException {
+    if (ways[column] == Way.BYTES && vector instanceof BytesVector values && !values.isNull(row)) {
+      writeText(values.buffer(), values.start(row), values.start(row) + values.length(row), column);
+    } else if (vector.isNull(row)) {
+      out.put(nullText);
+    } else if (ways[column] == Way.PRINT) {
+      out.print(forms[column], vector, row);
+    } else {
+      writeChecked(vector, row, column);
+    }
   }
 
   private void writeChecked(ColumnVector vector, int row, int column) throws IOException {

@@ -25,8 +25,8 @@ public final class ParquetFormat implements Format {
   private static final Option<Long> ROW_GROUP_SIZE =
       Option.size(
           "rowGroupSize",
-          "The heap that each task fills before it writes a row group. By default it follows the"
-              + " heap's size, up to 128MB.");
+          "The heap that each task fills before it writes a row group. By default 32MB, and up to"
+              + " 128MB for a wide table; less in a small heap.");
   private static final List<String> INT96_TYPES =
       List.of("timestamp(6)", "timestamp(9)", "instant(6)", "instant(9)");
   private static final Option<String> INT96 =
@@ -35,6 +35,8 @@ public final class ParquetFormat implements Format {
           .orElse(INT96_TYPES.get(0));
 
   private static final String TITLE = "Parquet";
+  private static final long NARROW_GROUP = 32L << 20;
+  private static final long COLUMN_SHARE = 1L << 20;
   private static final long LARGEST_DEFAULT_GROUP = 128L << 20;
 
   @Override
@@ -60,8 +62,13 @@ public final class ParquetFormat implements Format {
   @Override
   public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
       throws IOException {
-    long budget = options.find(ROW_GROUP_SIZE).orElseGet(ParquetFormat::shareOfHeap);
+    long budget = options.find(ROW_GROUP_SIZE).orElseGet(() -> defaultGroup(schema));
     return new ParquetWriter(schema, options.get(COMPRESSION), budget, out);
+  }
+
+  /** Larger groups would pack a narrow table no tighter. */
+  private static long defaultGroup(Schema schema) {
+    return Math.min(shareOfHeap(), Math.max(NARROW_GROUP, schema.size() * COLUMN_SHARE));
   }
 
   /**

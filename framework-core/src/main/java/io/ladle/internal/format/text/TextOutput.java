@@ -1,6 +1,7 @@
 package io.ladle.internal.format.text;
 
 import io.ladle.api.data.ColumnVector;
+import io.ladle.api.data.LongVector;
 import io.ladle.api.data.TextForm;
 import io.ladle.api.option.Options;
 import java.io.IOException;
@@ -67,6 +68,17 @@ public final class TextOutput extends OutputStream {
       drain(room);
     }
     used = form.print(vector, row, buffer, used);
+  }
+
+  /** Prints a row that is not NULL, and a byte after it. */
+  public void print(TextForm form, LongVector vector, int row, byte after) throws IOException {
+    int room = form.maxLength(vector, row) + 1;
+    if (room > buffer.length - used) {
+      drain(room);
+    }
+    int end = form.print(vector, row, buffer, used);
+    buffer[end] = after;
+    used = end + 1;
   }
 
   private void drain(int room) throws IOException {
