@@ -96,6 +96,21 @@ final class Ascii {
     return tens | ((twos - tens * 10) << 8);
   }
 
+  /** The offset of the first byte that is not ASCII, or else {@code to}. */
+  static int skip(byte[] text, int from, int to) {
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      long tops = (long) WORDS.get(text, at) & 0x8080808080808080L;
+      if (tops != 0) {
+        return at + (Long.numberOfTrailingZeros(tops) >>> 3);
+      }
+    }
+    while (at < to && text[at] >= 0) {
+      at++;
+    }
+    return at;
+  }
+
   static int put(String word, byte[] out, int at) {
     for (int i = 0; i < word.length(); i++) {
       out[at + i] = (byte) word.charAt(i);

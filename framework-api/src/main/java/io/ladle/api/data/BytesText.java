@@ -10,16 +10,15 @@ final class BytesText {
   /** Refuses what is not UTF-8, or has more characters than the type allows. */
   static void checkString(byte[] text, int from, int to, DataType type) {
     int characters = to - from;
-    for (int i = from; i < to; i++) {
-      if (text[i] < 0) {
-        int following = following(text, i, to);
-        if (following < 0) {
-          throw Ascii.refuse(
-              text, from, to, "is not UTF-8: it has the byte 0x%02X".formatted(text[i] & 0xff));
-        }
-        characters -= following;
-        i += following;
+    int at = Ascii.skip(text, from, to);
+    while (at < to) {
+      int following = following(text, at, to);
+      if (following < 0) {
+        throw Ascii.refuse(
+            text, from, to, "is not UTF-8: it has the byte 0x%02X".formatted(text[at] & 0xff));
       }
+      characters -= following;
+      at = Ascii.skip(text, at + 1 + following, to);
     }
     if (characters > type.precision() && type.precision() > 0) {
       throw tooLong(text, from, to, characters + " characters", type);

@@ -93,6 +93,24 @@ final class LoadPathsTest {
         .containsOnly("");
   }
 
+  @Test
+  void aTabNewlineOrBackslashArrivesFromAnyPlaceInAText() throws SQLException {
+    StringJoiner rows = new StringJoiner(", ");
+    for (int id = 0; id < 60; id++) {
+      rows.add(
+          "(%d, CONCAT(REPEAT('a', %d), CHAR(%d USING utf8mb4), 'né and a tail'))"
+              .formatted(id, id / 3, (int) "\t\n\\".charAt(id % 3)));
+    }
+    jobs.execute(
+        "CREATE TABLE s (id INT, v TEXT)", "CREATE TABLE t LIKE s", "INSERT INTO s VALUES " + rows);
+
+    Jobs.run(jobs.table("s"), target("direct"));
+
+    assertThat(jobs.texts("SELECT HEX(v) FROM t ORDER BY id"))
+        .hasSize(60)
+        .isEqualTo(jobs.texts("SELECT HEX(v) FROM s ORDER BY id"));
+  }
+
   /** With LOCAL, the server would cut, replace, default or skip each of these, and only warn. */
   @Test
   void aRowThatTheServerWouldChangeOrSkipIsABadRow() throws Exception {

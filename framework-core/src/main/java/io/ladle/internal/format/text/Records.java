@@ -200,9 +200,15 @@ public final class Records implements Closeable {
     if (unescaped.length < to - fields().start(field)) {
       unescaped = new byte[to - fields().start(field)];
     }
-    int mark = syntax.escape() == Syntax.NONE ? syntax.quote() : syntax.escape();
-    for (int at = fields().start(field); at < to; at++) {
-      unescaped[length++] = buffer[buffer[at] == mark && at + 1 < to ? ++at : at];
+    long marks = Syntax.word(syntax.escape() == Syntax.NONE ? syntax.quote() : syntax.escape());
+    int at = fields().start(field);
+    while (at < to) {
+      // A mark that ends the field stands for itself.
+      int mark = Words.find(buffer, at, to - 1, marks, marks, marks, marks);
+      System.arraycopy(buffer, at, unescaped, length, mark - at);
+      length += mark - at;
+      at = Math.min(mark + 1, to - 1);
+      unescaped[length++] = buffer[at++];
     }
     return length;
   }

@@ -6,6 +6,9 @@ import io.ladle.api.data.ValueException;
 import io.ladle.api.dialect.Load;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 
@@ -13,6 +16,9 @@ import java.util.List;
 final class TabbedRows {
   private static final int FIRST_SIZE = 1 << 16;
   private static final int KEPT_SIZE = 16 << 20;
+  private static final long ONES = 0x0101010101010101L;
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
   private final List<Load.Field> fields;
   private final CellText[] texts;
@@ -72,7 +78,7 @@ final class TabbedRows {
   /** Puts a backslash before each tab, newline and backslash from {@code start} on. */
   private void escape(int start) {
     int count = 0;
-    for (int i = start; i < end; i++) {
+    for (int i = skipPlainWords(start); i < end; i++) {
       if (isSpecial(buffer[i])) {
         count++;
       }
@@ -90,6 +96,19 @@ final class TabbedRows {
         buffer[--to] = '\\';
       }
     }
+  }
+
+  /** Passes over eight bytes at a time, while none is a backslash or a newline or less. */
+  private int skipPlainWords(int start) {
+    int at = start;
+    for (; at + Long.BYTES <= end; at += Long.BYTES) {
+      long word = (long) WORDS.get(buffer, at);
+      long backslashes = word ^ (ONES * '\\');
+      if ((((word - ONES * ('\n' + 1)) | (backslashes - ONES)) & ~word & (ONES << 7)) != 0) {
+        break;
+      }
+    }
+    return at;
   }
 
   private static boolean isSpecial(byte next) {
