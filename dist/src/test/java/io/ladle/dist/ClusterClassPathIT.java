@@ -4,18 +4,21 @@ import static io.ladle.dist.harness.Jobs.file;
 import static io.ladle.dist.harness.Jobs.jdbc;
 import static io.ladle.dist.harness.Jobs.job;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumingThat;
 
 import io.ladle.dist.harness.Cluster;
 import io.ladle.dist.harness.Distribution;
 import io.ladle.dist.harness.Shared;
 import io.ladle.dist.harness.Sql;
 import io.ladle.testkit.TestDatabase;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.util.VersionInfo;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -75,6 +78,13 @@ final class ClusterClassPathIT {
           "SELECT CONCAT_WS(' ', COUNT(*), COUNT(DISTINCT id), SUM(note = SHA2(id, 256))) FROM t";
       assertThat(Sql.text(database, counts)).isEqualTo("1000 1000 1000");
     }
+    // Another release of Hadoop does not need all that the client holds for its own.
+    assumingThat(
+        Files.exists(cluster.jars().resolve("hadoop-common-" + VersionInfo.getVersion() + ".jar")),
+        this::assertThatEveryLibraryReachedTheTasks);
+  }
+
+  private void assertThatEveryLibraryReachedTheTasks() throws IOException {
     try (Stream<Path> lib = Files.list(distribution.home().resolve("lib"));
         Stream<Path> clusters = Files.list(cluster.jars())) {
       Set<String> unreachable = libraries(lib);
