@@ -143,6 +143,16 @@
                 <ladle.tarball>${project.build.directory}/${project.build.finalName}.tar.gz</ladle.tarball>
                 <ladle.olderDriver>${project.build.directory}/older-driver.jar</ladle.olderDriver>
               </systemPropertyVariables>
+              <!-- A class mostly waits for one process, so two classes run at a time. -->
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.enabled = true
+                  junit.jupiter.execution.parallel.mode.classes.default = concurrent
+                  junit.jupiter.execution.parallel.config.executor-service = worker_thread_pool
+                  junit.jupiter.execution.parallel.config.strategy = fixed
+                  junit.jupiter.execution.parallel.config.fixed.parallelism = 2
+                </configurationParameters>
+              </properties>
             </configuration>
             <executions>
               <execution>

@@ -23,9 +23,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** A job brings all that its containers need beside Hadoop. */
 @ExtendWith(Shared.class)
+@ResourceLock(Cluster.LOCK)
 final class ClusterClassPathIT {
   /** The command line, its code generator and logging, and annotations. */
   private static final Set<String> CLIENT_ONLY =

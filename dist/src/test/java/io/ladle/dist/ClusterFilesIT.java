@@ -22,9 +22,11 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Publishes a folder of HDFS while application masters are killed between its renames. */
 @ExtendWith(Shared.class)
+@ResourceLock(Cluster.LOCK)
 final class ClusterFilesIT {
   private static final String OLD = "SELECT -1 AS id";
   private static final String NEW = "SELECT i AS id FROM generate_series(1, 20000) g(i)";

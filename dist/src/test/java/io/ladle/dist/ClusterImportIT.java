@@ -30,9 +30,11 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Imports with the packaged distribution, on HDFS and YARN. */
 @ExtendWith(Shared.class)
+@ResourceLock(Cluster.LOCK)
 final class ClusterImportIT {
   private static final String ROWS =
       "SELECT i AS id, md5(CAST(i AS text)) AS note FROM generate_series(1, 200000) g(i)";

@@ -22,12 +22,14 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /**
  * Appends on YARN to a table with no key, where nothing but the commit protocol keeps a row from
  * landing twice. Triggers and locks in PostgreSQL hold each moment; Ladle knows nothing of them.
  */
 @ExtendWith(Shared.class)
+@ResourceLock(Cluster.LOCK)
 final class ClusterLoadIT {
   private static final int ROWS = 40_000;
   private static final String OLD = "SELECT -1, 'old'";

@@ -23,9 +23,11 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Each plugin has its own driver, and a jar that is dropped in replaces or supplies it. */
 @ExtendWith(Shared.class)
+@ResourceLock(Cluster.LOCK)
 class DriversIT {
   private static final String DRIVER =
       """

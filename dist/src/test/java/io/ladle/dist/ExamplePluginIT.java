@@ -29,10 +29,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Builds examples/plugin against the distribution's API alone, and runs its four extensions. */
 @Tag("slow")
 @ExtendWith(Shared.class)
+@ResourceLock(Cluster.LOCK)
 final class ExamplePluginIT {
   private static final Path EXAMPLE = Path.of("../examples/plugin").toAbsolutePath();
   private static final String BIN = System.getProperty("java.home") + "/bin/";

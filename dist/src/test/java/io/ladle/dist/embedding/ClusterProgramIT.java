@@ -31,10 +31,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Programs on YARN, whose containers have nothing of Ladle's but what each job brings. */
 @Tag("slow")
 @ExtendWith(Shared.class)
+@ResourceLock(Cluster.LOCK)
 final class ClusterProgramIT {
   private static final String STAGING_TABLES =
       "pg_class WHERE relkind = 'r' AND relname LIKE 'ladle%' AND relname <> 'ladle_runs'";

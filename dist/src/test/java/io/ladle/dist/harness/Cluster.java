@@ -20,6 +20,9 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
  * stay in {@code dist/target/cluster} until the next run.
  */
 public final class Cluster implements AutoCloseable {
+  /** Tests kill any container that they find, so their classes take turns under this lock. */
+  public static final String LOCK = "cluster";
+
   private static final Path MODULE = Path.of("../test-cluster/target").toAbsolutePath().normalize();
 
   private final Path folder = Path.of("target/cluster").toAbsolutePath();

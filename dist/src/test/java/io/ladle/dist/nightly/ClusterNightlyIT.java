@@ -14,8 +14,10 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 @ExtendWith(Shared.class)
+@ResourceLock(Cluster.LOCK)
 class ClusterNightlyIT {
   @TempDir Path folder;
 

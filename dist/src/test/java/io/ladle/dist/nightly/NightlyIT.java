@@ -20,11 +20,13 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Nightly work, on the distribution. */
 @ExtendWith(Shared.class)
+@Isolated("On MySQL, an open transaction in any database holds a position back")
 class NightlyIT {
   private static final int NIGHTS = 10;
 
