@@ -1,6 +1,5 @@
 package io.ladle.internal.jdbc.sink;
 
-import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
@@ -34,27 +33,18 @@ import io.ladle.internal.jdbc.JdbcSession;
 import io.ladle.internal.jdbc.TableNames;
 import java.io.IOException;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/**
- * Loads a table. With the commit {@code atomic}, attempts write to a staging table and one
- * transaction applies the winners' rows; with {@code direct}, each task writes to the table itself.
- */
+/** Loads a table, in the {@link LoadWay} that its plan names. */
 public final class JdbcSink
     implements JointSink<LoadPlan, LoadReceipt>,
         TableSink,
         PositionKeeper,
         ReadableSink,
         SourceGuard {
-  private static final Logger LOG = LoggerFactory.getLogger(JdbcSink.class);
-
   private final Dialects dialects;
 
   public JdbcSink(Installed extensions) {
@@ -237,27 +227,8 @@ public final class JdbcSink
   }
 
   @Override
-  public boolean replacesRows(Options options, LoadPlan plan, Context context) throws IOException {
-    if (plan.mode() != LoadMode.OVERWRITE || plan.creates()) {
-      return false;
-    }
-    if (plan.direct() && context instanceof PublishContext) {
-      // The table was emptied before the tasks began, so it no longer shows what it had.
-      return true;
-    }
-    JdbcDatabase database = dialects.database(options);
-    try (JdbcSession session = database.open(context);
-        Statement statement = session.connection().createStatement()) {
-      statement.setMaxRows(1);
-      statement.setEscapeProcessing(false);
-      String table = database.dialect().syntax().quote(plan.table());
-      try (ResultSet rows = statement.executeQuery("SELECT 1 FROM " + table)) {
-        return rows.next();
-      }
-    } catch (SQLException unreadable) {
-      // An account may load a table that it may not read.
-      return true;
-    }
+  public boolean replacesRows(Options options, LoadPlan plan, Context context) {
+    return plan.replacesRows();
   }
 
   @Override
@@ -267,26 +238,13 @@ public final class JdbcSink
 
   @Override
   public Lease prepareAll(List<Planned<LoadPlan>> tables) throws IOException {
-    return new Preparation(dialects.database(tables.get(0).options()), tables).run();
+    return way(tables.get(0).options(), tables.get(0).plan()).prepare(tables);
   }
 
   @Override
   public BatchWriter<LoadReceipt> write(
       Options options, LoadPlan plan, Schema schema, TaskContext context) throws IOException {
-    JdbcDatabase database = dialects.database(options);
-    JdbcSession session = database.open(context);
-    boolean started = false;
-    try {
-      TableWriter writer = new TableWriter(database, session, options, plan, schema, context);
-      started = true;
-      return writer;
-    } catch (SQLException e) {
-      throw database.failure("cannot load " + plan.table(), e);
-    } finally {
-      if (!started) {
-        session.close();
-      }
-    }
+    return way(options, plan).write(options, plan, schema, context);
   }
 
   @Override
@@ -298,62 +256,20 @@ public final class JdbcSink
 
   @Override
   public void publishAll(List<Staged<LoadPlan, LoadReceipt>> tables) throws IOException {
-    Fitting.run(dialects.database(tables.get(0).options()), tables);
-    if (tables.get(0).plan().direct()) {
-      for (Staged<LoadPlan, LoadReceipt> table : tables) {
-        List<Long> byTask = table.receipts().stream().map(LoadReceipt::skipped).toList();
-        table.context().skipped(byTask.stream().mapToLong(Long::longValue).sum(), byTask);
-      }
-    } else {
-      new TablePublisher(dialects.database(tables.get(0).options()), tables).publish();
-    }
+    way(tables.get(0).options(), tables.get(0).plan()).publish(tables);
   }
 
   @Override
   public boolean settle(Options options, LoadPlan plan, Context context) throws IOException {
-    JdbcDatabase database = dialects.database(options);
-    if (plan.direct()) {
-      if (plan.creates()) {
-        dropIfEmpty(database, plan.table());
-      }
-      return false;
-    }
-    Retries retries = new Retries();
-    Optional<Boolean> published = Optional.empty();
-    while (true) {
-      try (Connection connection = database.connect()) {
-        Link link = Link.of(database, connection);
-        LoadRun run = new LoadRun(link, plan.table(), context.runId());
-        published = Optional.of(run.decide());
-        run.clear(published.get());
-        connection.rollback();
-        return published.get();
-      } catch (SQLException | IOException | LadleException e) {
-        if (published.isPresent()) {
-          if (e instanceof SQLException error
-              && database.dialect().connector().isTransient(error)
-              && retries.again()) {
-            continue;
-          }
-          LOG.warn("Staging is left for \"ladle cleanup\": {}", e.getMessage());
-          return published.get();
-        }
-        if (!retries.again()) {
-          throw new IOException(
-              "cannot learn whether the rows landed in %s: %s\nOnce the database answers, \"ladle cleanup\" tells, for run %s."
-                  .formatted(plan.table(), e.getMessage(), context.runId()),
-              e);
-        }
-      }
-    }
+    return way(options, plan).settle(plan, context);
   }
 
-  private static void dropIfEmpty(JdbcDatabase database, TableName table) {
-    try (Connection connection = database.connect()) {
-      LoadRun.dropIfEmpty(Link.of(database, connection), table);
-    } catch (SQLException | IOException | LadleException e) {
-      LOG.warn("The new table {} is left: {}", table, e.getMessage());
-    }
+  private LoadWay way(Options options, LoadPlan plan) {
+    JdbcDatabase database = dialects.database(options);
+    return switch (plan.way()) {
+      case STAGING -> new StagedLoad(database);
+      case DIRECT -> new DirectLoad(database);
+    };
   }
 
   /**

@@ -10,6 +10,7 @@ final class JdbcSinkKeys {
   /** How rows land. */
   enum Commit {
     ATOMIC,
+    STAGED,
     DIRECT
   }
 
@@ -32,20 +33,23 @@ final class JdbcSinkKeys {
   static final Option<Commit> COMMIT =
       Option.choice(
               "commit",
-              "atomic lands all rows at once; direct lands each task's, with no staging table",
+              "atomic lands all rows at once, the quickest way; staged does so through a staging table; direct lands each task's",
               Commit.class)
           .orElse(Commit.ATOMIC);
   static final Option<Boolean> BULK =
       Option.flag("bulk", "Whether to use the database's bulk loader where it can be used")
           .orElse(true);
 
-  /** No job sets these two: {@link TargetNames} tells each of many tables about the others. */
+  /** No job sets these: {@link TargetNames} tells each of many tables about the others. */
   static final Option<List<String>> CHILDREN =
       Option.textList("children", "The job's other targets that reference this one")
           .orElse(List.of());
 
   static final Option<Boolean> NAMESAKE =
       Option.flag("namesake", "Whether the job reads a table of this very name").orElse(false);
+
+  static final Option<Boolean> ONE_OF_MANY =
+      Option.flag("oneOfMany", "Whether the job has other targets").orElse(false);
 
   static final List<Option<?>> ALL =
       Stream.concat(

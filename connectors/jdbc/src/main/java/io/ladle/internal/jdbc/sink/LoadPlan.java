@@ -4,8 +4,10 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.table.JointSink.Planned;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 
@@ -20,6 +22,8 @@ import java.util.function.IntPredicate;
  * @param definitions the SQL for its columns and primary key if it was absent, or else none
  * @param incremental whether the job keeps a position
  * @param additions the input's columns that it lacks and will be given, with their SQL types
+ * @param way how the rows reach it
+ * @param replacesRows whether it had rows, or may have had, that the load removes
  */
 record LoadPlan(
     TableName table,
@@ -29,7 +33,34 @@ record LoadPlan(
     List<String> key,
     List<String> definitions,
     boolean incremental,
-    List<Addition> additions) {
+    List<Addition> additions,
+    Way way,
+    boolean replacesRows) {
+  /** Names a {@link LoadWay}. */
+  enum Way {
+    STAGING("staging"),
+    DIRECT("a transaction for each task");
+
+    private final String label;
+
+    Way(String label) {
+      this.label = label;
+    }
+
+    String label() {
+      return label;
+    }
+  }
+
+  LoadPlan {
+    // A state folder may hold a plan that was stored with no way.
+    way = Objects.requireNonNullElse(way, Way.STAGING);
+  }
+
+  static List<TableName> targets(List<Planned<LoadPlan>> tables) {
+    return tables.stream().map(table -> table.plan().table()).toList();
+  }
+
   record Addition(String column, String type) {
     String sql(Link link, TableName table) {
       return "ALTER TABLE %s ADD %s %s".formatted(link.quote(table), link.quote(column), type);
@@ -52,7 +83,9 @@ record LoadPlan(
             key,
             definitions,
             incremental,
-            List.of());
+            List.of(),
+            way,
+            replacesRows);
   }
 
   boolean creates() {

@@ -16,7 +16,9 @@ import io.ladle.api.merge.AbsentValues;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.internal.jdbc.TableNames;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,6 +63,8 @@ final class LoadPlanner {
     }
     facts.put("mode", Option.spelling(mode));
     facts.put("commit", Option.spelling(options.get(JdbcSinkKeys.COMMIT)));
+    WayChoice choice = WayChoice.of(link, options, context, table);
+    facts.put("way", choice.fact());
     LoadPlan plan;
     Schema schema;
     if (table.isPresent()) {
@@ -74,14 +78,16 @@ final class LoadPlanner {
               key(table.get(), target),
               List.of(),
               incremental,
-              additions(target, input));
+              additions(target, input),
+              choice.way(),
+              mode == LoadMode.OVERWRITE && mayHaveRows(table.get().name()));
       StagingLayout layout =
           StagingLayout.of(link.loading(), table.get(), target, plan.withoutAdditions());
       warnings.addAll(new TargetChecks(link, options, context, table.get(), plan).run(layout));
       describe(layout);
       schema = plan.additions().isEmpty() ? layout.schema() : plan.unconverted();
     } else {
-      plan = create(link.resolve(written), input);
+      plan = create(link.resolve(written), input, choice.way());
       facts.put("create", link.sql().createTable(plan.table(), plan.definitions()));
       schema = plan.unconverted();
     }
@@ -98,6 +104,22 @@ final class LoadPlanner {
     Explanation explanation =
         new Explanation(names.write(plan.table()), facts, guarantee(), warnings);
     return new SinkPlan<>(schema, plan, explanation, direct);
+  }
+
+  private boolean mayHaveRows(TableName table) throws SQLException {
+    try (Statement statement = link.connection().createStatement()) {
+      statement.setMaxRows(1);
+      statement.setEscapeProcessing(false);
+      try (ResultSet rows = statement.executeQuery("SELECT 1 FROM " + link.quote(table))) {
+        return rows.next();
+      }
+    } catch (SQLException unreadable) {
+      // An account may load a table that it may not read.
+      if (!link.recover()) {
+        throw unreadable;
+      }
+      return true;
+    }
   }
 
   private String guarantee() {
@@ -178,7 +200,7 @@ final class LoadPlanner {
     return key;
   }
 
-  private LoadPlan create(TableName name, Schema input) throws SQLException {
+  private LoadPlan create(TableName name, Schema input, LoadPlan.Way way) throws SQLException {
     List<String> key = givenKey(input.names(), input.key());
     Schema made = new Schema(input.columns(), key);
     List<String> definitions = new ArrayList<>();
@@ -200,7 +222,9 @@ final class LoadPlanner {
         mode.isKeyed() ? key : List.of(),
         definitions,
         incremental,
-        List.of());
+        List.of(),
+        way,
+        false);
   }
 
   /** An incremental job that may create its table also follows the source's new columns. */

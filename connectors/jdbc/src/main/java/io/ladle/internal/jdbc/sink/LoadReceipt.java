@@ -2,16 +2,25 @@ package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.TaskContext;
+import io.ladle.api.table.JointSink.Staged;
+import java.io.IOException;
+import java.util.List;
 
 /**
  * What one attempt wrote.
  *
  * @param mark what its staged rows are marked with. Marks of different tasks are in their order
  * @param rows how many there are
- * @param skipped how many of a direct task's changed nothing in the target
+ * @param skipped how many changed nothing, if they went straight to the target
  */
 record LoadReceipt(long mark, long rows, long skipped) {
   private static final long MARKS_PER_TASK = 1_000_000;
+
+  /** Tells the engine of the rows that the tasks themselves saw a table skip. */
+  static void reportSkipped(Staged<LoadPlan, LoadReceipt> table) throws IOException {
+    List<Long> byTask = table.receipts().stream().map(LoadReceipt::skipped).toList();
+    table.context().skipped(byTask.stream().mapToLong(Long::longValue).sum(), byTask);
+  }
 
   static long mark(TaskContext context) {
     if (context.attempt() >= MARKS_PER_TASK) {

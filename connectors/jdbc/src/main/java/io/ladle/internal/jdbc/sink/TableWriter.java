@@ -41,27 +41,67 @@ final class TableWriter implements BatchWriter<LoadReceipt> {
   private @Nullable Future<Optional<String>> sending;
   private long rows;
 
-  /** Starts an attempt. Once that has worked, the session is this writer's to close. */
-  TableWriter(
+  /**
+   * Where an attempt's rows go.
+   *
+   * @param load the layout's own, or a staging table's
+   */
+  record Route(StagingLayout layout, Load load) {}
+
+  /** Finds the route, on the attempt's connection. */
+  @FunctionalInterface
+  interface Router {
+    Route find(Link link) throws SQLException;
+  }
+
+  /** Starts an attempt, on a connection of its own. */
+  static TableWriter open(
+      JdbcDatabase database,
+      Options options,
+      LoadPlan plan,
+      Schema schema,
+      TaskContext context,
+      Router router)
+      throws IOException {
+    JdbcSession session = database.open(context);
+    boolean started = false;
+    try {
+      TableWriter writer =
+          new TableWriter(database, session, options, plan, schema, context, router);
+      started = true;
+      return writer;
+    } catch (SQLException e) {
+      throw database.failure("cannot load " + plan.table(), e);
+    } finally {
+      if (!started) {
+        session.close();
+      }
+    }
+  }
+
+  private TableWriter(
       JdbcDatabase database,
       JdbcSession session,
       Options options,
       LoadPlan plan,
       Schema schema,
-      TaskContext context)
+      TaskContext context,
+      Router router)
       throws IOException, SQLException {
     this.database = database;
     this.session = session;
     this.context = context;
     failure = "cannot load " + plan.table();
     Link link = Link.of(database, session.connection());
-    StagingLayout layout = StagingLayout.of(link, plan);
+    Route route = router.find(link);
+    StagingLayout layout = route.layout();
     // It has work only for a table that the job made, whose exact types the plan could not know.
     converter = new BatchConverter(schema, layout.schema());
     sources = layout.sources().stream().mapToInt(Integer::intValue).toArray();
     boolean direct = plan.direct();
-    Load load = direct ? layout.load() : Staging.of(link, layout, context.runId()).load();
-    OptionalLong mark = direct ? OptionalLong.empty() : OptionalLong.of(LoadReceipt.mark(context));
+    Load load = route.load();
+    OptionalLong mark =
+        load.staged() ? OptionalLong.of(LoadReceipt.mark(context)) : OptionalLong.empty();
     Sender sender =
         Sender.of(link, load, layout.target(), direct ? plan.mode() : LoadMode.APPEND, options);
     filling = new Chunk(load, mark);

@@ -64,6 +64,7 @@ final class TargetNames {
       own.put(JdbcSinkKeys.TABLE.name(), new TableNames(link.dialect()).write(target));
       own.put(JdbcSinkKeys.CHILDREN.name(), List.copyOf(children.get(target)));
       own.put(JdbcSinkKeys.NAMESAKE.name(), read.contains(target));
+      own.put(JdbcSinkKeys.ONE_OF_MANY.name(), targets.size() > 1);
       own.values().removeIf(List.of()::equals);
       keys.add(Options.of(own));
     }
