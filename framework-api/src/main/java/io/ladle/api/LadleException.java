@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  * is shown as it is, with no stack trace.
  *
  * <p>Thrown from a task, it means that another attempt would fail in the same way, so the job ends
- * at once. A fault that may pass, such as a lost connection, is an {@link java.io.IOException}.
+ * at once. A fault that may pass, such as a lost connection, is a {@link TransientException}.
  */
 public class LadleException extends RuntimeException {
   private static final long serialVersionUID = 1L;

@@ -1,6 +1,7 @@
 package io.ladle.internal.context;
 
 import io.ladle.api.connector.Context;
+import io.ladle.api.connector.Retry;
 import io.ladle.api.connector.Risk;
 import java.io.Closeable;
 
@@ -25,6 +26,11 @@ public abstract class ForwardingContext implements Context {
   @Override
   public boolean allows(Risk risk) {
     return run.allows(risk);
+  }
+
+  @Override
+  public void limitRetry(Retry most) {
+    run.limitRetry(most);
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.ladle.internal.plan;
 
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.Context;
+import io.ladle.api.connector.Retry;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -13,13 +14,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The signal that stops a run, and the actions that end its blocked calls. Safe for threads. */
+/**
+ * The signal that stops a run, the actions that end its blocked calls, and what may be tried again
+ * afterwards. Safe for threads.
+ */
 public final class Cancellation {
 
   private static final Logger LOG = LoggerFactory.getLogger(Cancellation.class);
 
   private final Map<Object, Closeable> actions = new LinkedHashMap<>();
   private volatile @Nullable Throwable reason;
+  private Retry retry = Retry.TASK;
 
   /** Stops the run at the user's wish. */
   public void cancel() {
@@ -41,6 +46,15 @@ public final class Cancellation {
 
   public Optional<Throwable> reason() {
     return Optional.ofNullable(reason);
+  }
+
+  /** See {@link Context#limitRetry}. */
+  public synchronized void limitRetry(Retry most) {
+    retry = most.compareTo(retry) > 0 ? most : retry;
+  }
+
+  public synchronized Retry retry() {
+    return retry;
   }
 
   /** Throws if the run has been stopped. */

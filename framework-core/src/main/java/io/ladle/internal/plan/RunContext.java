@@ -1,6 +1,7 @@
 package io.ladle.internal.plan;
 
 import io.ladle.api.connector.Context;
+import io.ladle.api.connector.Retry;
 import io.ladle.api.connector.Risk;
 import io.ladle.api.connector.RunIds;
 import java.io.Closeable;
@@ -47,6 +48,11 @@ public record RunContext(
   @Override
   public boolean allows(Risk risk) {
     return allow.contains(risk);
+  }
+
+  @Override
+  public void limitRetry(Retry most) {
+    cancellation.limitRetry(most);
   }
 
   @Override

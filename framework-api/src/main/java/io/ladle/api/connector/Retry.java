@@ -1,0 +1,17 @@
+package io.ladle.api.connector;
+
+/**
+ * What a job in one process may do again after a {@link io.ladle.api.TransientException}. Each
+ * allows less than the one before it.
+ */
+public enum Retry {
+  /** The task that failed, as a new attempt under the same plan; or else the whole run. */
+  TASK,
+  /**
+   * Only the whole run, from a new plan, once the sink has settled the failed one as not published:
+   * for tasks that share something which cannot be replaced, such as one transaction.
+   */
+  RUN,
+  /** Nothing: for what cannot be read twice or taken back, such as a pipe. */
+  NEVER
+}
