@@ -68,11 +68,13 @@ class RecordedSqoopTest {
     StringBuilder log = new StringBuilder();
     TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
     for (String step : steps) {
-      // These tables are made to hold what Sqoop's text cannot.
+      // These tables are made to hold what Sqoop's files cannot, and pg-where-columns has short
+      // rows.
       String rest =
           step.substring(step.indexOf(' ') + 1)
               .replaceFirst(
-                  "^import (?=.*(all_types|modern))", "import -D ladle.allow=ambiguous-text ");
+                  "^(import(?= .*(all_types|modern))|export(?= .*pg-where-columns)) ",
+                  "$1 -D ladle.allow=ambiguous-text ");
       switch (step.substring(0, step.indexOf(' '))) {
         case "zone" -> TimeZone.setDefault(TimeZone.getTimeZone(ZoneId.of(rest)));
         case "sql" -> database.execute(rest);

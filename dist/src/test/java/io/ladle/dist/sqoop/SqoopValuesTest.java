@@ -11,6 +11,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Values that Sqoop itself loses or shifts in silence. */
@@ -56,6 +57,50 @@ class SqoopValuesTest {
       shell.sqoop(line + "wide --columns id,name,city").succeeded();
       shell.sqoop(line + "shifted --columns id").succeeded();
       assertThat(rows(database, "name, city")).containsExactly("1", "2", "3|Kim|SF", "4|Day|DC");
+    }
+  }
+
+  @Test
+  void anExportOfAShortRowStopsUntilItsColumnsAreNamedOrItIsAllowed() throws Exception {
+    try (TestDatabase database = InProcess.database("postgres")) {
+      database.execute("CREATE TABLE t (id int, name text, city text)");
+      Shell shell = new Shell(database, folder);
+      Files.writeString(folder.resolve("short"), "1,Lee,LA\n2,Kim\n");
+      Files.writeString(folder.resolve("ended"), "3,Day,DC,\n4,Roy,,\n");
+      String line = "export $DB --table t -m 1 --export-dir $DIR/";
+
+      assertThat(shell.sqoop(line + "short").exited(1).err())
+          .contains("line 2", "has 2 fields, not 3", "--columns", "-D ladle.allow=ambiguous-text");
+      assertThat(rows(database, "name")).isEmpty();
+      shell.sqoop(line + "ended").succeeded();
+      shell.sqoop(line + "short -D ladle.allow=ambiguous-text").succeeded();
+      assertThat(rows(database, "name, city"))
+          .containsExactly("1|Lee|LA", "2|Kim", "3|Day|DC", "4|Roy|");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"avrodatafile, ts", "parquetfile, ts", "sequencefile, tm"})
+  void aTimeIsNeverCutToMilliseconds(String format, String first) throws Exception {
+    try (TestDatabase database = InProcess.database("postgres")) {
+      database.execute(
+          "CREATE TABLE t (id int, ts timestamp, tz timestamptz, tm time)",
+          "INSERT INTO t VALUES (1, '2024-01-02 03:04:05.123', '2024-01-02 03:04:05.5+02', '03:04:05.25'),"
+              + " (2, '2024-01-02 03:04:05.123456', '2024-01-02 03:04:05.000001+02', '03:04:05.999999')",
+          "CREATE TABLE s AS TABLE t");
+      List<String> exact = rows(database, "ts, tz, tm");
+      database.execute("DELETE FROM t");
+      Shell shell = new Shell(database, folder);
+      String line = "import $DB --table s -m 1 --as-" + format + " --target-dir $DIR/";
+      String strings = " --map-column-java ts=String,tz=String,tm=String";
+
+      assertThat(shell.sqoop(line + "out").exited(1).err())
+          .contains("--map-column-java " + first + "=String", "-D ladle.allow=ambiguous-text");
+      assertThat(folder.resolve("out")).doesNotExist();
+      assertThat(shell.sqoop(line + "whole --where id=1").succeeded().err()).doesNotContain("WARN");
+      shell.sqoop(line + "out" + strings).succeeded();
+      shell.sqoop("export $DB --table t -m 1 --export-dir $DIR/out" + strings).succeeded();
+      assertThat(rows(database, "ts, tz, tm")).isEqualTo(exact);
     }
   }
 

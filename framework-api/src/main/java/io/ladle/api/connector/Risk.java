@@ -15,7 +15,7 @@ public enum Risk {
   ROW_SECURITY,
   /** Going on from a position, with no reload, although rows may be missing from the target. */
   GAPS,
-  /** Writing Sqoop's text with values that cannot be read back. */
+  /** Writing Sqoop's files with values that cannot be read back, or exporting its short rows. */
   AMBIGUOUS_TEXT;
 
   /** The name by which a job allows it, such as {@code empty-input}. */

@@ -1,5 +1,7 @@
 package io.ladle.api.convert;
 
+import io.ladle.api.LadleException;
+import io.ladle.api.connector.Risk;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.option.Option;
@@ -82,6 +84,13 @@ public final class SqlMillis {
     } catch (DateTimeException | ArithmeticException e) {
       throw new ValueException(millis + " milliseconds are no " + type);
     }
+  }
+
+  /** The stop at a value of a column that its milliseconds do not give back. */
+  public LadleException inexact(String column) {
+    return new LadleException(
+        "column \"%1$s\": Sqoop's files count milliseconds on the clock of %2$s, and a value has finer digits, or is a time that this clock skips; keep it as a string (\"types\", or in a Sqoop line --map-column-java %1$s=String), or to write it as Sqoop does, %3$s"
+            .formatted(column, calendar.getTimeZone().getID(), Risk.AMBIGUOUS_TEXT.consent()));
   }
 
   private long wallClock(long millis) {

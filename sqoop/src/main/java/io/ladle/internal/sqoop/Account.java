@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Maps;
 import io.ladle.api.InvalidJobException;
+import io.ladle.api.connector.Risk;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.option.Options;
@@ -145,6 +146,11 @@ final class Account {
 
   Optional<String> property(String name) {
     return Optional.ofNullable(hadoop.get(name));
+  }
+
+  boolean allows(Risk risk) {
+    return configuration().getTrimmedStringCollection("ladle.allow").stream()
+        .anyMatch(risk.spelling()::equalsIgnoreCase);
   }
 
   /** The zone whose wall clock Sqoop's files show: the JVM's, which for Oracle it sets itself. */

@@ -3,6 +3,7 @@ package io.ladle.internal.sqoop;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import io.ladle.api.InvalidJobException;
+import io.ladle.api.connector.Risk;
 import io.ladle.api.convert.SqlMillis;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
@@ -65,7 +66,10 @@ final class Export {
 
   private void readText(Map<String, Object> source, Schema table) throws IOException {
     source.putAll(TextFlags.forReading(arguments));
-    source.put("ragged", true);
+    if (account.allows(Risk.AMBIGUOUS_TEXT)) {
+      source.put("ragged", true);
+    }
+    source.put("extraFields", "empty");
     if (arguments.has("columns")) {
       // A list of all the table's columns need not mean that the files have more.
       Map<String, Object> whole = account.jdbc();

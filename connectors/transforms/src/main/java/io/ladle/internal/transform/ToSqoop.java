@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
-/** Gives columns the types that Sqoop's files have, and counts the values that lose by it. */
+/** Gives columns the types that Sqoop's files have, and stops at a value that would lose by it. */
 public final class ToSqoop implements Transform {
   private enum Files {
     TEXT,
@@ -80,7 +80,7 @@ public final class ToSqoop implements Transform {
             inexact,
             (column, count, context) -> {
               if (!context.allows(Risk.AMBIGUOUS_TEXT)) {
-                refuseLoss(input.column(input.names().indexOf(column)), options);
+                throw loss(input.column(input.names().indexOf(column)), options);
               }
               context.warn(
                   "values of \"" + column + "\" that Sqoop's type truncates or leaves ambiguous",
@@ -88,19 +88,15 @@ public final class ToSqoop implements Transform {
             }));
   }
 
-  /**
-   * Sqoop's binary files are known to count in milliseconds. Its other losses change a value
-   * outright.
-   */
-  private static void refuseLoss(Column column, Options options) {
+  private static LadleException loss(Column column, Options options) {
     if (column.type().kind() == DataType.Kind.INT8) {
-      throw new LadleException(
+      return new LadleException(
           "column \"%1$s\": a number other than 0 and 1 would become true; take the column out of \"booleanColumns\" (in a Sqoop line, add --map-column-java %1$s=Integer), or to write it all the same, %2$s"
               .formatted(column.name(), Risk.AMBIGUOUS_TEXT.consent()));
     }
-    if (options.get(FOR) == Files.TEXT) {
-      throw repeatedHour(column.name(), options);
-    }
+    return options.get(FOR) == Files.TEXT
+        ? repeatedHour(column.name(), options)
+        : new SqlMillis(options).inexact(column.name());
   }
 
   private static LadleException repeatedHour(String column, Options options) {

@@ -314,8 +314,7 @@ final class RowDecoder implements TextReader.Decoder {
         && count > targets.length
         && count <= Fields.MOST
         && (ragged || extraFields != SqoopTextFormat.ExtraFields.REFUSE)) {
-      if (extraFields == SqoopTextFormat.ExtraFields.REFUSE
-          && filledWidth(records) > targets.length) {
+      if (!extraFields.leavesValuesOut() && filledWidth(records) > targets.length) {
         throw shifted(records, targets.length);
       }
     } else if (count < named || count > targets.length) {
@@ -323,7 +322,9 @@ final class RowDecoder implements TextReader.Decoder {
           layout.header()
               ? "quote values that hold the delimiter, or set \"skipLines\" if a title or notes"
                   + " stand above the header, or \"delimiter\""
-              : "see to \"delimiter\", \"quote\" and \"columns\"";
+              : layout.sqoop() && count < named
+                  ? SqoopTextFormat.TOO_FEW_FIELDS
+                  : "see to \"delimiter\", \"quote\" and \"columns\"";
       throw new BadRecord(
           null,
           "%s has %d field%s, not %d; %s"

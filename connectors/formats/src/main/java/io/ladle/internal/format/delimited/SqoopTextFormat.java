@@ -62,13 +62,22 @@ public final class SqoopTextFormat implements Format {
   enum ExtraFields {
     /** They make a bad row. */
     REFUSE,
+    /** They make a bad row, but empty fields there are left out. */
+    EMPTY,
     /**
      * They are left out, but a record with another number of fields than the first is a bad row.
      */
     EVEN,
     /** They are left out. */
-    IGNORE
+    IGNORE;
+
+    boolean leavesValuesOut() {
+      return this == EVEN || this == IGNORE;
+    }
   }
+
+  static final String TOO_FEW_FIELDS =
+      "the row may be cut off, or broken by a line break in a value. See to \"delimiter\", \"quote\" and \"columns\" (--input-fields-terminated-by, --input-optionally-enclosed-by, --columns), or to load NULL for the missing fields, set \"ragged\" (in a Sqoop line, -D ladle.allow=ambiguous-text)";
 
   @Override
   public String name() {

@@ -71,8 +71,12 @@ final class RecordLayout implements SequenceLayout {
     return schema;
   }
 
-  /** Writes a row, and tells whether its times will read back as they are. */
-  boolean write(Batch batch, int row, DataOutput out) throws IOException {
+  /**
+   * Writes a row, and tells whether its times will read back as they are.
+   *
+   * @param mayLose whether it goes on after a time that will not
+   */
+  boolean write(Batch batch, int row, DataOutput out, boolean mayLose) throws IOException {
     boolean exact = true;
     for (int i = 0; i < forms.length; i++) {
       ColumnVector vector = batch.vector(i);
@@ -91,8 +95,12 @@ final class RecordLayout implements SequenceLayout {
         case FLOAT32 -> out.writeFloat((float) batch.doubles(i).get(row));
         case FLOAT64 -> out.writeDouble(batch.doubles(i).get(row));
         case DECIMAL, NUMERIC -> writeDecimal(forms[i].print(vector, row), out);
-        case DATE, TIME, DURATION, TIMESTAMP, INSTANT ->
-            exact &= writeTime(batch.longs(i).get(row), type, out);
+        case DATE, TIME, DURATION, TIMESTAMP, INSTANT -> {
+          exact &= writeTime(batch.longs(i).get(row), type, out);
+          if (!exact && !mayLose) {
+            throw clock.inexact(schema.column(i).name());
+          }
+        }
         case BINARY -> {
           BytesVector bytes = batch.bytes(i);
           out.writeInt(bytes.length(row));

@@ -1,6 +1,7 @@
 package io.ladle.internal.format.sequencefile;
 
 import com.google.common.primitives.Longs;
+import io.ladle.api.connector.Risk;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Schema;
@@ -47,8 +48,9 @@ final class RecordWriter extends SequenceOutput {
   @Override
   public void write(Batch batch) throws IOException {
     long inexact = 0;
+    boolean mayLose = context.allows(Risk.AMBIGUOUS_TEXT);
     for (int row = 0; row < batch.size(); row++) {
-      inexact += layout.write(batch, row, record.reset()) ? 0 : 1;
+      inexact += layout.write(batch, row, record.reset(), mayLose) ? 0 : 1;
       append(Longs.toByteArray(rows++), ByteBuffer.wrap(record.getData(), 0, record.getLength()));
     }
     context.warn("rows have a time that Sqoop's records truncate or leave ambiguous", inexact);
