@@ -12,6 +12,9 @@ import io.ladle.internal.spec.Variables;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -26,6 +29,8 @@ public final class JobReader {
   private final Variables variables;
   private UnaryOperator<JobParser> checks = UnaryOperator.identity();
   private Supplier<Redactor> redactor = Ladle::redactor;
+  private BiFunction<String, BooleanSupplier, Optional<String>> user =
+      (prompt, needed) -> Optional.empty();
 
   JobReader(Engine engine, Map<String, String> variables) {
     this.engine = engine;
@@ -39,6 +44,16 @@ public final class JobReader {
    */
   public static Map<String, Object> keys(InputStream json) throws IOException {
     return JobJson.read(json.readNBytes(JobJson.MAX_BYTES + 1));
+  }
+
+  /**
+   * Has a user supply a password that the job lacks.
+   *
+   * @param user is given a prompt, and a test of whether the job needs an answer, which may log in
+   */
+  public JobReader asking(BiFunction<String, BooleanSupplier, Optional<String>> user) {
+    this.user = user;
+    return this;
   }
 
   /** Does not ask the sink whether it could write, as suits a job that will only be read. */
@@ -59,7 +74,7 @@ public final class JobReader {
    * @throws InvalidJobException with every fault
    */
   public JobSpec job(Map<String, Object> keys, String defaultName) {
-    JobSpec job = checks.apply(engine.parser(variables)).parse(keys, defaultName);
+    JobSpec job = checks.apply(engine.parser(variables).asking(user)).parse(keys, defaultName);
     redactor = () -> engine.secrets(job);
     return job;
   }
@@ -74,9 +89,14 @@ public final class JobReader {
    */
   public JobSpec.Part connection(String type, Map<?, ?> keys, Map<String, Object> job) {
     TableLister lister = lister(engine, type);
-    JobParser parser = engine.parser(variables);
+    JobParser parser = engine.parser(variables).asking(user);
     Options options =
-        parser.parseSome(job, keys, lister.connectionOptions(), lister::checkConnection);
+        parser.parseSome(
+            job,
+            keys,
+            engine.setting(Map.of()).source(type),
+            lister.connectionOptions(),
+            lister::checkConnection);
     redactor = parser::secrets;
     return new JobSpec.Part(type, options);
   }

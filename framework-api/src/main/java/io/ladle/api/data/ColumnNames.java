@@ -128,6 +128,14 @@ public final class ColumnNames {
     return matched;
   }
 
+  /**
+   * Pairs a load's names with a table's columns: by {@link PlainNames} if the table has all of
+   * those, and otherwise as {@link #pair} does.
+   */
+  public static Map<String, String> match(List<String> names, List<String> columns) {
+    return PlainNames.match(names, columns).orElseGet(() -> pair(names, columns));
+  }
+
   /** Whether one name could stand for the other, where the other columns are not known. */
   public static boolean alike(String one, String other) {
     return Spelling.NO_GAPS.of(one).equals(Spelling.NO_GAPS.of(other));
@@ -140,10 +148,21 @@ public final class ColumnNames {
    */
   public static List<Column> resolve(List<String> names, List<Column> known) {
     ColumnNames index = new ColumnNames(known.stream().map(Column::name).toList());
+    boolean clear =
+        names.stream().map(index::indexOf).filter(i -> i != NONE).distinct().count()
+            == names.size();
+    // Names that only their plain forms tell apart stay as they are, for the sink to match again.
+    Map<String, String> plain =
+        clear
+            ? Map.of()
+            : PlainNames.match(names, known.stream().map(Column::name).toList()).orElse(Map.of());
     Map<String, Column> columns = new LinkedHashMap<>();
     for (String name : names) {
-      int found = index.indexOf(name);
+      int found = index.indexOf(plain.getOrDefault(name, name));
       Column column = found == NONE ? new Column(name, DataType.STRING) : known.get(found);
+      if (!plain.isEmpty()) {
+        column = new Column(name, column.type(), column.nullable(), column.origin());
+      }
       if (columns.putIfAbsent(column.name(), column) != null) {
         throw twice(column.name());
       }

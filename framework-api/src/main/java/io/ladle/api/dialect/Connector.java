@@ -4,6 +4,7 @@ import io.ladle.api.data.Schema;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 
@@ -19,6 +20,37 @@ public interface Connector {
    * @param properties a copy of the job's, with {@code user} and {@code password} if it gives them
    */
   Connection connect(String url, Properties properties) throws SQLException;
+
+  /**
+   * The JDBC URL for a URI as the database's own tools take it, if its scheme is this dialect's.
+   *
+   * @throws IllegalArgumentException with a message for the user, if the driver cannot follow it
+   */
+  default Optional<String> jdbcUrl(DatabaseUri uri) {
+    return Optional.empty();
+  }
+
+  /**
+   * On the client, for a job that gives no password: the one that the database's own tools would
+   * use.
+   *
+   * @param login the job's properties, with {@code user} if it gives one
+   */
+  default Optional<String> password(String url, Properties login, Map<String, String> environment) {
+    return Optional.empty();
+  }
+
+  /** Whether an error of {@link #connect} may mean that the password is missing or wrong. */
+  default boolean isRefusedLogin(SQLException error) {
+    String state = error.getSQLState();
+    return state != null && (state.startsWith("28") || state.equals("08004"));
+  }
+
+  /** Whether an error says that a statement names a table or column that is not there. */
+  default boolean isUnknownName(SQLException error) {
+    String state = error.getSQLState();
+    return state != null && state.matches("42S0[234]|42S22|42703|42P01");
+  }
 
   /**
    * Sets a new connection up so that its next transaction only reads, and each query in it sees one

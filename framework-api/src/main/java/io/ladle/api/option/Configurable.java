@@ -10,6 +10,18 @@ public interface Configurable extends Pluggable {
   List<Option<?>> options();
 
   /**
+   * Once, on the client: the values of {@link #options}, with those that the job leaves to its
+   * surroundings, such as a password. All later calls get the result, and its secret keys travel as
+   * secrets.
+   *
+   * @param options the valid values, which include every required one
+   * @return nothing if they are of no use, after reporting why
+   */
+  default Optional<Options> complete(Options options, Surroundings client) {
+    return Optional.of(options);
+  }
+
+  /**
    * The further keys that follow from the values of {@link #options}, such as those of the chosen
    * file format.
    *

@@ -25,6 +25,8 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
@@ -59,6 +61,12 @@ public final class JobParser {
     return this;
   }
 
+  /** Lets extensions ask the user, as {@link io.ladle.api.option.Surroundings#ask} says. */
+  public JobParser asking(BiFunction<String, BooleanSupplier, Optional<String>> user) {
+    reader.asking(user);
+    return this;
+  }
+
   /** The secrets that have been read. */
   public Secrets secrets() {
     return reader.secrets();
@@ -72,11 +80,14 @@ public final class JobParser {
   public Options parseSome(
       Map<String, Object> job,
       Map<?, ?> part,
+      Configurable extension,
       List<Option<?>> options,
       BiConsumer<Options, Problems> check) {
     Keys keys = reader.open("$.source", part, providers(job)).orElseThrow();
-    if (keys.read(options)) {
+    if (keys.read(options) && keys.complete(extension)) {
       check.accept(keys.options(), (key, message) -> reader.fault("$.source." + key, message));
+    } else {
+      keys.refuseSlips();
     }
     refuseFaults();
     return keys.options();
@@ -207,7 +218,7 @@ public final class JobParser {
 
   private JobSpec.Part configure(String path, Keys keys, Configurable extension, Class<?> kind) {
     int before = reader.problems().size();
-    boolean complete = keys.read(extension.options());
+    boolean complete = keys.read(extension.options()) && keys.complete(extension);
     Optional<List<Option<?>>> further =
         complete ? extension.furtherOptions(keys.options()) : Optional.empty();
     if (further.isPresent()) {

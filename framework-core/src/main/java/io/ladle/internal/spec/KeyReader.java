@@ -2,9 +2,11 @@ package io.ladle.internal.spec;
 
 import com.google.common.base.Ascii;
 import io.ladle.api.Problem;
+import io.ladle.api.option.Configurable;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Suggestions;
+import io.ladle.api.option.Surroundings;
 import io.ladle.internal.message.Secrets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -12,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -23,9 +27,15 @@ final class KeyReader {
   private Variables variables;
   private final List<Problem> problems = new ArrayList<>();
   private Secrets secrets = Secrets.NONE;
+  private BiFunction<String, BooleanSupplier, Optional<String>> user =
+      (prompt, needed) -> Optional.empty();
 
   KeyReader(Variables variables) {
     this.variables = variables;
+  }
+
+  void asking(BiFunction<String, BooleanSupplier, Optional<String>> user) {
+    this.user = user;
   }
 
   List<Problem> problems() {
@@ -114,6 +124,52 @@ final class KeyReader {
         complete &= !option.isRequired() || valid.containsKey(name);
       }
       return complete;
+    }
+
+    /**
+     * Has an extension add the values that the job leaves to its surroundings.
+     *
+     * @return whether the values are then of use
+     */
+    boolean complete(Configurable extension) {
+      Optional<Options> all = extension.complete(options(), new Client());
+      all.ifPresent(
+          found -> {
+            valid.clear();
+            valid.putAll(found.asMap());
+          });
+      for (Option<?> option : extension.options()) {
+        Object value = valid.get(option.name());
+        secrets = option.isSecret() && value != null ? secrets.with(value) : secrets;
+      }
+      return all.isPresent();
+    }
+
+    private final class Client implements Surroundings {
+      /** A key that is misspelt, or whose value was refused, has its one fault already. */
+      @Override
+      public void add(String key, String message) {
+        if (problems.stream().noneMatch(problem -> problem.path().equals(path + "." + key))
+            && left.keySet().stream()
+                .noneMatch(other -> Suggestions.closest(other, List.of(key)).isPresent())) {
+          fault(path + "." + key, message);
+        }
+      }
+
+      @Override
+      public Map<String, String> environment() {
+        return variables.environment();
+      }
+
+      @Override
+      public Optional<Object> read(Option<?> key, Object plain) {
+        return check(key, path + "." + key.name(), plain);
+      }
+
+      @Override
+      public Optional<String> ask(String prompt, BooleanSupplier needed) {
+        return problems.isEmpty() ? user.apply(prompt, needed) : Optional.empty();
+      }
     }
 
     /** The valid values that have been read. */

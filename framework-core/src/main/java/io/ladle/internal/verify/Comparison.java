@@ -100,7 +100,7 @@ public final class Comparison {
   /** Pairs them as a load does. */
   private static Map<String, String> pair(List<String> wanted, List<String> columns) {
     try {
-      return ColumnNames.pair(wanted, columns);
+      return ColumnNames.match(wanted, columns);
     } catch (IllegalArgumentException e) {
       throw new LadleException("cannot compare the columns: " + e.getMessage(), e);
     }

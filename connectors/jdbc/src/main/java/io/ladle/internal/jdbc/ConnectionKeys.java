@@ -7,7 +7,12 @@ import java.util.Map;
 /** The keys that say how to reach a database. */
 public final class ConnectionKeys {
   public static final Option<String> URL =
-      Option.text("url", "The JDBC URL, whose start picks the dialect").required().secret();
+      Option.text(
+              "url", "The JDBC URL, whose start picks the dialect, or a URI such as postgres://")
+          .secret();
+  public static final Option<String> CONNECTION =
+      Option.text(
+          "connection", "A name in the file of connections, in place of the URL and the account");
   public static final Option<String> USER = Option.text("user", "The account's name");
   public static final Option<String> PASSWORD =
       Option.text("password", "The account's password, best given as ${env:NAME}").secret();
@@ -24,7 +29,7 @@ public final class ConnectionKeys {
           .orElse(120);
 
   public static final List<Option<?>> ALL =
-      List.of(URL, USER, PASSWORD, PROPERTIES, LOGIN_TIMEOUT, STALL_TIMEOUT);
+      List.of(URL, CONNECTION, USER, PASSWORD, PROPERTIES, LOGIN_TIMEOUT, STALL_TIMEOUT);
 
   private ConnectionKeys() {}
 }

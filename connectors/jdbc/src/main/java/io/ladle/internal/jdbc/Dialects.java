@@ -5,6 +5,7 @@ import io.ladle.api.dialect.Dialect;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.api.option.Suggestions;
+import io.ladle.api.option.Surroundings;
 import io.ladle.api.plugin.Installed;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +25,11 @@ public final class Dialects {
 
   public Dialects(Installed extensions) {
     this.extensions = extensions;
+  }
+
+  /** The keys with a JDBC URL and any password that can be found; see {@link Accounts}. */
+  public Optional<Options> complete(Options options, Surroundings client) {
+    return new Accounts(extensions, client).complete(options);
   }
 
   /** The dialect with the longest prefix that the URL starts with. */

@@ -12,6 +12,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Objects;
@@ -23,12 +24,19 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A job's database: it opens connections, and words their errors for the user. */
 public final class JdbcDatabase {
   private static final String CONNECTING = "cannot connect to the database";
   private static final int SHORTEST_LOGIN_SECONDS = 5;
+
+  /** Group 1 is what follows any account, and comes before the database's name. */
+  private static final Pattern HOSTS =
+      Pattern.compile(
+          "(?:.*@(?://)?|[^@/]*//)((?:(?:[\\w.-]++|\\[[\\w:.]+])(?::\\d+)?,?)++)(?:/[^@]*|(?<=\\d):\\w+)?");
 
   private final Dialect dialect;
   private final Options options;
@@ -43,6 +51,39 @@ public final class JdbcDatabase {
 
   public Dialect dialect() {
     return dialect;
+  }
+
+  /** The server's product, version and address, for a report. */
+  public String server(Connection connection) throws SQLException {
+    DatabaseMetaData about = connection.getMetaData();
+    return about.getDatabaseProductName()
+        + " "
+        + about.getDatabaseProductVersion()
+        + hosts().map(hosts -> " at " + hosts).orElse("");
+  }
+
+  /** Who logs in where, for a prompt. */
+  String account() {
+    Matcher inUrl = Pattern.compile("[?&;]user=([^&;]+)").matcher(options.get(ConnectionKeys.URL));
+    Optional<String> user =
+        inUrl.find() ? Optional.of(inUrl.group(1)) : options.find(ConnectionKeys.USER);
+    return user.map(name -> name + " at ").orElse("") + hosts().orElse(dialect.name());
+  }
+
+  private Optional<String> hosts() {
+    Matcher hosts = HOSTS.matcher(options.get(ConnectionKeys.URL).replaceFirst("(?s)[?;].*", ""));
+    return hosts.matches() ? Optional.of(hosts.group(1)) : Optional.empty();
+  }
+
+  /** Tries a login. Any other failure is left for the job to meet and report. */
+  boolean refusesLogin() {
+    try {
+      connect().close();
+      return false;
+    } catch (IOException | SQLException | LadleException failed) {
+      return failed.getCause() instanceof SQLException error
+          && dialect.connector().isRefusedLogin(error);
+    }
   }
 
   /** Opens a session in auto-commit mode, which is cancelled if the job is stopped. */
@@ -214,15 +255,20 @@ public final class JdbcDatabase {
     }
   }
 
-  private Connection logIn() throws SQLException {
+  /** What the driver is given beside the URL. */
+  static Properties properties(Options options) {
     Properties properties = new Properties();
     properties.putAll(options.get(ConnectionKeys.PROPERTIES));
     options.find(ConnectionKeys.USER).ifPresent(user -> properties.setProperty("user", user));
     options
         .find(ConnectionKeys.PASSWORD)
         .ifPresent(password -> properties.setProperty("password", password));
+    return properties;
+  }
+
+  private Connection logIn() throws SQLException {
     Connection connection =
-        dialect.connector().connect(options.get(ConnectionKeys.URL), properties);
+        dialect.connector().connect(options.get(ConnectionKeys.URL), properties(options));
     if (connection == null) {
       throw new SQLException("the driver does not understand the URL");
     }

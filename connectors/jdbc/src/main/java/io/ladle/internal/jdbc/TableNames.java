@@ -1,6 +1,6 @@
 package io.ladle.internal.jdbc;
 
-import io.ladle.api.LadleException;
+import io.ladle.api.InvalidJobException;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
@@ -108,15 +108,15 @@ public final class TableNames {
   }
 
   /**
-   * The table that a job names.
+   * The table that a job's source names.
    *
-   * @throws LadleException that offers a like name, if there is no such table
+   * @throws InvalidJobException that offers a like name, if there is no such table
    */
   public Table require(Connection connection, String written) throws SQLException {
     TableName name = parse(written);
     Optional<Table> table = dialect.catalog().find(connection, name);
     if (table.isEmpty()) {
-      throw new LadleException(missing(connection, name));
+      throw new InvalidJobException("$.source.table", missing(connection, name));
     }
     return table.get();
   }
@@ -138,6 +138,6 @@ public final class TableNames {
         + " that this account can see; "
         + meant
             .map(table -> "did you mean " + write(table) + "?")
-            .orElse("\"ladle tables\" lists those that it can");
+            .orElse("ladle tables JOB.json lists those that it can");
   }
 }

@@ -2,6 +2,7 @@ package io.ladle.dialect.mysql.internal;
 
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Connector;
+import io.ladle.api.dialect.DatabaseUri;
 import io.ladle.api.dialect.ServerSession;
 import io.ladle.dialect.mysql.internal.driver.Client;
 import io.ladle.dialect.mysql.internal.sql.SessionSettings;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
@@ -29,6 +31,16 @@ final class MySqlConnector implements Connector {
         throw e;
       }
     }
+  }
+
+  @Override
+  public Optional<String> jdbcUrl(DatabaseUri uri) {
+    return MySqlUris.jdbcUrl(uri);
+  }
+
+  @Override
+  public Optional<String> password(String url, Properties login, Map<String, String> environment) {
+    return Optional.ofNullable(environment.get("MYSQL_PWD")).filter(word -> !word.isEmpty());
   }
 
   @Override
@@ -70,7 +82,8 @@ final class MySqlConnector implements Connector {
           case 1038 -> "Order by fewer or shorter columns, or raise the server's sort_buffer_size.";
           case 1040, 1203, 1226 -> "Each task opens a connection; lower \"tasks\".";
           case 1044, 1142, 1143 -> "Grant the account that privilege, or use another account.";
-          case 1045, 1698 -> "Check \"user\" and \"password\", and the hosts that the account has.";
+          case 1045, 1698 ->
+              "Check \"user\" and \"password\", and the hosts that the account has. With no password, Ladle looks in MYSQL_PWD.";
           case 1046 -> "Name a database in the URL, or write the table as database.table.";
           case 1049 -> "Check the database's name in the URL; its letter case may count.";
           case 1412 -> "The table was altered or truncated during the job; run the job again.";

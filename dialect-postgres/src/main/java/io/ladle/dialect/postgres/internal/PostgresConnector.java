@@ -4,11 +4,13 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Connector;
+import io.ladle.api.dialect.DatabaseUri;
 import io.ladle.api.dialect.ServerSession;
 import io.ladle.api.dialect.WireSockets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
@@ -65,6 +67,16 @@ final class PostgresConnector implements Connector {
       connection.close();
       throw e;
     }
+  }
+
+  @Override
+  public Optional<String> jdbcUrl(DatabaseUri uri) {
+    return Libpq.jdbcUrl(uri);
+  }
+
+  @Override
+  public Optional<String> password(String url, Properties login, Map<String, String> environment) {
+    return Libpq.password(url, login, environment);
   }
 
   @Override
@@ -155,7 +167,8 @@ final class PostgresConnector implements Connector {
     return Optional.ofNullable(
         switch (Objects.requireNonNullElse(error.getSQLState(), "")) {
           case "08001" -> "Check the URL's host and port, and that the server is running.";
-          case "08004", "28P01" -> "Check \"user\" and \"password\".";
+          case "08004", "28P01" ->
+              "Check \"user\" and \"password\". With none, Ladle looks in PGPASSWORD and ~/.pgpass.";
           case "28000" -> "Check \"user\", and that the server's pg_hba.conf admits it from here.";
           case "3D000" -> "Check the database's name in the URL.";
           case "42501" -> "Have the privilege granted to this user, or connect as another.";

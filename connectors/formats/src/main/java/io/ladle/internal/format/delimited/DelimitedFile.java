@@ -8,6 +8,7 @@ import io.ladle.api.data.Batch;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnNames;
 import io.ladle.api.data.Excerpts;
+import io.ladle.api.data.PlainNames;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.FileRange;
 import io.ladle.api.format.InputFile;
@@ -118,7 +119,8 @@ final class DelimitedFile {
     boolean foreign =
         !known.isEmpty()
             && !options.has(ReadKeys.COLUMNS)
-            && names.stream().allMatch(name -> expected.indexOf(name) == ColumnNames.NONE);
+            && names.stream().allMatch(name -> expected.indexOf(name) == ColumnNames.NONE)
+            && PlainNames.match(names, known.stream().map(Column::name).toList()).isEmpty();
     if (names.isEmpty() || foreign) {
       throw new LineException(
           "line %d: the header %s names %s; %s"

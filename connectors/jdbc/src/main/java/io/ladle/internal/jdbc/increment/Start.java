@@ -68,7 +68,7 @@ record Start(Axis axis, String name, String origin, boolean isFirst, CursorPosit
     if (!position.column().isEmpty() && !position.column().equalsIgnoreCase(column)) {
       throw context.invalid(
           "incremental.column",
-          "the stored position is of the column \"%s\"; name that, or give one for \"%s\" with ladle state --to"
+          "the stored position is of the column \"%s\"; name that, or give one for \"%s\" with ladle state JOB.json --to VALUE"
               .formatted(position.column(), column));
     }
     // A job may be renamed, or its source may move. Both at once is more likely another job.
@@ -82,7 +82,7 @@ record Start(Axis axis, String name, String origin, boolean isFirst, CursorPosit
     List<String> gone = identity().stream().filter(part -> !schema.names().contains(part)).toList();
     if (!gone.isEmpty()) {
       throw new LadleException(
-          "the source no longer has %s, by which rows that were delivered are told from new ones; if that is meant, see the position with ladle state, and set it again with ladle state --to"
+          "the source no longer has %s, by which rows that were delivered are told from new ones; if that is meant, see the position with ladle state JOB.json, and set it again with ladle state JOB.json --to VALUE"
               .formatted(String.join(", ", gone)));
     }
     try {
@@ -91,7 +91,7 @@ record Start(Axis axis, String name, String origin, boolean isFirst, CursorPosit
     } catch (ValueException e) {
       throw context.invalid(
           "incremental.column",
-          "the position does not fit the type of \"%s\"; see it with ladle state, and give another with ladle state --to"
+          "the position does not fit the type of \"%s\"; see it with ladle state JOB.json, and give another with ladle state JOB.json --to VALUE"
               .formatted(column));
     }
   }
@@ -170,7 +170,7 @@ record Start(Axis axis, String name, String origin, boolean isFirst, CursorPosit
   List<String> warnings() {
     return hasMoved() && tally().isEmpty()
         ? List.of(
-            "the position was stored for another URL, table or filter, and has no count of the rows below it; check the target once with ladle verify")
+            "the position was stored for another URL, table or filter, and has no count of the rows below it; check the target once with ladle verify JOB.json")
         : List.of();
   }
 }

@@ -19,7 +19,7 @@ final class ColumnMatches {
    *     shares one
    */
   static List<String> match(List<String> names, List<String> columns) {
-    Map<String, String> matched = ColumnNames.pair(names, columns);
+    Map<String, String> matched = ColumnNames.match(names, columns);
     Map<String, String> owners = new LinkedHashMap<>();
     for (String name : names) {
       String column = matched.get(name);
@@ -42,7 +42,7 @@ final class ColumnMatches {
 
   /** The names that have no column. */
   static List<String> unmatched(List<String> names, List<String> columns) {
-    Map<String, String> matched = ColumnNames.pair(names, columns);
+    Map<String, String> matched = ColumnNames.match(names, columns);
     return names.stream().filter(name -> !matched.containsKey(name)).toList();
   }
 

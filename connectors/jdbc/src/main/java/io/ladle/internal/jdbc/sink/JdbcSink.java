@@ -21,6 +21,7 @@ import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
+import io.ladle.api.option.Surroundings;
 import io.ladle.api.plugin.Installed;
 import io.ladle.api.position.PositionStore;
 import io.ladle.api.table.JointSink;
@@ -64,6 +65,14 @@ public final class JdbcSink
   @Override
   public List<Option<?>> options() {
     return JdbcSinkKeys.ALL;
+  }
+
+  @Override
+  public Optional<Options> complete(Options options, Surroundings client) {
+    boolean creates =
+        options.get(JdbcSinkKeys.MODE) == LoadMode.CREATE && !options.has(JdbcSinkKeys.CREATE);
+    return dialects.complete(
+        creates ? options.with(JdbcSinkKeys.CREATE.name(), true) : options, client);
   }
 
   @Override
@@ -146,6 +155,10 @@ public final class JdbcSink
       problems.add(
           JdbcSinkKeys.MODE.name(),
           "overwrite would keep only the latest run's rows of an incremental job; use append or upsert");
+    } else if (options.get(JdbcSinkKeys.MODE) == LoadMode.CREATE) {
+      problems.add(
+          JdbcSinkKeys.MODE.name(),
+          "an incremental job adds to the rows of its earlier runs; use append or upsert");
     }
     return options;
   }
@@ -220,7 +233,8 @@ public final class JdbcSink
       throws IOException {
     JdbcDatabase database = dialects.database(options);
     try (JdbcSession session = database.open(context)) {
-      return new LoadPlanner(Link.of(database, session.connection()), options, context).plan(input);
+      return new LoadPlanner(Link.of(database, session.connection()), options, context)
+          .plan(input, database.server(session.connection()));
     } catch (SQLException e) {
       throw database.failure("cannot plan the load of " + options.get(JdbcSinkKeys.TABLE), e);
     }

@@ -30,6 +30,9 @@ final class JdbcSinkKeys {
 
   static final Option<Boolean> CREATE =
       Option.flag("create", "Whether to make the table if it is absent").orElse(false);
+  static final Option<Boolean> PLAIN_NAMES =
+      Option.flag("plainNames", "Whether a new table's columns get names such as first_name")
+          .orElse(false);
   static final Option<Commit> COMMIT =
       Option.choice(
               "commit",
@@ -54,7 +57,7 @@ final class JdbcSinkKeys {
   static final List<Option<?>> ALL =
       Stream.concat(
               ConnectionKeys.ALL.stream(),
-              Stream.<Option<?>>of(TABLE, MODE, KEY, UNIQUE_KEY, CREATE, COMMIT, BULK))
+              Stream.<Option<?>>of(TABLE, MODE, KEY, UNIQUE_KEY, CREATE, PLAIN_NAMES, COMMIT, BULK))
           .toList();
 
   private JdbcSinkKeys() {}

@@ -5,7 +5,9 @@ enum LoadMode {
   APPEND,
   OVERWRITE,
   UPSERT,
-  UPDATE;
+  UPDATE,
+  /** Wants a table with no rows. Once that is checked, the plan is that of {@link #APPEND}. */
+  CREATE;
 
   /** Whether it matches rows by a key. */
   boolean isKeyed() {

@@ -5,6 +5,7 @@ import io.ladle.api.connector.Explanation;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.data.Column;
+import io.ladle.api.data.PlainNames;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.Table;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -43,25 +45,31 @@ final class LoadPlanner {
     this.link = link;
     this.options = options;
     this.context = context;
-    mode = options.get(JdbcSinkKeys.MODE);
+    LoadMode asked = options.get(JdbcSinkKeys.MODE);
+    mode = asked == LoadMode.CREATE ? LoadMode.APPEND : asked;
     direct = options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT;
     incremental = context.positions().isPresent();
   }
 
-  SinkPlan<LoadPlan> plan(Schema input) throws SQLException {
+  SinkPlan<LoadPlan> plan(Schema input, String server) throws SQLException {
+    facts.put("server", server);
     TableNames names = new TableNames(link.dialect());
     TableName written = names.parse(options.get(JdbcSinkKeys.TABLE));
     Optional<Table> table = link.find(written);
     if (table.isEmpty() && !options.get(JdbcSinkKeys.CREATE)) {
-      throw new LadleException(
+      throw context.invalid(
+          JdbcSinkKeys.TABLE.name(),
           names.missing(link.connection(), written) + "\nTo have it made, set \"create\": true.");
+    }
+    if (table.isPresent() && options.get(JdbcSinkKeys.MODE) == LoadMode.CREATE) {
+      requireEmpty(table.get().name(), names);
     }
     if (direct && AbsentValues.indexIn(input) >= 0) {
       throw context.invalid(
           JdbcSinkKeys.COMMIT.name(),
           "\"absent\": \"unchanged\" needs the staging table; use atomic");
     }
-    facts.put("mode", Option.spelling(mode));
+    facts.put("mode", Option.spelling(options.get(JdbcSinkKeys.MODE)));
     facts.put("commit", Option.spelling(options.get(JdbcSinkKeys.COMMIT)));
     WayChoice choice = WayChoice.of(link, options, context, table);
     facts.put("way", choice.fact());
@@ -119,6 +127,22 @@ final class LoadPlanner {
         throw unreadable;
       }
       return true;
+    }
+  }
+
+  private void requireEmpty(TableName table, TableNames names) throws SQLException {
+    try (Statement statement = link.connection().createStatement()) {
+      statement.setMaxRows(1);
+      statement.setEscapeProcessing(false);
+      String sql = "SELECT 1 FROM " + link.dialect().syntax().quote(table);
+      try (ResultSet rows = statement.executeQuery(sql)) {
+        if (rows.next()) {
+          throw context.invalid(
+              JdbcSinkKeys.MODE.name(),
+              "%s has rows already; set \"mode\" to append, overwrite or upsert"
+                  .formatted(names.write(table)));
+        }
+      }
     }
   }
 
@@ -203,28 +227,42 @@ final class LoadPlanner {
   private LoadPlan create(TableName name, Schema input, LoadPlan.Way way) throws SQLException {
     List<String> key = givenKey(input.names(), input.key());
     Schema made = new Schema(input.columns(), key);
+    UnaryOperator<String> naming = newNames(AbsentValues.removeFrom(input).names());
+    List<String> newKey = key.stream().map(naming).toList();
     List<String> definitions = new ArrayList<>();
     for (Column column : AbsentValues.removeFrom(input).columns()) {
       boolean inKey = key.contains(column.name());
       boolean required = inKey || (!column.nullable() && link.loading().keepsNotNull(column));
       definitions.add(
-          link.quote(column.name()) + " " + typeFor(column, made) + (required ? " NOT NULL" : ""));
+          link.quote(naming.apply(column.name()))
+              + " "
+              + typeFor(column, made)
+              + (required ? " NOT NULL" : ""));
     }
     if (!key.isEmpty()) {
       definitions.add(
-          key.stream().map(link::quote).collect(Collectors.joining(", ", "PRIMARY KEY (", ")")));
+          newKey.stream().map(link::quote).collect(Collectors.joining(", ", "PRIMARY KEY (", ")")));
     }
     return new LoadPlan(
         name,
         mode,
         direct,
         input,
-        mode.isKeyed() ? key : List.of(),
+        mode.isKeyed() ? newKey : List.of(),
         definitions,
         incremental,
         List.of(),
         way,
         false);
+  }
+
+  /** The name that each of the input's columns has in a new table. */
+  private UnaryOperator<String> newNames(List<String> input) {
+    if (!options.get(JdbcSinkKeys.PLAIN_NAMES)) {
+      return name -> name;
+    }
+    List<String> plain = PlainNames.of(input);
+    return name -> link.dialect().syntax().fold(plain.get(input.indexOf(name)));
   }
 
   /** An incremental job that may create its table also follows the source's new columns. */

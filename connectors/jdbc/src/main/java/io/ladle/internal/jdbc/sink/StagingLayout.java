@@ -1,5 +1,6 @@
 package io.ladle.internal.jdbc.sink;
 
+import io.ladle.api.InvalidJobException;
 import io.ladle.api.LadleException;
 import io.ladle.api.convert.BatchConverter;
 import io.ladle.api.data.Column;
@@ -108,9 +109,11 @@ record StagingLayout(
       }
       return names;
     } catch (IllegalArgumentException e) {
-      throw refusal(
-          plan,
-          "of the input's columns, "
+      throw new InvalidJobException(
+          "$.sink",
+          "cannot load "
+              + plan.table()
+              + ": of the input's columns, "
               + e.getMessage()
               + "\nRename it, or leave it out."
               + (plan.incremental()

@@ -15,6 +15,7 @@ import io.ladle.api.dialect.Table;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
+import io.ladle.api.option.Surroundings;
 import io.ladle.api.plugin.Installed;
 import io.ladle.api.position.Position;
 import io.ladle.api.table.ListedTable;
@@ -64,6 +65,11 @@ public final class JdbcSource
   @Override
   public List<Option<?>> options() {
     return JdbcSourceKeys.ALL;
+  }
+
+  @Override
+  public Optional<Options> complete(Options options, Surroundings client) {
+    return dialects.complete(options, client);
   }
 
   @Override

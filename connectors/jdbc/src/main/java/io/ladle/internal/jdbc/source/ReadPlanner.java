@@ -78,6 +78,10 @@ final class ReadPlanner {
       return new SourcePlan<>(
           plan.schema(), plan.shared(), plan.splits(), plan.explanation(), snapshot);
     } catch (SQLException e) {
+      if (options.has(JdbcSourceKeys.QUERY) && dialect.connector().isUnknownName(e)) {
+        throw context.invalid(
+            "query", UnknownNames.inQuery(database, e, options.get(JdbcSourceKeys.QUERY)));
+      }
       throw database.failure(
           "cannot read " + options.find(JdbcSourceKeys.TABLE).orElse("the query"), e);
     } finally {
@@ -127,7 +131,7 @@ final class ReadPlanner {
                 .map(zones -> zones.around(cut.splits(), request.orderBy()))
                 .orElse(cut.splits()),
             access),
-        explain(subject, table, cut, snapshot, increment),
+        explain(database.server(session.connection()), subject, table, cut, snapshot, increment),
         Lease.NONE);
   }
 
@@ -287,11 +291,18 @@ final class ReadPlanner {
       try (PreparedStatement statement =
           dialect.connector().stream(session.connection(), sql, columns.schema())) {
         statement.executeQuery().close();
+      } catch (SQLException e) {
+        if (!dialect.connector().isUnknownName(e)) {
+          throw e;
+        }
+        List<String> known = columns.fields().stream().map(SqlField::name).toList();
+        throw context.invalid("where", UnknownNames.among(e, selection.where().get(), known));
       }
     }
   }
 
   private Explanation explain(
+      String server,
       String subject,
       Optional<Table> table,
       Cut cut,
@@ -299,6 +310,7 @@ final class ReadPlanner {
       Optional<Increment> increment) {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("dialect", dialect.name());
+    facts.put("server", server);
     facts.put(
         "transfer",
         JdbcSplitReader.bulkReader(dialect, options)
