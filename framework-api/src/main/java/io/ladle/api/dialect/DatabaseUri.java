@@ -11,7 +11,7 @@ import java.util.StringJoiner;
  * account and password.
  *
  * @param scheme in lower case
- * @param hosts each {@code host} or {@code host:port}, with commas between; or empty
+ * @param hosts each name, with any port after a colon, and commas between; or empty
  * @param database its name, or empty
  * @param parameters those after the question mark, in order
  */
