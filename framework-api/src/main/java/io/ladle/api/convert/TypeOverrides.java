@@ -13,13 +13,18 @@ public final class TypeOverrides {
   public static final Option<Map<String, String>> KEY =
       Option.textMap("types", "Other types for some columns, by name");
 
+  /** What stands for a type that is to be found from the values, where a key takes it. */
+  public static final String INFER = "infer";
+
   private TypeOverrides() {}
 
   /** Reports the types that are misspelt, or whose values no batch can hold. */
   public static void check(Option<Map<String, String>> key, Options options, Problems problems) {
     for (Map.Entry<String, String> column : options.get(key).entrySet()) {
-      try {
-        DataType type = DataType.parse(column.getValue());
+      if (key.choices().contains(column.getValue())) {
+        continue;
+      }
+      try { DataType type = DataType.parse(column.getValue());
         if (type.isNested()) {
           throw type.unsupported();
         }

@@ -63,6 +63,16 @@ public interface Format extends Pluggable {
   Schema schema(InputFile file, Options options, List<Column> known) throws IOException;
 
   /**
+   * On the client, for {@code "types": "infer"}: the columns, with types that hold every value of
+   * every file exactly. Any new ones come last. By default, the files' own types stay.
+   *
+   * @throws io.ladle.api.LadleException that names the file, if a value has two readings
+   */
+  default Schema infer(Untyped input) throws IOException {
+    return input.schema();
+  }
+
+  /**
    * Whether parts of a file can be read apart. It is asked only of files that are worth cutting.
    */
   boolean isSplittable(InputFile file, Options options) throws IOException;

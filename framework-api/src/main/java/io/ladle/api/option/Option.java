@@ -133,6 +133,20 @@ public final class Option<T> {
     return of(name, help, Shape.TEXT_MAP, PlainValues::textMap).orElse(Map.of());
   }
 
+  /** The same, where one word alone is short for an object that gives it to the key {@code *}. */
+  public static Option<Map<String, String>> textMap(String name, String help, String word) {
+    Option<Map<String, String>> map =
+        of(
+            new Form(name, help, Shape.TEXT_MAP, List.of(word), List.of()),
+            value -> {
+              if (value instanceof String text && !text.strip().equalsIgnoreCase(word)) {
+                throw PlainValues.expected("\"" + word + "\" or an object in braces");
+              }
+              return value instanceof String ? Map.of("*", word) : PlainValues.textMap(value);
+            });
+    return map.orElse(Map.of());
+  }
+
   /** An object with keys of its own. It defaults to an empty one. */
   public static Option<Options> group(String name, String help, List<Option<?>> members) {
     Form form = new Form(name, help, Shape.GROUP, List.of(), List.copyOf(members));
@@ -200,7 +214,7 @@ public final class Option<T> {
     return form.shape();
   }
 
-  /** The spellings that a {@link Shape#CHOICE} takes. */
+  /** The spellings that a {@link Shape#CHOICE} takes, or that stand for a whole map. */
   public List<String> choices() {
     return form.choices();
   }

@@ -1,5 +1,6 @@
 package io.ladle.internal.file.source;
 
+import io.ladle.api.convert.TypeOverrides;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.convert.BatchConverter;
 import io.ladle.api.data.Column;
@@ -17,7 +18,10 @@ import java.util.Optional;
 /** Decides the columns of a file source, from its first file and the job's keys. */
 final class FileColumns {
 
-  private final Options options;
+  /** In {@code types}, the columns that it does not name. */
+static final String REST = "*";
+
+private final Options options;
   private final PlanContext context;
 
   FileColumns(Options options, PlanContext context) {
@@ -45,8 +49,11 @@ final class FileColumns {
         .forEach(
             (name, type) -> {
               String key = FileSourceKeys.TYPES.name() + "." + name;
-              int index = find(found, name, key);
-              typed.set(index, retyped(found.column(index), DataType.parse(type), key));
+              if (!type.equals(TypeOverrides.INFER)) {
+int index = find(found, name, key); typed.set(index, retyped(found.column(index), DataType.parse(type), key));
+} else if (!name.equals(REST)) {
+find(found, name, key);
+}
             });
     List<Column> chosen = new ArrayList<>();
     for (String name : options.find(ReadKeys.COLUMNS).orElse(found.names())) {

@@ -53,6 +53,7 @@ final class FileReadPlanner {
   private final Optional<Manifest> described;
   private final Format format;
   private final boolean confirmed;
+  private final Map<String, String> inferred = new LinkedHashMap<>();
 
   FileReadPlanner(
       Configuration configuration,
@@ -127,6 +128,9 @@ final class FileReadPlanner {
             .findFirst()
             .orElse(entries.get(0));
     Schema found = schema(first);
+    if (InferredColumns.areWanted(options) && manifest(first).isEmpty() && isText()) {
+      found = infer(found, first);
+    }
     if (context.replacesRows()
         && manifest(first).isEmpty()
         && options.find(ReadKeys.ABSENT).equals(Optional.of(ReadKeys.Absent.UNCHANGED))) {
@@ -199,6 +203,18 @@ final class FileReadPlanner {
       throw new LadleException(shown(first) + ": " + ColumnLimit.exceeded());
     }
     return chosen;
+  }
+
+  private Schema infer(Schema found, Entry first) throws IOException {
+    Map<String, InputFile> files = new LinkedHashMap<>();
+    for (Entry entry : entries) {
+      if (entry.file().getLen() > 0 && manifest(entry).isEmpty()) {
+        files.put(shown(entry), piece(entry, 0).range(configuration).file());
+      }
+    }
+    Schema own = without(found, first);
+    Options keys = new FileReadPlan.Origin(ofForeignFiles(), false, List.of(), own).options(options);
+    return InferredColumns.infer(format, files, found, own, keys, context, inferred);
   }
 
   /** What a format is told of files that no manifest describes. */
@@ -316,6 +332,7 @@ final class FileReadPlanner {
     facts.put("format", format.name());
     long bytes = entries.stream().mapToLong(entry -> entry.file().getLen()).sum();
     facts.put("files", String.format(Locale.ROOT, "%,d, of %,d bytes", entries.size(), bytes));
+    facts.putAll(inferred);
     return new Explanation(
         subject,
         facts,

@@ -87,7 +87,7 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
 
   @Override
   public void check(Options options, Problems problems) {
-    TypeOverrides.check(TypeOverrides.KEY, options, problems);
+    TypeOverrides.check(FileSourceKeys.TYPES, options, problems);
     options
         .find(FileSourceKeys.FORMAT)
         .ifPresent(

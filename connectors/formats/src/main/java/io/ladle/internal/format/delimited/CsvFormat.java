@@ -1,5 +1,7 @@
 package io.ladle.internal.format.delimited;
 
+import io.ladle.internal.format.text.TypeInference;
+import io.ladle.api.format.Untyped;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
@@ -170,6 +172,11 @@ public final class CsvFormat implements Format {
             options,
             options.find(ReadKeys.COLUMNS).orElse(known.stream().map(Column::name).toList()))
         .schema(known);
+  }
+
+  @Override
+  public Schema infer(Untyped input) throws IOException {
+    return TypeInference.run(this, input, (range, visitor) -> open(range.file(), input.options(), input.schema().names()).scan(range, input.schema(), input.maxValueSize(), visitor));
   }
 
   @Override

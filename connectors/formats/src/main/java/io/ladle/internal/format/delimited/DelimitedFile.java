@@ -1,5 +1,7 @@
 package io.ladle.internal.format.delimited;
 
+import io.ladle.internal.format.text.FileSpellings;
+import io.ladle.internal.format.text.ValueVisitor;
 import com.google.common.primitives.Booleans;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchReader;
@@ -139,7 +141,8 @@ final class DelimitedFile {
       throws IOException {
     Head head = Head.read(file, layout, schema.size(), maxValueSize);
     try {
-      RowDecoder rows = new RowDecoder(schema, targets(head, schema), layout, options, context);
+      FileSpellings spellings = new FileSpellings(range.file(), schema, options, (whole, visitor) -> scan(whole, schema, maxValueSize, visitor), hasSemicolons(head), context.allowsRejects());
+RowDecoder rows = new RowDecoder(schema, targets(head, schema), layout, options, spellings, context);
       DumpCheck check = dumpCheck(head, schema.size(), maxValueSize).orElse(null);
       TextReader.Decoder decoder =
           check == null
@@ -153,6 +156,27 @@ final class DelimitedFile {
     } catch (IOException | RuntimeException e) {
       head.records().close();
       throw e;
+    }
+  }
+
+  /** Ladle's own files have a decimal point, whatever parts their fields. */
+  private boolean hasSemicolons(Head head) {
+    return head.syntax().delimiter() == ';' && options.get(ReadKeys.FOREIGN) && !layout.sqoop();
+  }
+
+  /** Shows a visitor the values of a range. */
+  void scan(FileRange range, Schema schema, long maxValueSize, ValueVisitor visitor)
+      throws IOException {
+    Head head = Head.read(file, layout, schema.size(), maxValueSize);
+    try (Records first = head.records();
+        Records records = TextReader.seek(range, file, first, head.syntax(), maxValueSize)) {
+      FieldScan fields = new FieldScan(targets(head, schema), layout, options, visitor);
+      if (hasSemicolons(head)) {
+        visitor.semicolons();
+      }
+      while (!visitor.isDone() && records.nextInRange()) {
+        fields.show(records);
+      }
     }
   }
 

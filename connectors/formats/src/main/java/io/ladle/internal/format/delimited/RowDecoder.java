@@ -1,5 +1,7 @@
 package io.ladle.internal.format.delimited;
 
+import java.io.IOException;
+import io.ladle.internal.format.text.FileSpellings;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.BytesVector;
@@ -54,7 +56,7 @@ final class RowDecoder implements TextReader.Decoder {
   private boolean firstIsWider;
 
   RowDecoder(
-      Schema schema, int[] targets, DelimitedLayout layout, Options options, TaskContext context) {
+      Schema schema, int[] targets, DelimitedLayout layout, Options options, FileSpellings spellings, TaskContext context) {
     this.schema = schema;
     this.targets = targets;
     this.layout = layout;
@@ -72,7 +74,7 @@ final class RowDecoder implements TextReader.Decoder {
     rawBytes = new boolean[schema.size()];
     for (int i = 0; i < parsers.length; i++) {
       DataType type = schema.column(i).type();
-      parsers[i] = new FieldParser(type, options, true);
+      parsers[i] = spellings.parser(i, true);
       String nullText = SqoopWriter.isString(type) ? layout.nullString() : layout.nullOther();
       nullTexts[i] = nullText.getBytes(StandardCharsets.UTF_8);
       spacedBytes[i] = layout.sqoop() && type.kind() == Kind.BINARY;
@@ -81,16 +83,18 @@ final class RowDecoder implements TextReader.Decoder {
       canBeEmpty[i] =
           type.kind() == Kind.STRING || type.kind() == Kind.BITS || spacedBytes[i] || rawBytes[i];
     }
-    int count = targets.length;
-    while (targets[count - 1] == UNNAMED) {
-      count--;
-    }
-    named = count;
-    allNullable = schema.columns().stream().allMatch(Column::nullable);
-  }
+    named = named(targets);
+allNullable = schema.columns().stream().allMatch(Column::nullable);
+}
+
+/** The number of fields that a record must have. */
+static int named(int[] targets) {
+int count = targets.length; while (targets[count - 1] == UNNAMED) { count--; }
+return count;
+}
 
   @Override
-  public boolean decode(Records records, Batch batch) {
+  public boolean decode(Records records, Batch batch) throws IOException {
     Fields fields = records.fields();
     if (escapes == Escapes.POSTGRES
         && records.end() - records.start() == 2
@@ -136,7 +140,7 @@ final class RowDecoder implements TextReader.Decoder {
     return true;
   }
 
-  private void decodeField(Records records, int field, int column, ColumnVector vector, int row) {
+  private void decodeField(Records records, int field, int column, ColumnVector vector, int row) throws IOException {
     Fields fields = records.fields();
     byte[] text = records.buffer();
     int from = fields.start(field);
@@ -172,7 +176,7 @@ final class RowDecoder implements TextReader.Decoder {
   }
 
   /** A dump's NULL is known before its escapes are undone, so the same text escaped is a string. */
-  private void decodeDumped(Records records, int field, int column, ColumnVector vector, int row) {
+  private void decodeDumped(Records records, int field, int column, ColumnVector vector, int row) throws IOException {
     Fields fields = records.fields();
     int from = fields.start(field);
     int to = fields.end(field);

@@ -1,5 +1,7 @@
 package io.ladle.internal.format.delimited;
 
+import io.ladle.internal.format.text.TypeInference;
+import io.ladle.api.format.Untyped;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
@@ -189,6 +191,11 @@ public final class SqoopTextFormat implements Format {
   @Override
   public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
     return new DelimitedFile(file, layout(options), options).schema(known);
+  }
+
+  @Override
+  public Schema infer(Untyped input) throws IOException {
+    return TypeInference.run(this, input, (range, visitor) -> new DelimitedFile(range.file(), layout(input.options()), input.options()).scan(range, input.schema(), input.maxValueSize(), visitor));
   }
 
   @Override

@@ -1,5 +1,9 @@
 package io.ladle.internal.format.jsonl;
 
+import io.ladle.internal.format.text.TypeInference;
+import io.ladle.api.format.Untyped;
+import io.ladle.internal.format.text.FileSpellings;
+import io.ladle.internal.format.text.ValueVisitor;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -242,6 +246,21 @@ public final class JsonLinesFormat implements Format {
   }
 
   @Override
+  public Schema infer(Untyped input) throws IOException {
+    return TypeInference.run(this, input, scan(input.schema(), input.options(), input.maxValueSize()));
+  }
+
+  private static ValueVisitor.Scan scan(Schema schema, Options options, long maxValueSize) {
+    return (range, visitor) -> {
+      TextFile file = new TextFile(range.file(), options);
+      try (Records head = new Records(file, 0, Syntax.LINES, maxValueSize);
+          Records records = TextReader.seek(range, file, head, Syntax.LINES, maxValueSize)) {
+        new MemberScan(schema, visitor).run(factory(true), records);
+      }
+    };
+  }
+
+  @Override
   public boolean isSplittable(InputFile file, Options options) {
     return new TextFile(file, options).isSeekable();
   }
@@ -257,7 +276,8 @@ public final class JsonLinesFormat implements Format {
             schema,
             options,
             options.find(JSON_READ),
-            factory(true, Math.max(batch.maxValueSize(), SHORT_STRING)));
+            factory(true, Math.max(batch.maxValueSize(), SHORT_STRING)),
+new FileSpellings(range.file(), schema, options, scan(schema, options, maxValueSize), false, context.allowsRejects()));
     Records head = new Records(file, 0, Syntax.LINES, maxValueSize);
     return TextReader.open(range, file, head, Syntax.LINES, decoder, batch, context);
   }

@@ -1,5 +1,7 @@
 package io.ladle.internal.format.jsonl;
 
+import io.ladle.internal.format.text.FileSpellings;
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -67,8 +69,7 @@ final class ObjectDecoder implements TextReader.Decoder {
   private final CharsetEncoder encoder = UTF_8.newEncoder();
   private byte[] text = new byte[0];
 
-  ObjectDecoder(Schema schema, Options options, Optional<JsonValues> json, JsonFactory factory) {
-    this.schema = schema;
+  ObjectDecoder(Schema schema, Options options, Optional<JsonValues> json, JsonFactory factory, FileSpellings spellings) { this.schema = schema;
     this.factory = factory;
     names = new ColumnNames(AbsentValues.removeFrom(schema).names());
     needsAllKeys = needsAllKeys(options);
@@ -78,8 +79,7 @@ final class ObjectDecoder implements TextReader.Decoder {
     nullIsJson = json.equals(Optional.of(JsonValues.NESTED));
     jsonIsText = json.equals(Optional.of(JsonValues.TEXT));
     parsers =
-        schema.columns().stream()
-            .map(column -> new FieldParser(column.type(), options, false))
+        IntStream.range(0, schema.size()).mapToObj(column -> spellings.parser(column, false))
             .toArray(FieldParser[]::new);
     seen = new boolean[absentColumn < 0 ? schema.size() : absentColumn];
   }

@@ -1,5 +1,7 @@
 package io.ladle.internal.format.text;
 
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 import io.ladle.api.data.Excerpts;
 import io.ladle.api.data.ValueException;
 import java.time.DateTimeException;
@@ -55,6 +57,19 @@ final class DateSpelling {
     }
   }
 
+  /** The standard spelling of a text, if it is a date. */
+  byte @Nullable [] respell(byte[] text, int from, int to) {
+    // A time of day alone is no date, and a refusal of each would be slow.
+    if (to - from > 2 && (text[from + 1] == ':' || text[from + 2] == ':') && !pattern.matches("[Hh].*")) {
+      return null;
+    }
+    try {
+      return standard(FieldParser.decode(text, from, to)).getBytes(StandardCharsets.UTF_8);
+    } catch (ValueException noDate) {
+      return null;
+    }
+  }
+
   String standard(String text) {
     try {
       TemporalAccessor parsed = formatter.parse(text);
@@ -63,6 +78,9 @@ final class DateSpelling {
       ZoneId zone = parsed.query(TemporalQueries.zone());
       if (time == null && parsed.isSupported(ChronoField.MINUTE_OF_HOUR)) {
         throw new DateTimeException("the hour is not known");
+      }
+      if (time == null && zone == null) {
+        return day.toString();
       }
       LocalDateTime moment = time == null ? day.atStartOfDay() : day.atTime(time);
       return zone == null ? moment.toString() : moment.atZone(zone).toOffsetDateTime().toString();

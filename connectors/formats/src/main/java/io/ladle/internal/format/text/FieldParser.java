@@ -1,5 +1,6 @@
 package io.ladle.internal.format.text;
 
+import java.io.IOException;
 import com.google.common.base.Utf8;
 import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.ColumnVector;
@@ -17,8 +18,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses one column's fields, as the job says that numbers and dates are spelt. It guesses nothing:
- * a refusal names the key that would make the value readable.
+ * Parses one column's fields. The standard spelling is tried first, so that a clean file pays for
+ * no other. It guesses nothing: a refusal names the key that would make the value readable.
  */
 public final class FieldParser {
   /** What to do about bytes that are not UTF-8. */
@@ -30,43 +31,44 @@ public final class FieldParser {
       Pattern.compile("(?s)(?![0-9]{4}-[0-9]{2}-).*[0-9]{2}.*");
   private static final Pattern NULL_WORD = Pattern.compile("(?i)null|\\\\N|#?n/?a|none|nil|-");
 
+  private final DataType type;
   private final TextForm form;
-  private final boolean isNumber;
-  private final boolean isDate;
   private final boolean hasNullKey;
   private final int plainLength;
-  private final String decimalSeparator;
-  private final @Nullable Pattern number;
-  private final @Nullable DateSpelling dates;
+  private final FileSpellings file;
+  private final int column;
+  private final TextKeys.@Nullable Epoch epoch;
 
-  /**
-   * A parser for a type.
-   *
-   * @param hasNullKey whether the format has the key {@code null}, to advise
-   */
-  public FieldParser(DataType type, Options options, boolean hasNullKey) {
+  /** Whether 1.234 may be a whole number. */
+  private final boolean doubtsPoint;
+
+  /** It is there once the job or a value has shown that the spelling is not the standard one. */
+  private @Nullable Respeller respeller;
+
+  FieldParser(DataType type, Options options, boolean hasNullKey, FileSpellings file, int column) {
+    this.type = type;
     this.hasNullKey = hasNullKey;
+    this.file = file;
+    this.column = column;
     form = TextForm.of(type);
-    Kind kind = type.kind();
-    isNumber = kind.compareTo(Kind.INT8) >= 0 && kind.compareTo(Kind.NUMERIC) <= 0;
-    isDate = kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.INSTANT;
     plainLength =
-        kind != Kind.STRING ? -1 : type.precision() == 0 ? Integer.MAX_VALUE : type.precision();
-    decimalSeparator = options.get(TextKeys.DECIMAL_SEPARATOR);
-    Optional<String> thousands = options.find(TextKeys.THOUSANDS_SEPARATOR);
-    boolean respelt = isNumber && (thousands.isPresent() || !decimalSeparator.equals("."));
-    number = respelt ? numberPattern(thousands, decimalSeparator) : null;
-    dates = isDate ? options.find(TextKeys.DATE_FORMAT).map(DateSpelling::new).orElse(null) : null;
+        type.kind() != Kind.STRING ? -1 : type.precision() == 0 ? Integer.MAX_VALUE : type.precision();
+    epoch = isDate(type) ? options.find(TextKeys.EPOCH).orElse(null) : null;
+    int marks = isNumber(type) ? TextKeys.marks(options) : Readings.DECIMAL_POINT;
+    doubtsPoint = marks == Readings.BOTH && file.hasSemicolons();
+    if (marks == Readings.DECIMAL_COMMA
+        || epoch != null
+        || (isDate(type) && options.has(TextKeys.DATE_FORMAT))) {
+      respeller = new Respeller(type, file, column, epoch);
+    }
   }
 
-  private static Pattern numberPattern(Optional<String> thousands, String decimal) {
-    String grouped =
-        thousands
-            .map(mark -> mark.equals(" ") ? "\\h" : Pattern.quote(mark))
-            .map(mark -> "[1-9][0-9]{0,2}(?:" + mark + "[0-9]{3}){1,40}|")
-            .orElse("");
-    return Pattern.compile(
-        "([-+]?)(" + grouped + "[0-9]*)(?:" + Pattern.quote(decimal) + "([0-9]*))?([eE].*)?");
+  static boolean isNumber(DataType type) {
+    return type.kind().compareTo(Kind.INT8) >= 0 && type.kind().compareTo(Kind.NUMERIC) <= 0;
+  }
+
+  static boolean isDate(DataType type) {
+    return type.kind() == Kind.DATE || type.kind() == Kind.TIMESTAMP || type.kind() == Kind.INSTANT;
   }
 
   /**
@@ -74,43 +76,53 @@ public final class FieldParser {
    *
    * @param ascii whether the bytes are known to be ASCII
    */
-  public void parse(byte[] text, int from, int to, boolean ascii, ColumnVector vector, int row) {
+  public void parse(byte[] text, int from, int to, boolean ascii, ColumnVector vector, int row)
+      throws IOException {
     if (to - from <= plainLength && ascii) {
       ((BytesVector) vector).set(row, text, from, to - from);
-    } else if (number != null || dates != null) {
-      form.parse(respell(decode(text, from, to)), vector, row);
+    } else if (respeller != null || (doubtsPoint && mayBeGrouped(text, from, to))) {
+      if (!respell(text, from, to, vector, row)) {
+        parseStandard(text, from, to, vector, row);
+      }
     } else {
-      parseStandard(text, from, to, vector, row);
+      try {
+        form.parse(text, from, to - from, vector, row);
+      } catch (ValueException e) {
+        boolean hasOthers = isNumber(type) || isDate(type) || type.kind() == Kind.TIME;
+        if (!hasOthers || !respell(text, from, to, vector, row)) {
+          throw advised(text, from, to, e);
+        }
+      }
     }
+  }
+
+  private static boolean mayBeGrouped(byte[] text, int from, int to) {
+    int end = Blanks.trim(text, from, to);
+    return end - from > 4 && text[end - 4] == '.';
+  }
+
+  private boolean respell(byte[] text, int from, int to, ColumnVector vector, int row)
+      throws IOException {
+    if (respeller == null) {
+      respeller = new Respeller(type, file, column, epoch);
+    }
+    return respeller.parse(text, from, to, vector, row);
   }
 
   /** Sets a row to a value whose spelling the format fixes, such as a JSON number. */
   public void parseStandard(byte[] text, int from, int to, ColumnVector vector, int row) {
+    if (epoch != null && respeller != null && respeller.parseEpoch(text, from, to, vector, row)) {
+      return;
+    }
     try {
       form.parse(text, from, to - from, vector, row);
     } catch (ValueException e) {
-      throw new ValueException(e.getMessage() + advice(text, from, to, e));
+      throw advised(text, from, to, e);
     }
   }
 
-  private String respell(String text) {
-    if (dates != null) {
-      return dates.standard(text);
-    }
-    Matcher parts = Objects.requireNonNull(number).matcher(text);
-    if (parts.matches()) {
-      return parts.group(1)
-          + parts.group(2).replaceAll("[^0-9]", "")
-          + (parts.group(3) == null ? "" : "." + parts.group(3))
-          + Objects.toString(parts.group(4), "");
-    }
-    if (text.chars().noneMatch(Character::isDigit)) {
-      return text;
-    }
-    throw new ValueException(
-        Excerpts.quote(text)
-            + " is not a number with the decimal separator \"%s\"".formatted(decimalSeparator)
-            + "; see to \"decimalSeparator\" and \"thousandsSeparator\"");
+  private ValueException advised(byte[] text, int from, int to, ValueException fault) {
+    return new ValueException(fault.getMessage() + advice(text, from, to, fault));
   }
 
   private String advice(byte[] bytes, int from, int to, ValueException fault) {
@@ -122,6 +134,8 @@ public final class FieldParser {
     }
     String text = decode(bytes, from, to);
     boolean malformed = fault.isMalformed();
+boolean isNumber = isNumber(type);
+boolean isDate = isDate(type);
     if (hasNullKey && NULL_WORD.matcher(text).matches()) {
       return "; if it stands for no value, set \"null\" to it";
     }
@@ -130,18 +144,21 @@ public final class FieldParser {
           + " \"thousandsSeparator\"";
     }
     if (isNumber && malformed) {
-      return "; a number is plain digits, with any minus sign in front and no unit";
+      return "; a number is plain digits, with no unit or currency";
     }
     if (isDate && text.matches("[0-9]{5}([.,][0-9]+)?")) {
       return "; if it is a spreadsheet's serial number, format the cells as dates and save again";
     }
-    return isDate && malformed && OTHER_DATE.matcher(text).matches()
+    if (isDate && text.matches("-?[0-9]{9,19}(\\.[0-9]+)?")) {
+return "; if it is a time since 1970, set \"epoch\" to its unit: seconds, milliseconds, microseconds or nanoseconds";
+}
+return isDate && malformed && OTHER_DATE.matcher(text).matches()
         ? "; set \"dateFormat\" to its spelling, such as \"d/M/yyyy\", \"M/d/yyyy\" or"
             + " \"d MMM yyyy\""
         : "";
   }
 
-  private static String decode(byte[] text, int from, int to) {
+  static String decode(byte[] text, int from, int to) {
     return new String(text, from, to - from, StandardCharsets.UTF_8).strip();
   }
 }

@@ -38,6 +38,7 @@ public final class Records implements Closeable {
   private int next;
   private long line;
   private long nextLine = 1;
+private long rangeEnd = Long.MAX_VALUE;
 
   /** Starts at an offset at which a record starts. At 0, it passes over a byte-order mark. */
   public Records(TextFile file, long offset, Syntax syntax, long maxValueSize) throws IOException {
@@ -62,6 +63,15 @@ public final class Records implements Closeable {
   public void use(Syntax other) {
     syntax = other;
     scanner = new RecordScanner(other);
+  }
+
+  void stopAt(long offset) {
+    rangeEnd = offset;
+  }
+
+  /** Moves to the next record, if one starts before the end of the reader's range. */
+  public boolean nextInRange() throws IOException {
+    return nextOffset() < rangeEnd && next() && offset() < rangeEnd;
   }
 
   /** Moves to the next record, if there is one. */

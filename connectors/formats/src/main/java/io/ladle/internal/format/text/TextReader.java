@@ -23,15 +23,15 @@ public final class TextReader implements BatchReader {
   }
 
   private final Records records;
-  private final long end;
+  
   private final Decoder decoder;
   private final Batch batch;
   private final TaskContext context;
   private boolean ended;
 
-  private TextReader(Records records, long end, Decoder decoder, Batch batch, TaskContext context) {
+  private TextReader(Records records, Decoder decoder, Batch batch, TaskContext context) {
     this.records = records;
-    this.end = end;
+    
     this.decoder = decoder;
     this.batch = batch;
     this.context = context;
@@ -51,21 +51,29 @@ public final class TextReader implements BatchReader {
       Batch batch,
       TaskContext context)
       throws IOException {
-    long end = file.isSeekable() ? range.end() : Long.MAX_VALUE;
-    if (range.start() == 0) {
-      return new TextReader(head, end, decoder, batch, context);
+    Records records = seek(range, file, head, syntax, batch.maxValueSize());
+    return new TextReader(records, decoder, batch, context);
+  }
+
+  /** The records that start in a range. They take over the head, as for {@link #open}. */
+  public static Records seek(
+      FileRange range, TextFile file, Records head, Syntax syntax, long maxValueSize)
+      throws IOException {
+    Records records = head;
+    if (range.start() > 0) {
+      head.close();
+      long start = Boundary.find(file, syntax, head.nextOffset(), range, maxValueSize);
+      records = new Records(file, start, syntax, maxValueSize);
     }
-    head.close();
-    long start = Boundary.find(file, syntax, head.nextOffset(), range, batch.maxValueSize());
-    Records records = new Records(file, start, syntax, batch.maxValueSize());
-    return new TextReader(records, end, decoder, batch, context);
+    records.stopAt(file.isSeekable() ? range.end() : Long.MAX_VALUE);
+    return records;
   }
 
   @Override
   public @Nullable Batch next() throws IOException {
     batch.clear();
     while (!ended && !batch.isFull()) {
-      ended = records.nextOffset() >= end || !records.next() || records.offset() >= end;
+      ended = !records.nextInRange();
       if (!ended) {
         readRow();
       }
