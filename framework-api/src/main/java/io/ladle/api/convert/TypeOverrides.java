@@ -24,7 +24,8 @@ public final class TypeOverrides {
       if (key.choices().contains(column.getValue())) {
         continue;
       }
-      try { DataType type = DataType.parse(column.getValue());
+      try {
+        DataType type = DataType.parse(column.getValue());
         if (type.isNested()) {
           throw type.unsupported();
         }

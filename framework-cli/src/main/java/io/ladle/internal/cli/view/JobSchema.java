@@ -134,9 +134,14 @@ public final class JobSchema {
       case CHOICE -> anyOf(Map.of("enum", option.choices()), VARIABLE);
       case TEXT_LIST -> ImmutableMap.of("type", List.of("array", "string"), "items", TEXT);
       case TEXT_MAP -> {
-Map<String, Object> map = ImmutableMap.of( "type", "object", "additionalProperties", Map.of("type", List.of("string", "number", "boolean")));
-yield option.choices().isEmpty() ? map : anyOf(map, Map.of("enum", option.choices()));
-}
+        Map<String, Object> map =
+            ImmutableMap.of(
+                "type",
+                "object",
+                "additionalProperties",
+                Map.of("type", List.of("string", "number", "boolean")));
+        yield option.choices().isEmpty() ? map : anyOf(map, Map.of("enum", option.choices()));
+      }
       case GROUP -> {
         Map<String, Object> whole = object(properties(option.members()), option.members());
         Option<?> first = option.members().get(0);

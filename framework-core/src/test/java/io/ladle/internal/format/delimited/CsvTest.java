@@ -64,7 +64,7 @@ class CsvTest {
       delimiter = '@',
       textBlock =
           """
-          id;unit_price;day~1;12,5;2024-02-01     @ line 2, column "unit_price": "12,5" @ decimalSeparator
+          id;unit_price;day~1;1.250;2024-02-01    @ line 2, column "unit_price": "1.250" @ decimalSeparator
           id,unit_price,day~1,12.5,01/02/2024     @ line 2, column "day": "01/02/2024"  @ dateFormat
           id,unit_price,day~1,NULL,2024-02-01     @ line 2, column "unit_price"         @ set "null"
           id,unit_price,day~1,1.005,2024-02-01    @ line 2, column "unit_price"         @ "1.005"

@@ -37,7 +37,8 @@ class InferenceTest {
       for (int i = 0; i < cases.size(); i++) {
         cells.add((json ? "`c" + i + "`: " : "") + cases.get(i)[row]);
       }
-      text.append(json ? "{" + String.join(",", cells) + "}" : String.join("|", cells)).append('\n');
+      text.append(json ? "{" + String.join(",", cells) + "}" : String.join("|", cells))
+          .append('\n');
     }
     jobs.save(name, text.toString().replace('`', '"'));
 
@@ -48,8 +49,14 @@ class InferenceTest {
     for (int i = 0; i < cases.size(); i++) {
       String[] one = cases.get(i);
       int values = one.length > 3 ? 3 : 0;
-      wanted.add(("c" + i + " " + one[2] + " " + one[values] + " " + one[values + 1]).replace('`', '"'));
-      found.add(types.get(i) + " " + rows.get(0).split("\\|", -1)[i] + " " + rows.get(1).split("\\|", -1)[i]);
+      wanted.add(
+          ("c" + i + " " + one[2] + " " + one[values] + " " + one[values + 1]).replace('`', '"'));
+      found.add(
+          types.get(i)
+              + " "
+              + rows.get(0).split("\\|", -1)[i]
+              + " "
+              + rows.get(1).split("\\|", -1)[i]);
     }
     assertThat(found).containsExactlyElementsOf(wanted);
     assertThat(jobs.columns(name + pasted(name + INFER))).isEqualTo(types);
@@ -168,8 +175,10 @@ class InferenceTest {
 
     assertThat(jobs.columns("f.csv, `types`: {`*`: `infer`, `A`: `float32`}"))
         .containsExactly("a float32", "b int64");
-    assertThat(jobs.columns("f.csv, `types`: {`b`: `infer`}")).containsExactly("a string", "b int64");
-    assertThatThrownBy(() -> jobs.columns("f.csv, `types`: `guess`")).hasMessageContaining("\"infer\"");
+    assertThat(jobs.columns("f.csv, `types`: {`b`: `infer`}"))
+        .containsExactly("a string", "b int64");
+    assertThatThrownBy(() -> jobs.columns("f.csv, `types`: `guess`"))
+        .hasMessageContaining("\"infer\"");
     jobs.run("f.csv", "out");
     jobs.run("f.csv" + INFER, "out, `mode`: `append`");
     assertThat(jobs.rows("out" + INFER)).containsExactly("1.5|2", "1.5|2");
@@ -184,7 +193,9 @@ class InferenceTest {
         .hasMessageContainingAll("f.csv, column \"day\"", "\"dateFormat\"", "\"day\": \"string\"");
     assertThatThrownBy(() -> jobs.columns(dated + INFER))
         .hasMessageContainingAll("f.csv, column \"n\"", "\"decimalSeparator\"");
-    assertThat(jobs.rows(dated + ", `decimalSeparator`: `.`" + INFER)).containsExactly("2024-01-02|1234");
-    assertThat(jobs.rows(dated + ", `decimalSeparator`: `,`" + INFER)).containsExactly("2024-01-02|1.234");
+    assertThat(jobs.rows(dated + ", `decimalSeparator`: `.`" + INFER))
+        .containsExactly("2024-01-02|1234");
+    assertThat(jobs.rows(dated + ", `decimalSeparator`: `,`" + INFER))
+        .containsExactly("2024-01-02|1.234");
   }
 }

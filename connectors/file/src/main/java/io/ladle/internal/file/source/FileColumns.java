@@ -1,8 +1,8 @@
 package io.ladle.internal.file.source;
 
-import io.ladle.api.convert.TypeOverrides;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.convert.BatchConverter;
+import io.ladle.api.convert.TypeOverrides;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnNames;
 import io.ladle.api.data.DataType;
@@ -19,9 +19,9 @@ import java.util.Optional;
 final class FileColumns {
 
   /** In {@code types}, the columns that it does not name. */
-static final String REST = "*";
+  static final String REST = "*";
 
-private final Options options;
+  private final Options options;
   private final PlanContext context;
 
   FileColumns(Options options, PlanContext context) {
@@ -50,10 +50,11 @@ private final Options options;
             (name, type) -> {
               String key = FileSourceKeys.TYPES.name() + "." + name;
               if (!type.equals(TypeOverrides.INFER)) {
-int index = find(found, name, key); typed.set(index, retyped(found.column(index), DataType.parse(type), key));
-} else if (!name.equals(REST)) {
-find(found, name, key);
-}
+                int index = find(found, name, key);
+                typed.set(index, retyped(found.column(index), DataType.parse(type), key));
+              } else if (!name.equals(REST)) {
+                find(found, name, key);
+              }
             });
     List<Column> chosen = new ArrayList<>();
     for (String name : options.find(ReadKeys.COLUMNS).orElse(found.names())) {

@@ -213,7 +213,8 @@ final class FileReadPlanner {
       }
     }
     Schema own = without(found, first);
-    Options keys = new FileReadPlan.Origin(ofForeignFiles(), false, List.of(), own).options(options);
+    Options keys =
+        new FileReadPlan.Origin(ofForeignFiles(), false, List.of(), own).options(options);
     return InferredColumns.infer(format, files, found, own, keys, context, inferred);
   }
 

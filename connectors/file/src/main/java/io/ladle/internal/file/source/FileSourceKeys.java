@@ -21,7 +21,11 @@ final class FileSourceKeys {
       Locations.option("The file, folder or glob to read, on any Hadoop file system.");
   static final Option<String> FORMAT =
       Option.text("format", "The files' format; by default the one that their names show.");
-  static final Option<Map<String, String>> TYPES = Option.textMap(TypeOverrides.KEY.name(), "Other types for some columns, by name; or infer, to find those of text from all its values.", TypeOverrides.INFER);
+  static final Option<Map<String, String>> TYPES =
+      Option.textMap(
+          TypeOverrides.KEY.name(),
+          "Other types for some columns, by name; or infer, to find those of text from all its values.",
+          TypeOverrides.INFER);
   static final Option<Long> MAX_VALUE_SIZE =
       Option.size("maxValueSize", "The largest single value, and the longest record of text.")
           .where(size -> size <= 1L << 30, "at most 1GB")

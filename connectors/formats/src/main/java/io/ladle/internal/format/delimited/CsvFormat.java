@@ -1,7 +1,5 @@
 package io.ladle.internal.format.delimited;
 
-import io.ladle.internal.format.text.TypeInference;
-import io.ladle.api.format.Untyped;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
@@ -13,6 +11,7 @@ import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.format.ReadKeys;
+import io.ladle.api.format.Untyped;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
@@ -21,6 +20,7 @@ import io.ladle.internal.format.text.Syntax;
 import io.ladle.internal.format.text.TextFile;
 import io.ladle.internal.format.text.TextKeys;
 import io.ladle.internal.format.text.TextOutput;
+import io.ladle.internal.format.text.TypeInference;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -176,7 +176,12 @@ public final class CsvFormat implements Format {
 
   @Override
   public Schema infer(Untyped input) throws IOException {
-    return TypeInference.run(this, input, (range, visitor) -> open(range.file(), input.options(), input.schema().names()).scan(range, input.schema(), input.maxValueSize(), visitor));
+    return TypeInference.run(
+        this,
+        input,
+        (range, visitor) ->
+            open(range.file(), input.options(), input.schema().names())
+                .scan(range, input.schema(), input.maxValueSize(), visitor));
   }
 
   @Override

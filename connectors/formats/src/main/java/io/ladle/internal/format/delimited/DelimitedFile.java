@@ -1,7 +1,5 @@
 package io.ladle.internal.format.delimited;
 
-import io.ladle.internal.format.text.FileSpellings;
-import io.ladle.internal.format.text.ValueVisitor;
 import com.google.common.primitives.Booleans;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchReader;
@@ -19,9 +17,11 @@ import io.ladle.api.format.ReadKeys;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Suggestions;
 import io.ladle.internal.format.text.Fields;
+import io.ladle.internal.format.text.FileSpellings;
 import io.ladle.internal.format.text.Records;
 import io.ladle.internal.format.text.TextFile;
 import io.ladle.internal.format.text.TextReader;
+import io.ladle.internal.format.text.ValueVisitor;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -141,8 +141,16 @@ final class DelimitedFile {
       throws IOException {
     Head head = Head.read(file, layout, schema.size(), maxValueSize);
     try {
-      FileSpellings spellings = new FileSpellings(range.file(), schema, options, (whole, visitor) -> scan(whole, schema, maxValueSize, visitor), hasSemicolons(head), context.allowsRejects());
-RowDecoder rows = new RowDecoder(schema, targets(head, schema), layout, options, spellings, context);
+      FileSpellings spellings =
+          new FileSpellings(
+              range.file(),
+              schema,
+              options,
+              (whole, visitor) -> scan(whole, schema, maxValueSize, visitor),
+              hasSemicolons(head),
+              context.allowsRejects());
+      RowDecoder rows =
+          new RowDecoder(schema, targets(head, schema), layout, options, spellings, context);
       DumpCheck check = dumpCheck(head, schema.size(), maxValueSize).orElse(null);
       TextReader.Decoder decoder =
           check == null

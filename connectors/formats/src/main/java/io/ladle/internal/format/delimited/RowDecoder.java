@@ -1,7 +1,5 @@
 package io.ladle.internal.format.delimited;
 
-import java.io.IOException;
-import io.ladle.internal.format.text.FileSpellings;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.BytesVector;
@@ -18,8 +16,10 @@ import io.ladle.api.option.Options;
 import io.ladle.internal.format.text.BadRecord;
 import io.ladle.internal.format.text.FieldParser;
 import io.ladle.internal.format.text.Fields;
+import io.ladle.internal.format.text.FileSpellings;
 import io.ladle.internal.format.text.Records;
 import io.ladle.internal.format.text.TextReader;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.regex.Pattern;
@@ -56,7 +56,12 @@ final class RowDecoder implements TextReader.Decoder {
   private boolean firstIsWider;
 
   RowDecoder(
-      Schema schema, int[] targets, DelimitedLayout layout, Options options, FileSpellings spellings, TaskContext context) {
+      Schema schema,
+      int[] targets,
+      DelimitedLayout layout,
+      Options options,
+      FileSpellings spellings,
+      TaskContext context) {
     this.schema = schema;
     this.targets = targets;
     this.layout = layout;
@@ -84,14 +89,17 @@ final class RowDecoder implements TextReader.Decoder {
           type.kind() == Kind.STRING || type.kind() == Kind.BITS || spacedBytes[i] || rawBytes[i];
     }
     named = named(targets);
-allNullable = schema.columns().stream().allMatch(Column::nullable);
-}
+    allNullable = schema.columns().stream().allMatch(Column::nullable);
+  }
 
-/** The number of fields that a record must have. */
-static int named(int[] targets) {
-int count = targets.length; while (targets[count - 1] == UNNAMED) { count--; }
-return count;
-}
+  /** The number of fields that a record must have. */
+  static int named(int[] targets) {
+    int count = targets.length;
+    while (targets[count - 1] == UNNAMED) {
+      count--;
+    }
+    return count;
+  }
 
   @Override
   public boolean decode(Records records, Batch batch) throws IOException {
@@ -140,7 +148,8 @@ return count;
     return true;
   }
 
-  private void decodeField(Records records, int field, int column, ColumnVector vector, int row) throws IOException {
+  private void decodeField(Records records, int field, int column, ColumnVector vector, int row)
+      throws IOException {
     Fields fields = records.fields();
     byte[] text = records.buffer();
     int from = fields.start(field);
@@ -176,7 +185,8 @@ return count;
   }
 
   /** A dump's NULL is known before its escapes are undone, so the same text escaped is a string. */
-  private void decodeDumped(Records records, int field, int column, ColumnVector vector, int row) throws IOException {
+  private void decodeDumped(Records records, int field, int column, ColumnVector vector, int row)
+      throws IOException {
     Fields fields = records.fields();
     int from = fields.start(field);
     int to = fields.end(field);

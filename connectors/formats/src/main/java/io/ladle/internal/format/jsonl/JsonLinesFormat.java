@@ -1,9 +1,5 @@
 package io.ladle.internal.format.jsonl;
 
-import io.ladle.internal.format.text.TypeInference;
-import io.ladle.api.format.Untyped;
-import io.ladle.internal.format.text.FileSpellings;
-import io.ladle.internal.format.text.ValueVisitor;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -28,11 +24,13 @@ import io.ladle.api.format.FormatWriter;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.format.LineException;
 import io.ladle.api.format.ReadKeys;
+import io.ladle.api.format.Untyped;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.api.option.Suggestions;
 import io.ladle.internal.format.text.BadRecord;
+import io.ladle.internal.format.text.FileSpellings;
 import io.ladle.internal.format.text.Lines;
 import io.ladle.internal.format.text.Records;
 import io.ladle.internal.format.text.Syntax;
@@ -40,6 +38,8 @@ import io.ladle.internal.format.text.TextFile;
 import io.ladle.internal.format.text.TextKeys;
 import io.ladle.internal.format.text.TextOutput;
 import io.ladle.internal.format.text.TextReader;
+import io.ladle.internal.format.text.TypeInference;
+import io.ladle.internal.format.text.ValueVisitor;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.ArrayList;
@@ -247,7 +247,8 @@ public final class JsonLinesFormat implements Format {
 
   @Override
   public Schema infer(Untyped input) throws IOException {
-    return TypeInference.run(this, input, scan(input.schema(), input.options(), input.maxValueSize()));
+    return TypeInference.run(
+        this, input, scan(input.schema(), input.options(), input.maxValueSize()));
   }
 
   private static ValueVisitor.Scan scan(Schema schema, Options options, long maxValueSize) {
@@ -277,7 +278,13 @@ public final class JsonLinesFormat implements Format {
             options,
             options.find(JSON_READ),
             factory(true, Math.max(batch.maxValueSize(), SHORT_STRING)),
-new FileSpellings(range.file(), schema, options, scan(schema, options, maxValueSize), false, context.allowsRejects()));
+            new FileSpellings(
+                range.file(),
+                schema,
+                options,
+                scan(schema, options, maxValueSize),
+                false,
+                context.allowsRejects()));
     Records head = new Records(file, 0, Syntax.LINES, maxValueSize);
     return TextReader.open(range, file, head, Syntax.LINES, decoder, batch, context);
   }

@@ -37,7 +37,7 @@ final class MemberScan implements ObjectDecoder.Members {
           ObjectDecoder.walk(factory, records, this);
         }
       } catch (BadRecord leftToTheTask) {
-        continue;
+        // Whoever reads the rows reports it.
       }
     }
   }
@@ -53,7 +53,8 @@ final class MemberScan implements ObjectDecoder.Members {
       visitor.visit(column, Token.NESTED, text, 0, 0);
       return;
     }
-    Token kind = token.isNumeric() ? Token.NUMBER : token.isBoolean() ? Token.BOOLEAN : Token.STRING;
+    Token kind =
+        token.isNumeric() ? Token.NUMBER : token.isBoolean() ? Token.BOOLEAN : Token.STRING;
     char[] characters = parser.getTextCharacters();
     int from = parser.getTextOffset();
     int count = parser.getTextLength();

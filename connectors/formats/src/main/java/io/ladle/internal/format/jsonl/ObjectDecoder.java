@@ -1,7 +1,5 @@
 package io.ladle.internal.format.jsonl;
 
-import io.ladle.internal.format.text.FileSpellings;
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -26,6 +24,7 @@ import io.ladle.api.option.Options;
 import io.ladle.internal.format.text.BadRecord;
 import io.ladle.internal.format.text.FieldParser;
 import io.ladle.internal.format.text.Fields;
+import io.ladle.internal.format.text.FileSpellings;
 import io.ladle.internal.format.text.Records;
 import io.ladle.internal.format.text.TextReader;
 import java.io.IOException;
@@ -37,6 +36,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * Turns lines of one JSON object into rows. An absent key is NULL, but to a stored row it may mean
@@ -69,7 +69,13 @@ final class ObjectDecoder implements TextReader.Decoder {
   private final CharsetEncoder encoder = UTF_8.newEncoder();
   private byte[] text = new byte[0];
 
-  ObjectDecoder(Schema schema, Options options, Optional<JsonValues> json, JsonFactory factory, FileSpellings spellings) { this.schema = schema;
+  ObjectDecoder(
+      Schema schema,
+      Options options,
+      Optional<JsonValues> json,
+      JsonFactory factory,
+      FileSpellings spellings) {
+    this.schema = schema;
     this.factory = factory;
     names = new ColumnNames(AbsentValues.removeFrom(schema).names());
     needsAllKeys = needsAllKeys(options);
@@ -79,7 +85,8 @@ final class ObjectDecoder implements TextReader.Decoder {
     nullIsJson = json.equals(Optional.of(JsonValues.NESTED));
     jsonIsText = json.equals(Optional.of(JsonValues.TEXT));
     parsers =
-        IntStream.range(0, schema.size()).mapToObj(column -> spellings.parser(column, false))
+        IntStream.range(0, schema.size())
+            .mapToObj(column -> spellings.parser(column, false))
             .toArray(FieldParser[]::new);
     seen = new boolean[absentColumn < 0 ? schema.size() : absentColumn];
   }

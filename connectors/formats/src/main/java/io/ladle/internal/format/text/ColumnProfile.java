@@ -158,7 +158,8 @@ final class ColumnProfile {
       return true;
     }
     for (int reading = Readings.DECIMAL_POINT; reading < Readings.BOTH; reading++) {
-      if ((marks & own & reading) != 0 && number.scan(text, from, to, Readings.decimalMark(reading))) {
+      if ((marks & own & reading) != 0
+          && number.scan(text, from, to, Readings.decimalMark(reading))) {
         if ((number.traits & NumberScanner.CODE) != 0) {
           return false;
         }
@@ -176,14 +177,20 @@ final class ColumnProfile {
   private boolean addTime(byte[] text, int from, int to, ValueScanners scanners) {
     TimeScanner time = scanners.time;
     byte[] respelt = scanners.dates == null ? null : scanners.dates.respell(text, from, to);
-    boolean found = respelt == null ? time.scan(text, from, to) : time.scan(respelt, 0, respelt.length);
+    boolean found =
+        respelt == null ? time.scan(text, from, to) : time.scan(respelt, 0, respelt.length);
     int traits = time.traits;
     boolean hasDate = (traits & TimeScanner.DATE) != 0;
-    if (!found || (traits & TimeScanner.CODE) != 0 || (hasDate && respelt == null && scanners.dates != null)) {
+    if (!found
+        || (traits & TimeScanner.CODE) != 0
+        || (hasDate && respelt == null && scanners.dates != null)) {
       return false;
     }
     if (hasDate) {
-      seen |= (traits & TimeScanner.ZONE) != 0 ? ZONED : (traits & TimeScanner.CLOCK) != 0 ? LOCAL : DAY;
+      seen |=
+          (traits & TimeScanner.ZONE) != 0
+              ? ZONED
+              : (traits & TimeScanner.CLOCK) != 0 ? LOCAL : DAY;
       seen |= time.year < FIRST_NANO_YEAR || time.year > LAST_NANO_YEAR ? FAR : 0;
     } else {
       seen |= CLOCK;
@@ -194,7 +201,9 @@ final class ColumnProfile {
     return orders != Readings.NONE;
   }
 
-  /** Adds a later part of the same file, or a later file once both are {@linkplain #settle settled}. */
+  /**
+   * Adds a later part of the same file, or a later file once both are {@linkplain #settle settled}.
+   */
   void add(ColumnProfile later) {
     orders &= later.orders;
     marks &= later.marks;
@@ -245,7 +254,9 @@ final class ColumnProfile {
 
   /** Why its {@link #type} has two readings of a value, if it has. */
   @Nullable String doubt() {
-    return type().equals(DataType.STRING) ? null : (candidates & TIME) != 0 ? dateDoubt : (candidates & NUMBER) != 0 ? numberDoubt : null;
+    return type().equals(DataType.STRING)
+        ? null
+        : (candidates & TIME) != 0 ? dateDoubt : (candidates & NUMBER) != 0 ? numberDoubt : null;
   }
 
   DataType type() {

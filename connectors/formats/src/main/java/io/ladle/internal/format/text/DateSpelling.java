@@ -1,9 +1,8 @@
 package io.ladle.internal.format.text;
 
-import java.nio.charset.StandardCharsets;
-import org.jspecify.annotations.Nullable;
 import io.ladle.api.data.Excerpts;
 import io.ladle.api.data.ValueException;
+import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -18,6 +17,7 @@ import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
 import java.util.Locale;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns dates that are spelt by a job's pattern into the spelling that {@link TextForm} reads. */
 final class DateSpelling {
@@ -60,7 +60,9 @@ final class DateSpelling {
   /** The standard spelling of a text, if it is a date. */
   byte @Nullable [] respell(byte[] text, int from, int to) {
     // A time of day alone is no date, and a refusal of each would be slow.
-    if (to - from > 2 && (text[from + 1] == ':' || text[from + 2] == ':') && !pattern.matches("[Hh].*")) {
+    if (to - from > 2
+        && (text[from + 1] == ':' || text[from + 2] == ':')
+        && !pattern.matches("[Hh].*")) {
       return null;
     }
     try {

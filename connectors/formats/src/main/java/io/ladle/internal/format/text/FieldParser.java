@@ -1,19 +1,15 @@
 package io.ladle.internal.format.text;
 
-import java.io.IOException;
 import com.google.common.base.Utf8;
 import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.DataType.Kind;
-import io.ladle.api.data.Excerpts;
 import io.ladle.api.data.TextForm;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.option.Options;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +48,9 @@ public final class FieldParser {
     this.column = column;
     form = TextForm.of(type);
     plainLength =
-        type.kind() != Kind.STRING ? -1 : type.precision() == 0 ? Integer.MAX_VALUE : type.precision();
+        type.kind() != Kind.STRING
+            ? -1
+            : type.precision() == 0 ? Integer.MAX_VALUE : type.precision();
     epoch = isDate(type) ? options.find(TextKeys.EPOCH).orElse(null) : null;
     int marks = isNumber(type) ? TextKeys.marks(options) : Readings.DECIMAL_POINT;
     doubtsPoint = marks == Readings.BOTH && file.hasSemicolons();
@@ -89,7 +87,7 @@ public final class FieldParser {
         form.parse(text, from, to - from, vector, row);
       } catch (ValueException e) {
         boolean hasOthers = isNumber(type) || isDate(type) || type.kind() == Kind.TIME;
-        if (!hasOthers || !respell(text, from, to, vector, row)) {
+        if (!hasOthers || !e.isMalformed() || !respell(text, from, to, vector, row)) {
           throw advised(text, from, to, e);
         }
       }
@@ -134,8 +132,8 @@ public final class FieldParser {
     }
     String text = decode(bytes, from, to);
     boolean malformed = fault.isMalformed();
-boolean isNumber = isNumber(type);
-boolean isDate = isDate(type);
+    boolean isNumber = isNumber(type);
+    boolean isDate = isDate(type);
     if (hasNullKey && NULL_WORD.matcher(text).matches()) {
       return "; if it stands for no value, set \"null\" to it";
     }
@@ -150,9 +148,9 @@ boolean isDate = isDate(type);
       return "; if it is a spreadsheet's serial number, format the cells as dates and save again";
     }
     if (isDate && text.matches("-?[0-9]{9,19}(\\.[0-9]+)?")) {
-return "; if it is a time since 1970, set \"epoch\" to its unit: seconds, milliseconds, microseconds or nanoseconds";
-}
-return isDate && malformed && OTHER_DATE.matcher(text).matches()
+      return "; if it is a time since 1970, set \"epoch\" to its unit: seconds, milliseconds, microseconds or nanoseconds";
+    }
+    return isDate && malformed && OTHER_DATE.matcher(text).matches()
         ? "; set \"dateFormat\" to its spelling, such as \"d/M/yyyy\", \"M/d/yyyy\" or"
             + " \"d MMM yyyy\""
         : "";

@@ -119,7 +119,10 @@ public final class FileSpellings {
         own = scanners.readings(text, from, to);
         // With a decimal comma, 1,234 would not be the whole number that its column holds.
         boolean whole = type.kind().compareTo(DataType.Kind.INT64) <= 0;
-        if (own == Readings.BOTH && whole && !semicolons && scanners.number.digits > scanners.number.whole) {
+        if (own == Readings.BOTH
+            && whole
+            && !semicolons
+            && scanners.number.digits > scanners.number.whole) {
           own = Readings.DECIMAL_POINT;
         }
       }

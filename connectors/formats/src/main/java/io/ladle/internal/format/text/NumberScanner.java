@@ -64,7 +64,8 @@ final class NumberScanner {
     boolean zeroFirst = current == '0';
     int count = copyDigits();
     traits |= zeroFirst && count > 1 ? CODE : 0;
-    if (isGroupMark(decimal) && (zeroFirst || count == 0 || count > 3 || !copyGroups())) {
+    boolean grouped = isGroupMark(decimal);
+    if (grouped && (zeroFirst || count == 0 || count > 3 || !copyGroups())) {
       return false;
     }
     whole = digits == 0 ? 0 : digits + zeros;
@@ -74,7 +75,7 @@ final class NumberScanner {
       scale = copyDigits();
       traits |= (decimal == '.' ? POINT : COMMA) | (scale == 0 ? CODE : FRACTION);
     }
-    if (count + scale == 0 || ((current | 0x20) == 'e' && !copyExponent())) {
+    if (count + scale == 0 || ((current | 0x20) == 'e' && (grouped || !copyExponent()))) {
       return false;
     }
     boolean closed = sign == '(' ? current == ')' : current == '-' && sign != '-' && sign != '+';
@@ -152,7 +153,8 @@ final class NumberScanner {
   /** Groups of three, or as in India of two before the last. */
   private boolean copyGroups() {
     int mark = current;
-    traits |= mark == '.' ? POINT : mark == ',' ? COMMA : mark == ' ' && groupMark == 0 ? LEDGER : 0;
+    traits |=
+        mark == '.' ? POINT : mark == ',' ? COMMA : mark == ' ' && groupMark == 0 ? LEDGER : 0;
     int size = 0;
     while (current == mark) {
       boolean afterThree = size == 3;

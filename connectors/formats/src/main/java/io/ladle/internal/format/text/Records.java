@@ -38,7 +38,7 @@ public final class Records implements Closeable {
   private int next;
   private long line;
   private long nextLine = 1;
-private long rangeEnd = Long.MAX_VALUE;
+  private long rangeEnd = Long.MAX_VALUE;
 
   /** Starts at an offset at which a record starts. At 0, it passes over a byte-order mark. */
   public Records(TextFile file, long offset, Syntax syntax, long maxValueSize) throws IOException {

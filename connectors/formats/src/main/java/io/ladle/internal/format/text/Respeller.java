@@ -73,12 +73,15 @@ final class Respeller {
     NumberScanner number = scanners.number;
     int own = scanners.readings(text, from, to);
     boolean keyed = scanners.marks != Readings.BOTH;
-    if (own == Readings.NONE && keyed && FieldParser.decode(text, from, to).matches("(?s).*[0-9].*")) {
+    if (own == Readings.NONE
+        && keyed
+        && FieldParser.decode(text, from, to).matches("(?s).*[0-9].*")) {
       throw refusal(
           text,
           from,
           to,
-          "is not a number with the decimal separator \"%c\";".formatted(Readings.decimalMark(scanners.marks)),
+          "is not a number with the decimal separator \"%c\";"
+              .formatted(Readings.decimalMark(scanners.marks)),
           "see to \"decimalSeparator\" and \"thousandsSeparator\"");
     }
     if (own == Readings.NONE || (own == Readings.DECIMAL_COMMA && !scanners.takesComma())) {
@@ -125,7 +128,8 @@ final class Respeller {
     return shown == Readings.BOTH ? "the file has both;" : "no " + witness + " settles it;";
   }
 
-  private static ValueException refusal(byte[] text, int from, int to, String fault, String remedy) {
+  private static ValueException refusal(
+      byte[] text, int from, int to, String fault, String remedy) {
     return new ValueException(
         Excerpts.quote(FieldParser.decode(text, from, to)) + " " + fault + " " + remedy);
   }
@@ -133,7 +137,9 @@ final class Respeller {
   /** Sets a row to a time since 1970, if the job names their unit and the text is a number. */
   boolean parseEpoch(byte[] text, int from, int to, ColumnVector vector, int row) {
     NumberScanner number = scanners.number;
-    if (epoch == null || !number.scan(text, from, to, '.') || (number.traits & NumberScanner.COMMA) != 0) {
+    if (epoch == null
+        || !number.scan(text, from, to, '.')
+        || (number.traits & NumberScanner.COMMA) != 0) {
       return false;
     }
     String digits = new String(number.standard, 0, number.length, StandardCharsets.US_ASCII);

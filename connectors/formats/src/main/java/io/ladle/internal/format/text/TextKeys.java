@@ -13,18 +13,28 @@ public final class TextKeys {
       Option.text("dateFormat", "How dates are spelt, such as d/M/yyyy. A time may follow them.")
           .where(DateSpelling::isPattern, "a pattern with day, month and year, such as d/M/yyyy");
   static final Option<String> DECIMAL_SEPARATOR =
-      Option.text("decimalSeparator", "What stands before a number's fraction, where the file does not show it.")
+      Option.text(
+              "decimalSeparator",
+              "What stands before a number's fraction, where the file does not show it.")
           .where(text -> text.equals(".") || text.equals(","), "\".\" or \",\"");
   static final Option<String> THOUSANDS_SEPARATOR =
-      Option.text("thousandsSeparator", "What stands between groups of digits; by default any usual mark.")
+      Option.text(
+              "thousandsSeparator",
+              "What stands between groups of digits; by default any usual mark.")
           .where(text -> text.matches("[.,' _]"), "one of . , ' _ or a space");
 
   static final Option<Epoch> EPOCH =
-      Option.choice("epoch", "The unit of dates and times that are numbers, counted from 1970 in UTC.", Epoch.class);
+      Option.choice(
+          "epoch",
+          "The unit of dates and times that are numbers, counted from 1970 in UTC.",
+          Epoch.class);
 
   /** The unit of times since 1970. */
   enum Epoch {
-    SECONDS(0), MILLISECONDS(3), MICROSECONDS(6), NANOSECONDS(9);
+    SECONDS(0),
+    MILLISECONDS(3),
+    MICROSECONDS(6),
+    NANOSECONDS(9);
 
     private final int digits;
 
@@ -43,7 +53,9 @@ public final class TextKeys {
   /** The {@link Readings} of a number that a job allows. */
   static int marks(Options options) {
     if (options.has(DECIMAL_SEPARATOR) || options.has(THOUSANDS_SEPARATOR)) {
-      return options.find(DECIMAL_SEPARATOR).orElse(".").equals(",") ? Readings.DECIMAL_COMMA : Readings.DECIMAL_POINT;
+      return options.find(DECIMAL_SEPARATOR).orElse(".").equals(",")
+          ? Readings.DECIMAL_COMMA
+          : Readings.DECIMAL_POINT;
     }
     return Readings.BOTH;
   }
@@ -51,12 +63,16 @@ public final class TextKeys {
   /** A format's own keys, and then these. */
   public static List<Option<?>> after(Option<?>... own) {
     List<Option<?>> all = new ArrayList<>(List.of(own));
-    all.addAll(List.of(ReadKeys.ENCODING, DATE_FORMAT, EPOCH, DECIMAL_SEPARATOR, THOUSANDS_SEPARATOR));
+    all.addAll(
+        List.of(ReadKeys.ENCODING, DATE_FORMAT, EPOCH, DECIMAL_SEPARATOR, THOUSANDS_SEPARATOR));
     return List.copyOf(all);
   }
 
   public static void check(Options options, Problems problems) {
-    if (options.find(THOUSANDS_SEPARATOR).orElse("").equals(options.find(DECIMAL_SEPARATOR).orElse("."))) {
+    if (options
+        .find(THOUSANDS_SEPARATOR)
+        .orElse("")
+        .equals(options.find(DECIMAL_SEPARATOR).orElse("."))) {
       problems.add(THOUSANDS_SEPARATOR.name(), "is the same as \"decimalSeparator\"; set that too");
     }
   }

@@ -23,7 +23,7 @@ public final class TextReader implements BatchReader {
   }
 
   private final Records records;
-  
+
   private final Decoder decoder;
   private final Batch batch;
   private final TaskContext context;
@@ -31,7 +31,7 @@ public final class TextReader implements BatchReader {
 
   private TextReader(Records records, Decoder decoder, Batch batch, TaskContext context) {
     this.records = records;
-    
+
     this.decoder = decoder;
     this.batch = batch;
     this.context = context;

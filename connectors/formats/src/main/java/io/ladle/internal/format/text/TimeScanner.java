@@ -22,8 +22,18 @@ final class TimeScanner {
 
   private static final List<String> MONTHS =
       List.of(
-          "january", "february", "march", "april", "may", "june", "july", "august", "september",
-          "october", "november", "december");
+          "january",
+          "february",
+          "march",
+          "april",
+          "may",
+          "june",
+          "july",
+          "august",
+          "september",
+          "october",
+          "november",
+          "december");
   private static final List<String> DAYS =
       List.of("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday");
   private static final List<String> ORDINALS = List.of("st", "nd", "rd", "th");
@@ -110,7 +120,8 @@ final class TimeScanner {
       return false;
     }
     orders =
-        (isDay(month, day) ? Readings.DAY_FIRST : 0) | (isDay(day, month) ? Readings.MONTH_FIRST : 0);
+        (isDay(month, day) ? Readings.DAY_FIRST : 0)
+            | (isDay(day, month) ? Readings.MONTH_FIRST : 0);
     traits |= day == month ? 0 : ORDERED;
     return orders != Readings.NONE;
   }
@@ -280,7 +291,12 @@ final class TimeScanner {
     int length = 0;
     if ((traits & DATE) != 0) {
       boolean swapped = (traits & ORDERED) != 0 && order == Readings.MONTH_FIRST;
-      length = put(put(put(0, ' ', year, 4), '-', swapped ? day : month, 2), '-', swapped ? month : day, 2);
+      length =
+          put(
+              put(put(0, ' ', year, 4), '-', swapped ? day : month, 2),
+              '-',
+              swapped ? month : day,
+              2);
     }
     if ((traits & CLOCK) != 0) {
       length = put(length, ' ', seconds / 3600, 2);

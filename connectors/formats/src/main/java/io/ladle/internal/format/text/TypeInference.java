@@ -1,11 +1,8 @@
 package io.ladle.internal.format.text;
 
-import java.util.Arrays;
 import com.google.common.base.Throwables;
 import io.ladle.api.LadleException;
 import io.ladle.api.data.Column;
-
-
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.ColumnLimit;
 import io.ladle.api.format.FileRange;
@@ -13,12 +10,12 @@ import io.ladle.api.format.Format;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.format.LineException;
 import io.ladle.api.format.Untyped;
-
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +45,8 @@ public final class TypeInference {
   }
 
   /** Does the work of {@link Format#infer} for a format that can scan its values. */
-  public static Schema run(Format format, Untyped input, ValueVisitor.Scan scan) throws IOException {
+  public static Schema run(Format format, Untyped input, ValueVisitor.Scan scan)
+      throws IOException {
     TypeInference inference = new TypeInference(input, scan);
     int threads = Runtime.getRuntime().availableProcessors();
     ExecutorService pool = Executors.newFixedThreadPool(threads);
@@ -67,10 +65,15 @@ public final class TypeInference {
     long share = Math.max(LEAST_RANGE, bytes / threads + 1);
     Deque<Future<Part>> running = new ArrayDeque<>();
     for (Map.Entry<String, InputFile> named : input.files().entrySet()) {
-InputFile file = named.getValue();
-      long step = file.length() > share && format.isSplittable(file, input.options()) ? share : file.length();
+      InputFile file = named.getValue();
+      long step =
+          file.length() > share && format.isSplittable(file, input.options())
+              ? share
+              : file.length();
       for (long start = 0; start < file.length(); start += step) {
-        Part part = new Part(named.getKey(), new FileRange(file, start, Math.min(file.length(), start + step)));
+        Part part =
+            new Part(
+                named.getKey(), new FileRange(file, start, Math.min(file.length(), start + step)));
         running.add(pool.submit(part::scan));
         if (running.size() > 2 * threads) {
           add(await(running.remove()));
@@ -104,7 +107,8 @@ InputFile file = named.getValue();
       add(ofFile, part.names.get(i), part.profiles.get(i));
     }
     if (part.range.end() == part.range.file().length()) {
-      int marks = ofFile.values().stream().mapToInt(ColumnProfile::shownMark).reduce(0, (a, b) -> a | b);
+      int marks =
+          ofFile.values().stream().mapToInt(ColumnProfile::shownMark).reduce(0, (a, b) -> a | b);
       ofFile.forEach(
           (name, profile) -> {
             profile.settle(marks, part.shown + ", column \"" + name + "\"");
@@ -125,7 +129,10 @@ InputFile file = named.getValue();
     List<Column> columns = new ArrayList<>();
     for (Column column : input.schema().columns()) {
       ColumnProfile profile = ofAll.remove(column.name());
-      columns.add(profile != null && input.open().contains(column.name()) ? typed(column.name(), profile) : column);
+      columns.add(
+          profile != null && input.open().contains(column.name())
+              ? typed(column.name(), profile)
+              : column);
     }
     ofAll.forEach((name, profile) -> columns.add(typed(name, profile)));
     return new Schema(columns, input.schema().key());
@@ -135,7 +142,9 @@ InputFile file = named.getValue();
     String doubt = profile.doubt();
     if (doubt != null) {
       throw new LadleException(
-          doubt + ", or keep it as text with \"types\": {\"*\": \"infer\", \"%s\": \"string\"}".formatted(name));
+          doubt
+              + ", or keep it as text with \"types\": {\"*\": \"infer\", \"%s\": \"string\"}"
+                  .formatted(name));
     }
     return new Column(name, profile.type());
   }
@@ -143,14 +152,14 @@ InputFile file = named.getValue();
   /** What one range shows. */
   private final class Part implements ValueVisitor {
     private final String shown;
-private final FileRange range;
+    private final FileRange range;
     private final List<String> names = new ArrayList<>(input.schema().names());
     private final List<ColumnProfile> profiles = new ArrayList<>();
     private final ValueScanners scanners = new ValueScanners(input.options());
     private boolean[] wanted = new boolean[names.size()];
 
     Part(String shown, FileRange range) {
-this.shown = shown;
+      this.shown = shown;
       this.range = range;
     }
 
@@ -165,7 +174,8 @@ this.shown = shown;
         scan.run(range, this);
         return this;
       } catch (LadleException e) {
-        throw new LadleException(shown + (e instanceof LineException ? ", " : ": ") + e.getMessage(), e);
+        throw new LadleException(
+            shown + (e instanceof LineException ? ", " : ": ") + e.getMessage(), e);
       }
     }
 

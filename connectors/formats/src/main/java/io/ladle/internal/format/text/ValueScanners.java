@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ValueScanners {
   private static final int SAFE_DIGITS = 15;
   private static final int DOUBLE_DIGITS = 17;
-  private static final int DOUBLE_RANGE = 300;
+  private static final int DOUBLE_RANGE = 307;
   private static final byte[] MOST_LONG =
       String.valueOf(Long.MAX_VALUE).getBytes(StandardCharsets.US_ASCII);
 
@@ -87,7 +87,8 @@ final class ValueScanners {
       return true;
     }
     if (vector == null) {
-      vector = new Batch(new Schema(List.of(new Column("v", DataType.FLOAT64)), List.of())).vector(0);
+      vector =
+          new Batch(new Schema(List.of(new Column("v", DataType.FLOAT64)), List.of())).vector(0);
     }
     doubles.parse(number.standard, 0, number.length, vector, 0);
     return printed.scan(text, 0, doubles.print(vector, 0, text, 0), '.')
