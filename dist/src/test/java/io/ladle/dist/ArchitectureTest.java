@@ -154,7 +154,11 @@ final class ArchitectureTest {
         .that(in("framework-(core|cli)|sqoop|connectors/.*"))
         .should()
         .resideInAnyPackage(
-            "io.ladle.internal..", "io.ladle", "io.ladle.mapreduce", "io.ladle.mapred")
+            "io.ladle.internal..",
+            "io.ladle",
+            "io.ladle.mapreduce",
+            "io.ladle.mapred",
+            "io.ladle.sqoop")
         .check(PRODUCT);
   }
 

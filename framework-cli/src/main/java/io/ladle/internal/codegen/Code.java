@@ -55,7 +55,7 @@ import org.apache.hadoop.mapred.lib.db.DBWritable;
  * Fills in templates of Java code. A template names classes plainly, and JavaPoet imports or
  * qualifies them. Users' text is never part of a template.
  */
-final class Code {
+public final class Code {
   private static final Map<String, Class<?>> CLASSES =
       Stream.of(
               ArrayList.class,
@@ -154,25 +154,36 @@ final class Code {
   }
 
   /** A string literal. JavaPoet's own breaks the line at a Unicode line separator. */
-  static CodeBlock text(String text) {
+  public static CodeBlock text(String text) {
     return CodeBlock.of("\"$L\"", StringEscapeUtils.escapeJava(text));
   }
 
-  static MethodSpec.Builder method(String name) {
+  public static CodeBlock character(char mark) {
+    return CodeBlock.of(
+        "'$L'",
+        switch (mark) {
+          case '\t' -> "\\t";
+          case '\n' -> "\\n";
+          case '\'', '\\' -> "\\" + mark;
+          default -> Character.isISOControl(mark) ? "\\%03o".formatted((int) mark) : "" + mark;
+        });
+  }
+
+  public static MethodSpec.Builder method(String name) {
     return MethodSpec.methodBuilder(name).addModifiers(Modifier.PUBLIC);
   }
 
-  static MethodSpec.Builder override(String name) {
+  public static MethodSpec.Builder override(String name) {
     return method(name).addAnnotation(Override.class);
   }
 
-  static MethodSpec.Builder helper(Class<?> returned, String name) {
+  public static MethodSpec.Builder helper(Class<?> returned, String name) {
     return MethodSpec.methodBuilder(name)
         .addModifiers(Modifier.PRIVATE, Modifier.STATIC)
         .returns(returned);
   }
 
-  static FieldSpec constant(TypeName type, String name, CodeBlock value) {
+  public static FieldSpec constant(TypeName type, String name, CodeBlock value) {
     return FieldSpec.builder(type, name, Modifier.PRIVATE, Modifier.STATIC, Modifier.FINAL)
         .initializer(value)
         .build();

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import javax.lang.model.element.Modifier;
 import org.apache.hadoop.io.MapWritable;
 
 /** The methods by which Hadoop moves a record: as bytes, through JDBC, and as a MapWritable. */
@@ -30,22 +31,15 @@ final class HadoopMethods {
 
   private static List<MethodSpec> writable(List<Property> properties) {
     MethodSpec.Builder read =
-        Code.override("readFields")
+        MethodSpec.methodBuilder("readValues")
+            .addModifiers(Modifier.PRIVATE)
             .addParameter(DataInput.class, "in")
-            .addException(IOException.class)
-            .addCode(
-                Code.of(
-                    """
-            if (in.readByte() != $L) {
-              throw new IOException("these bytes were written by another version of this class");
-            }
-            """,
-                    LAYOUT_VERSION));
+            .addException(IOException.class);
     MethodSpec.Builder write =
-        Code.override("write")
+        MethodSpec.methodBuilder("writeValues")
+            .addModifiers(Modifier.PRIVATE)
             .addParameter(DataOutput.class, "out")
-            .addException(IOException.class)
-            .addStatement("out.writeByte($L)", LAYOUT_VERSION);
+            .addException(IOException.class);
     for (Property property : properties) {
       read.addCode(
           Code.of(
@@ -59,7 +53,27 @@ final class HadoopMethods {
           .forEach(line -> write.addCode(withField(line + "\n", property)));
       write.endControlFlow();
     }
-    return List.of(read.build(), write.build());
+    return List.of(
+        Code.override("readFields")
+            .addParameter(DataInput.class, "in")
+            .addException(IOException.class)
+            .addCode(
+                Code.of(
+                    """
+            if (in.readByte() != $L) {
+              throw new IOException("these bytes were written by another version of this class");
+            }
+            readValues(in);
+            """,
+                    LAYOUT_VERSION))
+            .build(),
+        Code.override("write")
+            .addParameter(DataOutput.class, "out")
+            .addException(IOException.class)
+            .addCode("out.writeByte($L);\nwriteValues(out);\n", LAYOUT_VERSION)
+            .build(),
+        read.build(),
+        write.build());
   }
 
   private static List<MethodSpec> jdbc(List<Property> properties) {

@@ -20,7 +20,7 @@ import javax.lang.model.SourceVersion;
  * @param field the field's name
  * @param stem what follows "get", "set" and "with" in its accessors' names
  */
-record Property(int index, Column column, String field, String stem) {
+public record Property(int index, Column column, String field, String stem) {
   private static final int LONGEST_NAME = 64;
   private static final Pattern WORD = Pattern.compile("[\\p{L}\\p{Nd}]+");
 
@@ -29,7 +29,7 @@ record Property(int index, Column column, String field, String stem) {
       Set.of("Class", "Field", "Fields", "FieldMap", "Java", "Org");
 
   /** A property for each column, with names that compile and that differ. */
-  static List<Property> of(Schema schema) {
+  public static List<Property> of(Schema schema) {
     List<Property> properties = new ArrayList<>();
     Set<String> used = new HashSet<>();
     for (Column column : schema.columns()) {

@@ -5,6 +5,7 @@ import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeSpec;
 import io.ladle.api.LadleException;
@@ -14,8 +15,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.text.Normalizer;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.lang.model.SourceVersion;
@@ -39,6 +43,9 @@ public final class RecordClass {
   private final ClassName self;
   private final Schema schema;
   private final TextRules rules;
+  private final List<FieldSpec> addedFields = new ArrayList<>();
+  private final List<MethodSpec> addedMethods = new ArrayList<>();
+  private ClassName parent = ClassName.OBJECT;
 
   /**
    * A class.
@@ -62,6 +69,18 @@ public final class RecordClass {
     self = ClassName.get(name.substring(0, Math.max(0, dot)), name.substring(dot + 1));
     this.schema = schema;
     this.rules = rules;
+  }
+
+  public ClassName self() {
+    return self;
+  }
+
+  /** Gives the class a superclass, and members that replace its own of the same signatures. */
+  public RecordClass extending(ClassName superclass, FieldSpec field, List<MethodSpec> methods) {
+    parent = superclass;
+    addedFields.add(field);
+    addedMethods.addAll(methods);
+    return this;
   }
 
   /** Whether a class may have this name, such as {@code com.example.Weather}. */
@@ -89,18 +108,31 @@ public final class RecordClass {
     List<MethodSpec> methods =
         Stream.of(ValueMethods.of(self, properties), HadoopMethods.of(properties), text.methods())
             .flatMap(List::stream)
-            .sorted(Comparator.comparing(method -> method.modifiers().contains(Modifier.PRIVATE)))
             .toList();
+    Map<String, MethodSpec> bySignature = new LinkedHashMap<>();
+    Stream.of(methods, new Helpers(rules).calledBy(methods), addedMethods)
+        .flatMap(List::stream)
+        .forEach(
+            method ->
+                bySignature.put(
+                    method.name() + method.parameters().stream().map(ParameterSpec::type).toList(),
+                    method));
     TypeSpec.Builder type =
         TypeSpec.classBuilder(self)
             .addModifiers(Modifier.PUBLIC)
             .addJavadoc("One row. A field is null where its column is NULL. $L\n", MARK)
+            .superclass(parent)
             .addSuperinterface(Writable.class)
             .addSuperinterface(DBWritable.class)
             .addField(columns())
             .addFields(text.constants())
-            .addMethods(methods)
-            .addMethods(new Helpers(rules).calledBy(methods));
+            .addFields(addedFields)
+            .addMethods(
+                bySignature.values().stream()
+                    .sorted(
+                        Comparator.comparing(
+                            method -> method.modifiers().contains(Modifier.PRIVATE)))
+                    .toList());
     properties.forEach(
         property -> type.addField(property.type().boxed, property.field(), Modifier.PRIVATE));
     String source =

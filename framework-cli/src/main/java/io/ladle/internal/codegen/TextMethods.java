@@ -7,7 +7,6 @@ import com.palantir.javapoet.FieldSpec;
 import com.palantir.javapoet.MethodSpec;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
-import io.ladle.api.data.DataType;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.util.ArrayList;
@@ -77,25 +76,22 @@ final class TextMethods {
         .forEach(
             (name, mark) -> {
               if (!mark.isEmpty()) {
-                constants.add(
-                    Code.constant(
-                        TypeName.CHAR, name, CodeBlock.of("$L", literal(mark.charAt(0)))));
+                constants.add(Code.constant(TypeName.CHAR, name, Code.character(mark.charAt(0))));
               }
             });
     return constants;
   }
 
-  private static String literal(char mark) {
-    return switch (mark) {
-      case '\t' -> "'\\t'";
-      case '\n' -> "'\\n'";
-      case '\'', '\\' -> "'\\" + mark + "'";
-      default -> Character.isISOControl(mark) ? "'\\%03o'".formatted((int) mark) : "'" + mark + "'";
-    };
-  }
-
   List<MethodSpec> methods() {
-    List<MethodSpec> methods = new ArrayList<>(List.of(format(), print()));
+    List<MethodSpec> methods =
+        new ArrayList<>(
+            List.of(
+                format(),
+                Code.override("toString")
+                    .returns(String.class)
+                    .addStatement("return line()")
+                    .build(),
+                print()));
     methods.addAll(parsers());
     methods.addAll(List.of(assignTexts(), split(), nullText(), fromText(), toText()));
     if (on.contains("marks")) {
@@ -134,11 +130,12 @@ final class TextMethods {
               }
               """));
     }
-    return format.addStatement("return toString()").build();
+    return format.addStatement("return line()").build();
   }
 
   private MethodSpec print() {
-    return Code.override("toString")
+    return MethodSpec.methodBuilder("line")
+        .addModifiers(Modifier.PRIVATE)
         .returns(String.class)
         .addCode(
             code(
@@ -297,17 +294,9 @@ final class TextMethods {
   }
 
   private MethodSpec nullText() {
-    Set<DataType.Kind> strings =
-        Set.of(DataType.Kind.STRING, DataType.Kind.JSON, DataType.Kind.UUID);
     return Code.helper(String.class, "nullText")
         .addParameter(int.class, "column")
-        .addCode(
-            byColumn(
-                property ->
-                    Code.text(
-                        strings.contains(property.column().type().kind())
-                            ? rules.nullString()
-                            : rules.nullNonString())))
+        .addCode(byColumn(property -> Code.text(rules.nullText(property.column()))))
         .build();
   }
 

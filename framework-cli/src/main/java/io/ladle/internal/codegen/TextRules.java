@@ -1,5 +1,6 @@
 package io.ladle.internal.codegen;
 
+import io.ladle.api.data.Column;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
@@ -27,6 +28,14 @@ public record TextRules(
     String escape,
     String nullString,
     String nullNonString) {
+
+  /** The text of NULL in a column. */
+  public String nullText(Column column) {
+    return switch (column.type().kind()) {
+      case STRING, JSON, UUID -> nullString;
+      default -> nullNonString;
+    };
+  }
 
   /** The rules by which the format {@code text} or {@code csv} writes with some keys. */
   public static TextRules of(Format format, Options written) {

@@ -7,6 +7,7 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.option.Suggestions;
 import java.net.URLDecoder;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +23,25 @@ final class Names {
   static String identifier(String name) {
     String plain = name.replaceAll("\\s", "").replaceAll("[^A-Za-z0-9_]", "_");
     return plain.matches("[A-Za-z].*") && !SourceVersion.isKeyword(plain) ? plain : "_" + plain;
+  }
+
+  /** What follows {@code get_} for each column in Sqoop's class, and a number where two agree. */
+  static List<String> members(Schema schema) {
+    List<String> members = new ArrayList<>();
+    for (String name : schema.names()) {
+      String plain = name.replaceAll("\\s", "").replaceAll("[^\\p{L}\\p{Nd}_$]", "_");
+      boolean marked =
+          name.startsWith("_")
+              || plain.matches("\\p{Nd}.*|Text|PROTOCOL_VERSION")
+              || SourceVersion.isKeyword(plain);
+      String base = marked ? "_" + plain : plain;
+      String member = base;
+      for (int n = 2; members.contains(member); n++) {
+        member = base + "_" + n;
+      }
+      members.add(member);
+    }
+    return members;
   }
 
   static String className(Arguments arguments) {

@@ -2,10 +2,6 @@ package io.ladle.internal.sqoop;
 
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.LadleException;
-import io.ladle.api.format.Format;
-import io.ladle.api.option.Options;
-import io.ladle.internal.codegen.RecordClass;
-import io.ladle.internal.codegen.TextRules;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plugin.Version;
 import java.io.IOException;
@@ -90,7 +86,7 @@ public final class Sqoop {
       case "list-tables" ->
           new Queries(session, account).tables(arguments.schema()).forEach(out::println);
       case "list-databases" -> new Queries(session, account).databases().forEach(out::println);
-      default -> generate(arguments, account);
+      default -> new CodegenTool(session, arguments, account).run();
     }
   }
 
@@ -136,31 +132,6 @@ public final class Sqoop {
       }
     }
     return imports;
-  }
-
-  private void generate(Arguments arguments, Account account) throws IOException {
-    arguments.atMostOne("table", "query");
-    arguments.atMostOne("class-name", "package-name");
-    Map<String, Object> source = account.jdbc();
-    if (arguments.has("query")) {
-      source.put("query", arguments.require("query").replace("$CONDITIONS", "(1 = 1)"));
-    } else {
-      source.put("table", account.table(arguments.require("table")));
-    }
-    source.put("types", Names.mappedTypes(arguments));
-    String name = Names.className(arguments);
-    if (!RecordClass.isName(name)) {
-      throw new InvalidJobException(
-          "--class-name", name + " cannot name a Java class; give one such as com.example.Order");
-    }
-    TextRules rules =
-        TextRules.of(
-            session.engine().setting(Map.of()).named(Format.class, "text"),
-            Options.of(TextFlags.forWriting(arguments)));
-    Path file =
-        new RecordClass(name, session.describe(account, source), rules)
-            .writeTo(Path.of(arguments.find("outdir").orElse(".")));
-    session.info("orm.ClassWriter", "Wrote " + file);
   }
 
   private void help(Optional<String> tool) {
