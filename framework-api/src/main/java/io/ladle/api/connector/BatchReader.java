@@ -1,6 +1,7 @@
 package io.ladle.api.connector;
 
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowEncoding;
 import java.io.Closeable;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
@@ -14,4 +15,10 @@ public interface BatchReader extends Closeable {
    *     ends early is an exception
    */
   @Nullable Batch next() throws IOException;
+
+  /**
+   * Before the first batch: says that the sink takes rows {@linkplain Batch#encoded in an
+   * encoding}, with the types that the source has, and that nothing else will look at them.
+   */
+  default void mayEncode(RowEncoding encoding) {}
 }

@@ -1,8 +1,10 @@
 package io.ladle.api.connector;
 
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowEncoding;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Optional;
 
 /**
  * Writes one attempt's rows to where no reader of the sink sees them yet. It is always closed;
@@ -11,6 +13,11 @@ import java.io.IOException;
  * @param <R> the plain data of a receipt
  */
 public interface BatchWriter<R extends Record> extends Closeable {
+  /** An encoding in which it also takes {@linkplain Batch#encoded whole rows}. */
+  default Optional<RowEncoding> encoding() {
+    return Optional.empty();
+  }
+
   /** Writes a batch, and keeps no reference to it. */
   void write(Batch batch) throws IOException;
 

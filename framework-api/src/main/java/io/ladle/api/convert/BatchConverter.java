@@ -26,6 +26,7 @@ public final class BatchConverter {
   private final ValueConverter[] converters;
   private final int[] newlyRequired;
   private final boolean changesNothing;
+  private final boolean same;
   private final Batch out;
 
   /**
@@ -50,7 +51,16 @@ public final class BatchConverter {
             .filter(i -> from.column(i).nullable() && !to.column(i).nullable())
             .toArray();
     changesNothing = Arrays.stream(converters).allMatch(ValueConverter::changesNothing);
+    same =
+        newlyRequired.length == 0
+            && IntStream.range(0, to.size())
+                .allMatch(i -> from.column(i).type().equals(to.column(i).type()));
     out = new Batch(to, Long.MAX_VALUE);
+  }
+
+  /** Whether the types are equal and no NULL is refused, so that it looks at no value. */
+  public boolean passesAll() {
+    return same;
   }
 
   /** Whether values of one type can become the other, though some of them may not fit. */

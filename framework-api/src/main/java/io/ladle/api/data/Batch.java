@@ -2,6 +2,7 @@ package io.ladle.api.data;
 
 import java.util.BitSet;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Some rows, held by column and bounded in rows and in bytes. A batch is filled, passed on, cleared
@@ -25,7 +26,9 @@ public final class Batch {
   private final int capacity;
   private final long maxValueSize;
   private final BitSet deletes = new BitSet();
+  private @Nullable BytesVector encoded;
   private int size;
+
   private long bytes;
 
   public Batch(Schema schema) {
@@ -105,6 +108,26 @@ public final class Batch {
   }
 
   /**
+   * The rows that lie whole in a {@link RowEncoding}, if the batch can hold such rows. Where this
+   * vector is NULL, the row lies in the columns' vectors as usual; elsewhere those mean nothing.
+   * Only a writer that has named an encoding is given such a batch.
+   */
+  public @Nullable BytesVector encoded() {
+    return encoded;
+  }
+
+  /** Lets the batch hold {@link #encoded} rows. Every row is then set in that vector too. */
+  public BytesVector holdEncoded() {
+    if (encoded == null) {
+      encoded = new BytesVector(this, capacity);
+      for (int row = 0; row < capacity; row++) {
+        encoded.setNull(row);
+      }
+    }
+    return encoded;
+  }
+
+  /**
    * Where a row lies in its split: a number that rises from row to row, and by which a bad row is
    * traced. It is the row's number from 1, unless its source sets {@linkplain #setPosition others}.
    */
@@ -176,6 +199,9 @@ public final class Batch {
       if (vector instanceof BytesVector values) {
         values.clear(keepAtMost);
       }
+    }
+    if (encoded != null) {
+      encoded.clear(Integer.MAX_VALUE);
     }
     size = 0;
     bytes = 0;

@@ -1,6 +1,7 @@
 package io.ladle.api.dialect;
 
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowEncoding;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -19,6 +20,17 @@ public interface BulkReader {
    */
   Rows open(Connection connection, String query, List<SqlColumn> columns, Batch batch)
       throws SQLException;
+
+  /** As the other {@code open}, where rows may also arrive {@linkplain Batch#encoded encoded}. */
+  default Rows open(
+      Connection connection,
+      String query,
+      List<SqlColumn> columns,
+      Batch batch,
+      RowEncoding encoding)
+      throws SQLException {
+    return open(connection, query, columns, batch);
+  }
 
   /**
    * A running query. The engine reads it to its end, or else {@linkplain Connector#cancel cancels}

@@ -5,6 +5,7 @@ import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
+import io.ladle.api.data.RowEncoding;
 import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A file format. Its keys stand beside the file connector's own in a job. */
 public interface Format extends Pluggable {
@@ -28,6 +30,11 @@ public interface Format extends Pluggable {
   /** Starts a file. The caller owns the stream, and closes it after the writer. */
   FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
       throws IOException;
+
+  /** An encoding in which a writer with these options also takes whole rows. */
+  default Optional<RowEncoding> encoding(Options options) {
+    return Optional.empty();
+  }
 
   /** How the names of its files end, in lower case and before any codec's, such as {@code .csv}. */
   List<String> extensions();

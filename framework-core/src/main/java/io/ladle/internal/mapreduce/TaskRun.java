@@ -79,8 +79,9 @@ final class TaskRun {
     }
     Attempt context = writing.register(begun.get());
     SplitReader reader = reading.register(new SplitReader(context));
-    return Optional.of(
-        new Open(piece, reader, writing.register(new AttemptWriter(context, shuffles))));
+    AttemptWriter writer = writing.register(new AttemptWriter(context, shuffles));
+    writer.encoding().ifPresent(reader::mayEncode);
+    return Optional.of(new Open(piece, reader, writer));
   }
 
   Optional<Batch> read() throws IOException {

@@ -4,9 +4,11 @@ import io.ladle.api.LadleException;
 import io.ladle.api.UnknownOutcomeException;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowEncoding;
 import io.ladle.internal.plan.Run;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Optional;
 
 /** Writes one attempt's rows to the sink, and counts them. */
 public final class AttemptWriter implements Closeable {
@@ -25,6 +27,11 @@ public final class AttemptWriter implements Closeable {
     this.attempt = attempt;
     context = new CountingContext(attempt);
     sink = shuffles ? new Shuffled() : attempt.run().write(context);
+  }
+
+  /** An encoding in which the sink takes whole rows. */
+  public Optional<RowEncoding> encoding() {
+    return sink.encoding();
   }
 
   public void write(Batch batch) throws IOException {

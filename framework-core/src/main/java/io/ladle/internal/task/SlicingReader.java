@@ -2,6 +2,7 @@ package io.ladle.internal.task;
 
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowEncoding;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,11 @@ final class SlicingReader implements BatchReader {
   SlicingReader(BatchReader source, int limit) {
     this.source = source;
     this.limit = limit;
+  }
+
+  @Override
+  public void mayEncode(RowEncoding encoding) {
+    source.mayEncode(encoding);
   }
 
   @Override

@@ -5,6 +5,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.convert.BatchConverter;
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowEncoding;
 import io.ladle.api.merge.AbsentValues;
 import io.ladle.internal.conceal.ConcealingContext;
 import io.ladle.internal.plan.Run;
@@ -51,6 +52,13 @@ public final class SplitReader implements BatchReader {
   /** The rows of the split that have been met so far, bad ones included. */
   public long rowsRead() {
     return delivered + sourceContext.rejected();
+  }
+
+  @Override
+  public void mayEncode(RowEncoding encoding) {
+    if (attempt.run().plan().transforms().isEmpty() && converter.passesAll()) {
+      source.mayEncode(encoding);
+    }
   }
 
   @Override

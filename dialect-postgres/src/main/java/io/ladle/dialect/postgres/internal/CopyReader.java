@@ -1,6 +1,7 @@
 package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowEncoding;
 import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.SqlColumn;
 import java.lang.reflect.Field;
@@ -16,7 +17,7 @@ import org.postgresql.core.QueryExecutor;
 import org.postgresql.core.QueryExecutorBase;
 import org.postgresql.core.VisibleBufferedInputStream;
 
-/** Reads a query by binary COPY. */
+/** Reads a query by COPY: binary, unless the sink takes the lines of its CSV. */
 final class CopyReader implements BulkReader {
   private final Field stream;
   private final Field buffer;
@@ -50,13 +51,34 @@ final class CopyReader implements BulkReader {
   @Override
   public Rows open(Connection connection, String query, List<SqlColumn> columns, Batch batch)
       throws SQLException {
-    VisibleBufferedInputStream input = input(connection);
+    return start(connection, query, "binary", batch, new BinaryContent(batch, false));
+  }
+
+  @Override
+  public Rows open(
+      Connection connection,
+      String query,
+      List<SqlColumn> columns,
+      Batch batch,
+      RowEncoding encoding)
+      throws SQLException {
+    if (encoding.equals(RowEncoding.CSV) && CsvContent.suits(columns, batch)) {
+      return start(connection, query, "csv", batch, new CsvContent(batch));
+    }
+    boolean pass = encoding.equals(BinaryContent.ENCODING);
+    return start(connection, query, "binary", batch, new BinaryContent(batch, pass));
+  }
+
+  private Rows start(
+      Connection connection, String query, String format, Batch batch, CopyRows.Content content)
+      throws SQLException {
+    CopyInput input = new CopyInput(input(connection));
     CopyOut copy =
         connection
             .unwrap(PGConnection.class)
             .getCopyAPI()
-            .copyOut("COPY (" + query + "\n) TO STDOUT (FORMAT binary)");
-    return new CopyRows(copy, input, batch);
+            .copyOut("COPY (" + query + "\n) TO STDOUT (FORMAT " + format + ")");
+    return new CopyRows(copy, input, batch, content);
   }
 
   /**

@@ -61,9 +61,9 @@ final class CopyRowDecoder {
     return forms[column] == VERBATIM;
   }
 
-  /** Adds the row whose fields start at the given place, each after its length. */
-  void row(byte[] in, int start) {
-    int row = batch.size();
+  /** Sets the row whose fields start at the given place, each after its length. */
+  void row(byte[] in, int start, int row) {
+
     int at = start;
     int column = 0;
     try {
@@ -80,7 +80,6 @@ final class CopyRowDecoder {
     } catch (ValueException e) {
       throw e.inColumn(batch.schema().column(column).name());
     }
-    batch.endRow();
   }
 
   /** Sets one cell that is not NULL. */

@@ -188,7 +188,12 @@ class CopyFuzzTest {
                 new Class<?>[] {CopyOut.class},
                 (proxy, method, arguments) -> null);
     Batch batch = new Batch(schema);
-    CopyRows copy = new CopyRows(driver, new VisibleBufferedInputStream(pieces, 8192), batch);
+    CopyRows copy =
+        new CopyRows(
+            driver,
+            new CopyInput(new VisibleBufferedInputStream(pieces, 8192)),
+            batch,
+            new BinaryContent(batch, false));
     List<TextForm> forms = schema.columns().stream().map(it -> TextForm.of(it.type())).toList();
     List<List<@Nullable String>> rows = new ArrayList<>();
     for (boolean more = true; more; batch.clear()) {

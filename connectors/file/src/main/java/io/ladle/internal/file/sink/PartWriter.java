@@ -4,6 +4,7 @@ import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.BytesVector;
+import io.ladle.api.data.RowEncoding;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
@@ -13,6 +14,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +99,11 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
   void enter(String partition) throws IOException {
     endFile();
     folder = partition;
+  }
+
+  @Override
+  public Optional<RowEncoding> encoding() {
+    return maxSize == Long.MAX_VALUE ? format.encoding(options) : Optional.empty();
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
+import io.ladle.api.data.RowEncoding;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Compression;
 import io.ladle.api.format.FileRange;
@@ -25,6 +26,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** RFC 4180. NULL is an empty field and the empty string a quoted one, so both survive. */
 public final class CsvFormat implements Format {
@@ -132,6 +134,14 @@ public final class CsvFormat implements Format {
         HEADER.name(), written.get(HEADER).toString(),
         NULL.name(), written.get(NULL),
         EMPTY_ROWS.name(), Option.spelling(DelimitedLayout.EmptyRows.KEEP));
+  }
+
+  @Override
+  public Optional<RowEncoding> encoding(Options options) {
+    Syntax syntax = writtenSyntax(options);
+    return syntax.delimiter() == ',' && syntax.quote() == '"' && options.get(NULL).isEmpty()
+        ? Optional.of(RowEncoding.CSV)
+        : Optional.empty();
   }
 
   @Override

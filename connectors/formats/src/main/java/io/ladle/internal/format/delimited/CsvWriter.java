@@ -107,8 +107,13 @@ final class CsvWriter implements FormatWriter {
       vectors[i] = batch.vector(i);
       printable[i] = ways[i] == Way.PRINT && vectors[i] instanceof LongVector it ? it : null;
     }
+    BytesVector lines = batch.encoded();
     for (int row = 0; row < batch.size(); row++) {
-      writeRow(row);
+      if (lines == null || lines.isNull(row)) {
+        writeRow(row);
+      } else {
+        out.put(lines.buffer(), lines.start(row), lines.start(row) + lines.length(row));
+      }
     }
   }
 

@@ -7,6 +7,7 @@ import io.ladle.api.convert.BatchConverter;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.LongVector;
+import io.ladle.api.data.RowEncoding;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.ColumnMapping;
@@ -45,7 +46,9 @@ final class JdbcSplitReader implements BatchReader {
   private final JdbcSession session;
   private BulkReader.@Nullable Rows rows;
   private @Nullable Sieving sieve;
+  private @Nullable RowEncoding encoding;
   private boolean closed;
+
   private long position;
 
   JdbcSplitReader(
@@ -82,6 +85,13 @@ final class JdbcSplitReader implements BatchReader {
 
   static Optional<BulkReader> bulkReader(Dialect dialect, Options options) {
     return options.get(JdbcSourceKeys.BULK) ? dialect.bulkReader() : Optional.empty();
+  }
+
+  @Override
+  public void mayEncode(RowEncoding offered) {
+    if (sieves.isEmpty() && transcoder.passesAll() && converter.passesAll()) {
+      encoding = offered;
+    }
   }
 
   @Override
@@ -167,7 +177,9 @@ final class JdbcSplitReader implements BatchReader {
     sieve = rule == null ? null : new Sieving(rule, batch);
     if (bulk.isPresent()) {
       List<SqlColumn> columns = plan.columns().stream().map(ReadPlan.Input::column).toList();
-      return bulk.get().open(session.connection(), sql, columns, batch);
+      return encoding == null
+          ? bulk.get().open(session.connection(), sql, columns, batch)
+          : bulk.get().open(session.connection(), sql, columns, batch, encoding);
     }
     return new ResultRows(
         dialect.connector().stream(session.connection(), sql, batch.schema()), mappings, batch);

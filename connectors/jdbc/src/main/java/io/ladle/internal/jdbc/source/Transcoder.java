@@ -36,6 +36,10 @@ final class Transcoder {
     out = new Batch(decodings.isEmpty() ? Schema.of() : schema, Long.MAX_VALUE);
   }
 
+  boolean passesAll() {
+    return decodings.isEmpty();
+  }
+
   /** The rows whose bytes are text in their encodings, valid until the next call. */
   Batch apply(Batch in, BatchConverter.Rejects rejects) throws IOException {
     if (decodings.isEmpty()) {

@@ -1,0 +1,129 @@
+package io.ladle.dialect.postgres.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ladle.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Rows that pass through unparsed give the same result as those that are parsed. */
+class PassThroughTest {
+  private static final Jobs JOBS = new Jobs(TestDatabase.postgres());
+
+  /** Text from the characters and words that either side quotes, or that seem to be odd values. */
+  private static final String TEXT =
+      """
+      (SELECT coalesce(string_agg((ARRAY['a', ',', '"', E'\\n', E'\\r', ' ', '\\', '.', '\\.', ' BC',
+        'NaN', U&'\\FEFF', 'é🚲', 'plain words', E'\\t'])[1 + floor(random() * 15)], ''), '')
+       FROM generate_series(1, floor(random() ^ 3 * 9)::int + g * 0))""";
+
+  private static final String MOMENT =
+      """
+      CASE floor(random() * 40) WHEN 0 THEN 'infinity' WHEN 1 THEN '-infinity'
+        ELSE timestamp '2000-01-01' + (random() - 0.2) * random() ^ 4 * interval '30000 years' END""";
+
+  private static final String NUMBER = "((random() - 0.5) * 10 ^ (random() * 9 - 4))::numeric";
+
+  private static final List<String> VALUES =
+      List.of(
+          TEXT,
+          TEXT + "::char(6)",
+          "to_json(" + TEXT + ")",
+          "to_jsonb(ARRAY[" + TEXT + "])",
+          "ARRAY[" + TEXT + "]",
+          NUMBER + "::int4",
+          "(" + NUMBER + " / 9)::int2",
+          "(" + NUMBER + " * 1e13)::int8",
+          NUMBER + "::numeric(9,3)",
+          NUMBER + "::numeric(9,0)",
+          NUMBER + "::numeric(38,19)",
+          "CASE WHEN random() < 0.05 THEN 'NaN' ELSE " + NUMBER + " END",
+          "md5(random()::text)::uuid",
+          "(random() * 99)::int::bit(7)",
+          "(" + MOMENT + ")::date",
+          "(random() * interval '24 hours')::time(2)",
+          "(" + MOMENT + ")::timestamp(3)",
+          MOMENT);
+
+  @TempDir Path temp;
+  private int runs;
+
+  @BeforeAll
+  static void create() {
+    StringBuilder columns = new StringBuilder();
+    for (int i = 0; i < VALUES.size(); i++) {
+      columns.append("CASE WHEN random() > 0.1 THEN %s END AS c%d, ".formatted(VALUES.get(i), i));
+    }
+    JOBS.execute(
+        "SELECT setseed(0.14)",
+        "CREATE TABLE seeded AS SELECT " + columns + "g FROM generate_series(1, 5000) g",
+        "ALTER TABLE seeded ALTER c1 TYPE char(6), ALTER c8 TYPE numeric(9,3),"
+            + " ALTER c9 TYPE numeric(9,0), ALTER c10 TYPE numeric(38,19)",
+        "UPDATE seeded SET c0 = repeat('long, \"text\" ', g * 40000) WHERE g < 4");
+  }
+
+  @AfterAll
+  static void drop() {
+    JOBS.close();
+  }
+
+  private String csv(Map<String, Object> source, Map<String, Object> sinkKeys, Object... more)
+      throws IOException {
+    Path folder = temp.resolve("out-" + runs++);
+    Map<String, Object> sink = new HashMap<>(Jobs.file(folder, "csv"));
+    sink.putAll(sinkKeys);
+    Jobs.run(source, sink, more);
+    try (Stream<Path> files = Files.list(folder)) {
+      return Files.readString(
+          files.filter(file -> file.toString().endsWith(".csv")).findFirst().orElseThrow());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"*", "c0", "c14, c0", "c17"})
+  void theFileHasTheBytesOfTheParsingPath(String columns) throws IOException {
+    String query = "SELECT " + columns + " FROM seeded ORDER BY g";
+
+    String passed = csv(JOBS.query(query), Map.of(), "tasks", 1);
+
+    assertThat(passed.lines().toList())
+        .hasSizeGreaterThan(5000)
+        .isEqualTo(csv(JOBS.query(query, "bulk", false), Map.of(), "tasks", 1).lines().toList());
+    assertThat(passed).isEqualTo(csv(JOBS.query(query), Map.of("maxFileSize", "1g"), "tasks", 1));
+  }
+
+  @Test
+  void rowsPassOnlyWhereNothingNeedsTheirValues() throws IOException {
+    String all = "SELECT current_query() AS sent, * FROM seeded WHERE g = 9";
+    List<Object> rename = List.of(Map.of("type", "drop", "columns", List.of("g")));
+
+    assertThat(csv(JOBS.query(all), Map.of())).contains("FORMAT csv");
+    assertThat(csv(JOBS.query(all), Map.of("null", "-"))).contains("FORMAT binary");
+    assertThat(csv(JOBS.query(all), Map.of(), "transforms", rename)).contains("FORMAT binary");
+    assertThat(csv(JOBS.query(all, "types", Map.of("g", "int64")), Map.of()))
+        .contains("FORMAT binary");
+    assertThat(csv(JOBS.query("SELECT true AS b, current_query() AS sent"), Map.of()))
+        .contains("true,", "FORMAT binary");
+  }
+
+  @Test
+  void aValueThatTheParsingPathRefusesIsRefused() {
+    assertThatThrownBy(() -> csv(JOBS.query("SELECT 'NaN'::numeric(5,2) AS n"), Map.of()))
+        .hasMessageContaining("column \"n\": NaN does not fit decimal(5,2)");
+    String wide = "SELECT repeat('\"', 1000) AS a, repeat('b', 1001) AS b";
+    assertThatThrownBy(() -> csv(JOBS.query(wide, "maxValueSize", 1000), Map.of()))
+        .hasMessageContaining("column \"b\": a value is larger than the limit of 1000 bytes");
+  }
+}
