@@ -124,7 +124,9 @@ final class ArchitectureTest {
         .check(PRODUCT);
   }
 
-  /** Hadoop's DB formats are a way to write jdbc jobs, so their package has to name those keys. */
+  /**
+   * Hadoop's DB formats are a way to write jdbc jobs, so their adapters have to name those keys.
+   */
   @Test
   void theEngineReadsNoConnectorsKey() throws IOException {
     Pattern byName =
@@ -133,7 +135,7 @@ final class ArchitectureTest {
     List<String> naming = new ArrayList<>();
     try (Stream<Path> files = Files.walk(ROOT.resolve("framework-core/src/main/java"))) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
-        if (!file.getParent().endsWith("program")
+        if (!file.getFileName().toString().matches("Db(In|Out)put\\.java")
             && byName.matcher(Files.readString(file)).find()) {
           naming.add(file.getFileName().toString());
         }

@@ -1,5 +1,6 @@
 package io.ladle.mapred;
 
+import io.ladle.internal.program.AskedMaps;
 import io.ladle.internal.program.DbInput;
 import io.ladle.internal.program.DbReader;
 import io.ladle.internal.program.ProgramSplit;
@@ -44,6 +45,7 @@ public final class LadleDBInputFormat<T extends DBWritable> extends DBInputForma
       String... fieldNames) {
     DBInputFormat.setInput(job, inputClass, tableName, conditions, orderBy, fieldNames);
     job.setInputFormat(LadleDBInputFormat.class);
+    AskedMaps.keep();
   }
 
   /**
@@ -58,6 +60,7 @@ public final class LadleDBInputFormat<T extends DBWritable> extends DBInputForma
       @Nullable String inputCountQuery) {
     DBInputFormat.setInput(job, inputClass, inputQuery, inputCountQuery);
     job.setInputFormat(LadleDBInputFormat.class);
+    AskedMaps.keep();
   }
 
   /** Keeps the configuration, and opens no connection. */

@@ -1,8 +1,8 @@
 package io.ladle.mapred;
 
 import io.ladle.internal.program.DbOutput;
-import io.ladle.internal.program.DbWriter;
 import io.ladle.internal.program.MapredCommitter;
+import io.ladle.internal.program.ProgramWriter;
 import java.io.IOException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapred.JobConf;
@@ -53,6 +53,6 @@ public final class LadleDBOutputFormat<K extends DBWritable, V> implements Outpu
   @Override
   public RecordWriter<K, V> getRecordWriter(
       FileSystem unused, JobConf job, String name, Progressable progress) throws IOException {
-    return new DbWriter<>(MapredCommitter.attemptOf(job));
+    return ProgramWriter.ofRecords(MapredCommitter.attemptOf(job));
   }
 }

@@ -2,12 +2,11 @@ package io.ladle.mapred;
 
 import io.ladle.From;
 import io.ladle.api.data.Schema;
-import io.ladle.internal.program.Endpoint;
 import io.ladle.internal.program.Input;
+import io.ladle.internal.program.ProgramReader;
 import io.ladle.internal.program.ProgramSplit;
 import io.ladle.mapreduce.Row;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.util.OptionalInt;
 import org.apache.hadoop.io.NullWritable;
 import org.apache.hadoop.mapred.InputFormat;
@@ -29,7 +28,7 @@ public final class LadleInputFormat implements InputFormat<NullWritable, Row> {
   /** Makes this the job's input format. The source is kept in the job's credentials. */
   public static void setInput(JobConf job, From source) {
     job.setInputFormat(LadleInputFormat.class);
-    Endpoint.SOURCE.store(new JobContextImpl(job, new JobID()), source.toPart());
+    new Input().store(new JobContextImpl(job, new JobID()), source.toPart());
   }
 
   /** Asks the job's source for its columns, as for an output that takes the same rows. */
@@ -48,61 +47,9 @@ public final class LadleInputFormat implements InputFormat<NullWritable, Row> {
   @Override
   public RecordReader<NullWritable, Row> getRecordReader(
       InputSplit split, JobConf job, Reporter reporter) throws IOException {
-    return new Reader(
+    return (ProgramReader<NullWritable, Row>)
         new io.ladle.mapreduce.LadleInputFormat()
             .createRecordReader(
-                (ProgramSplit) split, new TaskAttemptContextImpl(job, new TaskAttemptID())));
-  }
-
-  private static final class Reader implements RecordReader<NullWritable, Row> {
-    private final org.apache.hadoop.mapreduce.RecordReader<NullWritable, Row> rows;
-    private long count;
-
-    Reader(org.apache.hadoop.mapreduce.RecordReader<NullWritable, Row> rows) {
-      this.rows = rows;
-    }
-
-    @Override
-    public boolean next(NullWritable key, Row row) throws IOException {
-      try {
-        if (!rows.nextKeyValue()) {
-          return false;
-        }
-        row.set(rows.getCurrentValue());
-        count++;
-        return true;
-      } catch (InterruptedException interrupted) {
-        throw new InterruptedIOException();
-      }
-    }
-
-    @Override
-    public NullWritable createKey() {
-      return NullWritable.get();
-    }
-
-    @Override
-    public Row createValue() {
-      return new Row();
-    }
-
-    @Override
-    public long getPos() {
-      return count;
-    }
-
-    @Override
-    public float getProgress() throws IOException {
-      try {
-        return rows.getProgress();
-      } catch (InterruptedException interrupted) {
-        throw new InterruptedIOException();
-      }
-    }
-
-    @Override
-    public void close() throws IOException {
-      rows.close();
-    }
+                (ProgramSplit) split, new TaskAttemptContextImpl(job, new TaskAttemptID()));
   }
 }

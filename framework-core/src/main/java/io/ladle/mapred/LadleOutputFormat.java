@@ -4,14 +4,13 @@ import io.ladle.To;
 import io.ladle.api.data.Schema;
 import io.ladle.internal.program.MapredCommitter;
 import io.ladle.internal.program.Output;
+import io.ladle.internal.program.ProgramWriter;
 import io.ladle.mapreduce.Row;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapred.OutputFormat;
 import org.apache.hadoop.mapred.RecordWriter;
-import org.apache.hadoop.mapred.Reporter;
 import org.apache.hadoop.mapreduce.JobID;
 import org.apache.hadoop.mapreduce.task.JobContextImpl;
 import org.apache.hadoop.util.Progressable;
@@ -34,7 +33,7 @@ public final class LadleOutputFormat<K> implements OutputFormat<K, Row> {
   public static void setOutput(JobConf job, To sink, Schema schema) {
     job.setOutputFormat(LadleOutputFormat.class);
     job.setOutputCommitter(MapredCommitter.class);
-    Output.store(new JobContextImpl(job, new JobID()), sink.toPart(), schema);
+    new Output().store(new JobContextImpl(job, new JobID()), sink.toPart(), schema);
   }
 
   @Override
@@ -46,21 +45,8 @@ public final class LadleOutputFormat<K> implements OutputFormat<K, Row> {
   @Override
   public RecordWriter<K, Row> getRecordWriter(
       FileSystem unused, JobConf job, String name, Progressable progress) throws IOException {
-    org.apache.hadoop.mapreduce.RecordWriter<K, Row> rows =
+    return (ProgramWriter<K, Row>)
         new io.ladle.mapreduce.LadleOutputFormat<K>()
             .getRecordWriter(MapredCommitter.attemptOf(job));
-    return new RecordWriter<>() {
-      @Override
-      public void write(K key, Row row) throws IOException {
-        try {
-          rows.write(key, row);
-        } catch (InterruptedException interrupted) {
-          throw new InterruptedIOException();
-        }
-      }
-
-      @Override
-      public void close(Reporter reporter) {}
-    };
   }
 }

@@ -1,5 +1,6 @@
 package io.ladle.mapreduce;
 
+import io.ladle.internal.program.AskedMaps;
 import io.ladle.internal.program.DbInput;
 import io.ladle.internal.program.DbReader;
 import io.ladle.internal.program.ProgramSplit;
@@ -51,6 +52,7 @@ public final class LadleDBInputFormat<T extends DBWritable> extends DBInputForma
       String... fieldNames) {
     DBInputFormat.setInput(job, inputClass, tableName, conditions, orderBy, fieldNames);
     job.setInputFormatClass(LadleDBInputFormat.class);
+    AskedMaps.keep();
   }
 
   /**
@@ -65,6 +67,7 @@ public final class LadleDBInputFormat<T extends DBWritable> extends DBInputForma
       @Nullable String inputCountQuery) {
     DBInputFormat.setInput(job, inputClass, inputQuery, inputCountQuery);
     job.setInputFormatClass(LadleDBInputFormat.class);
+    AskedMaps.keep();
   }
 
   /** Keeps the configuration, and opens no connection. */

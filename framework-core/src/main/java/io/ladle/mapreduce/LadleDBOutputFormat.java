@@ -1,8 +1,8 @@
 package io.ladle.mapreduce;
 
 import io.ladle.internal.program.DbOutput;
-import io.ladle.internal.program.DbWriter;
 import io.ladle.internal.program.ProgramCommitter;
+import io.ladle.internal.program.ProgramWriter;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
@@ -47,7 +47,7 @@ public final class LadleDBOutputFormat<K extends DBWritable, V> extends DBOutput
 
   @Override
   public RecordWriter<K, V> getRecordWriter(TaskAttemptContext task) throws IOException {
-    return new DbWriter<>(task);
+    return ProgramWriter.ofRecords(task);
   }
 
   @Override

@@ -2,10 +2,9 @@ package io.ladle.mapreduce;
 
 import io.ladle.From;
 import io.ladle.api.data.Schema;
-import io.ladle.internal.program.Endpoint;
 import io.ladle.internal.program.Input;
+import io.ladle.internal.program.ProgramReader;
 import io.ladle.internal.program.ProgramSplit;
-import io.ladle.internal.program.RowReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +36,7 @@ public final class LadleInputFormat extends InputFormat<NullWritable, Row> {
   /** Makes this the job's input format. The source is kept in the job's credentials. */
   public static void setInput(Job job, From source) {
     job.setInputFormatClass(LadleInputFormat.class);
-    Endpoint.SOURCE.store(job, source.toPart());
+    new Input().store(job, source.toPart());
   }
 
   /** Asks the job's source for its columns, as for an output that takes the same rows. */
@@ -53,35 +52,20 @@ public final class LadleInputFormat extends InputFormat<NullWritable, Row> {
   @Override
   public RecordReader<NullWritable, Row> createRecordReader(
       InputSplit split, TaskAttemptContext task) throws IOException {
-    RowReader rows = new RowReader(new Input(), (ProgramSplit) split, task);
-    Row row = new Row();
-    return new RecordReader<>() {
+    return new ProgramReader<>(new Input(), (ProgramSplit) split, task) {
       @Override
-      public void initialize(InputSplit same, TaskAttemptContext context) {}
-
-      @Override
-      public boolean nextKeyValue() throws IOException {
-        return rows.next(row.cells());
-      }
-
-      @Override
-      public NullWritable getCurrentKey() {
+      public NullWritable createKey() {
         return NullWritable.get();
       }
 
       @Override
-      public Row getCurrentValue() {
-        return row;
+      public Row createValue() {
+        return new Row();
       }
 
       @Override
-      public float getProgress() {
-        return rows.progress();
-      }
-
-      @Override
-      public void close() throws IOException {
-        rows.close();
+      public boolean next(NullWritable none, Row row) throws IOException {
+        return load(row.cells());
       }
     };
   }

@@ -2,9 +2,9 @@ package io.ladle.mapreduce;
 
 import io.ladle.To;
 import io.ladle.api.data.Schema;
-import io.ladle.internal.program.AttemptOutput;
 import io.ladle.internal.program.Output;
 import io.ladle.internal.program.ProgramCommitter;
+import io.ladle.internal.program.ProgramWriter;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobContext;
@@ -36,7 +36,7 @@ public final class LadleOutputFormat<K> extends OutputFormat<K, Row> {
    */
   public static void setOutput(Job job, To sink, Schema schema) {
     job.setOutputFormatClass(LadleOutputFormat.class);
-    Output.store(job, sink.toPart(), schema);
+    new Output().store(job, sink.toPart(), schema);
   }
 
   @Override
@@ -46,16 +46,7 @@ public final class LadleOutputFormat<K> extends OutputFormat<K, Row> {
 
   @Override
   public RecordWriter<K, Row> getRecordWriter(TaskAttemptContext task) throws IOException {
-    AttemptOutput output = AttemptOutput.of(task);
-    return new RecordWriter<>() {
-      @Override
-      public void write(K unused, Row row) throws IOException {
-        output.write(row.cells());
-      }
-
-      @Override
-      public void close(TaskAttemptContext context) {}
-    };
+    return new ProgramWriter<>(task, (unused, row) -> row.cells());
   }
 
   @Override

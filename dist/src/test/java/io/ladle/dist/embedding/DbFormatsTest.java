@@ -232,6 +232,36 @@ final class DbFormatsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"mapred.map.tasks, 10", "mapreduce.job.maps, 10", "unrelated, 1"})
+  void getsTheMapsThatItAsksForOnTheLocalRunner(String property, int maps) throws Exception {
+    conf.unset("ladle.tasks");
+    Job job = toText();
+    LadleDBInputFormat.setInput(job, Item.class, "keyed", null, "id", "id", "name");
+    job.getConfiguration().setInt(property, 10);
+
+    List<List<String>> parts = run(job);
+
+    assertThat(parts).hasSize(maps);
+    assertThat(column(parts, 1)).isEqualTo(numbers());
+  }
+
+  @Test
+  void soDoesAProgramOnTheMapredApi() throws Exception {
+    conf.unset("ladle.tasks");
+    conf.setNumMapTasks(10);
+    conf.setNumReduceTasks(0);
+    conf.set(FileOutputFormat.OUTDIR, folder + "/out");
+    io.ladle.mapred.LadleDBInputFormat.setInput(
+        conf, Item.class, "keyless", null, "id", "id", "name");
+
+    JobClient.runJob(conf);
+
+    List<List<String>> parts = LocalJobs.parts(folder.resolve("out"));
+    assertThat(parts).hasSize(10);
+    assertThat(column(parts, 1)).isEqualTo(numbers());
+  }
+
+  @ParameterizedTest
   @ValueSource(ints = {0, 3})
   void readsFewerRowsThanMapsOnce(int rows) throws Exception {
     Job job = toText();

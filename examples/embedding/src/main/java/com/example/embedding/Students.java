@@ -49,7 +49,7 @@ public final class Students extends Configured implements Tool {
   public int run(String[] args) throws Exception {
     DBConfiguration.configureDB(
         getConf(), "oracle.jdbc.OracleDriver", args[0], args[1], System.getenv("DB_PASSWORD"));
-    getConf().setInt("ladle.tasks", 10);
+    getConf().setInt("mapreduce.job.maps", 10);
     Job job = Job.getInstance(getConf(), "students");
     job.setJarByClass(Students.class);
     job.setMapperClass(ToText.class);

@@ -75,7 +75,7 @@ public final class ContainerHost implements Host {
   }
 
   /** In a container: the plugins, and the extensions of the client's class path. */
-  public static Plugins shippedPlugins() {
+  private static Plugins shippedPlugins() {
     return Plugins.ofProgram(
         Stream.of(Path.of(PLUGINS)).filter(Files::exists).toList(),
         ContainerHost.class.getClassLoader());

@@ -111,7 +111,10 @@ public final class Extensions implements Installed {
 
   /** The plugins in which something was looked up and found. */
   public List<PluginJar> usedPlugins() {
-    return plugins.stream().filter(each -> each.gaveAnyOf(used)).map(each -> each.jar).toList();
+    return plugins.stream()
+        .filter(each -> each.gaveAny(used::contains))
+        .map(each -> each.jar)
+        .toList();
   }
 
   /** The extensions that are in no plugin. */

@@ -61,9 +61,9 @@ final class InstalledPlugin {
     return extensions;
   }
 
-  /** Whether one of these came from it. */
-  synchronized boolean gaveAnyOf(Set<Pluggable> used) {
-    return extensions != null && extensions.stream().anyMatch(used::contains);
+  /** Whether it has been loaded, and has such an extension. */
+  synchronized boolean gaveAny(Predicate<Pluggable> such) {
+    return extensions != null && extensions.stream().anyMatch(such);
   }
 
   /** Loads it, and says why that failed. */

@@ -54,9 +54,12 @@ public final class Plugins implements Closeable {
     }
   }
 
-  /** The files of every plugin, whether or not it works. */
-  public List<PluginJar> jars() {
-    return installed.stream().map(plugin -> plugin.jar).toList();
+  /** The plugins that something has needed so far. */
+  public List<PluginJar> started() {
+    return installed.stream()
+        .filter(plugin -> plugin.gaveAny(extension -> true))
+        .map(plugin -> plugin.jar)
+        .toList();
   }
 
   /** Loads them all, and gives those that work, with the extensions of each. */

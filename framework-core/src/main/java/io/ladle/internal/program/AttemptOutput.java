@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * What one attempt of a program's task writes. Hadoop closes a record writer on failure too, so the
  * rows count only when the committer asks.
  */
-public final class AttemptOutput implements Closeable {
+final class AttemptOutput implements Closeable {
 
   private record Open(AttemptWriter writer, Batcher rows) {}
 
@@ -31,7 +31,7 @@ public final class AttemptOutput implements Closeable {
   private @Nullable IOException failure;
 
   /** The output of an attempt, which its record writer and its committer share. */
-  public static AttemptOutput of(TaskAttemptContext task) throws IOException {
+  static AttemptOutput of(TaskAttemptContext task) throws IOException {
     JobSession session = OutputRun.session(task);
     TaskAttemptID id = task.getTaskAttemptID();
     if (!OutputRun.writes(task, id)) {
@@ -74,7 +74,7 @@ public final class AttemptOutput implements Closeable {
     return output.run().plan().sourceSchema();
   }
 
-  public synchronized void write(Cells row) throws IOException {
+  synchronized void write(Cells row) throws IOException {
     step(running -> running.rows().add(row));
   }
 

@@ -3,15 +3,19 @@ package io.ladle.internal.program;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.Problem;
 import io.ladle.api.connector.OrderedSource;
-import io.ladle.api.option.Options;
+import io.ladle.api.job.JobSpec;
 import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.plan.TablePlan;
+import io.ladle.internal.spec.Literals;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
@@ -34,17 +38,26 @@ public final class DbInput extends Input {
   private static final Pattern LAST_ORDER =
       Pattern.compile("(?is).*\\border\\s+by\\s+((?:[^()]|\\([^()]*\\))*+)");
 
+  /** A {@code jdbc} part with what {@code DBConfiguration.configureDB} was given. */
+  static Map<String, Object> connection(JobProperties properties) {
+    Map<String, Object> keys = new LinkedHashMap<>(Map.of("type", "jdbc"));
+    properties.get(DBConfiguration.URL_PROPERTY).ifPresent(url -> keys.put("url", url));
+    properties.get(DBConfiguration.USERNAME_PROPERTY).ifPresent(user -> keys.put("user", user));
+    properties.get(DBConfiguration.PASSWORD_PROPERTY).ifPresent(word -> keys.put("password", word));
+    return keys;
+  }
+
   @Override
   Map<String, Object> keys(JobProperties properties) {
     Configuration hadoop = properties.hadoop();
     DBConfiguration given = new DBConfiguration(hadoop);
-    Map<String, Object> keys = Endpoint.connection(properties);
+    Map<String, Object> keys = connection(properties);
     if (given.getInputQuery() != null) {
       keys.put("query", given.getInputQuery());
       return keys;
     }
     if (given.getInputTableName() == null) {
-      throw Endpoint.SOURCE.unset();
+      throw unset();
     }
     String table = given.getInputTableName().strip();
     String fields = hadoop.get(DBConfiguration.INPUT_FIELD_NAMES_PROPERTY, "").strip();
@@ -52,13 +65,13 @@ public final class DbInput extends Input {
     Optional<String> order =
         Optional.ofNullable(given.getInputOrderBy()).filter(terms -> !terms.isBlank());
     boolean all = fields.isEmpty() || fields.equals("*");
-    boolean named = Endpoint.list(fields).stream().allMatch(field -> field.matches(NAME));
+    boolean named = list(fields).stream().allMatch(field -> field.matches(NAME));
     if (TABLE.matcher(table).matches()
         && (all || named)
         && order.map(terms -> columns(terms).isPresent()).orElse(true)) {
       keys.put("table", table);
       if (!all) {
-        keys.put("columns", Endpoint.list(fields));
+        keys.put("columns", list(fields));
       }
       where.ifPresent(condition -> keys.put("where", condition));
       order.flatMap(DbInput::columns).ifPresent(terms -> keys.put(ORDER_BY, terms));
@@ -78,20 +91,25 @@ public final class DbInput extends Input {
 
   /** The terms of an order without their tables' names, if each is a column. */
   private static Optional<List<String>> columns(String order) {
-    List<Matcher> terms = Endpoint.list(order).stream().map(TERM::matcher).toList();
+    List<Matcher> terms = list(order).stream().map(TERM::matcher).toList();
     return terms.stream().allMatch(Matcher::matches)
         ? Optional.of(terms.stream().map(term -> term.replaceFirst("$1$2")).toList())
         : Optional.empty();
   }
 
   @Override
-  JobPlan plan(EndpointJob endpointJob, Map<String, Object> keys, Optional<String> tasks)
+  JobPlan plan(EndpointJob endpointJob, Map<String, Object> given, Optional<String> tasks)
       throws IOException {
-    Options checked = parse(endpointJob, keys, tasks).source().options();
-    if (!checked.asMap().containsKey(SPLIT) && !source(endpointJob).splitsInOrder(checked)) {
+    JobSpec.Part checked = parse(endpointJob, given, tasks).source();
+    Map<String, Object> keys = Literals.plain(checked);
+    // What is added here gives way if the source refuses it. What the program has set does not.
+    Set<String> added = new HashSet<>();
+    if (!keys.containsKey(SPLIT) && !source(endpointJob).splitsInOrder(checked.options())) {
       keys.put(SPLIT, Map.of("strategy", "paging"));
+      added.add(SPLIT);
     }
-    if (keys.get("query") instanceof String query) {
+    if (keys.get("query") instanceof String query && !keys.containsKey(ORDER_BY)) {
+      added.add(ORDER_BY);
       Matcher order = LAST_ORDER.matcher(query.strip().replaceFirst("\\s*;$", ""));
       if (order.matches()) {
         columns(order.group(1))
@@ -104,10 +122,12 @@ public final class DbInput extends Input {
       } catch (InvalidJobException refused) {
         Problem fault = refused.problems().get(0);
         if (fault.path().equals("$.source.orderBy")
-            && keys.containsKey("query")
+            && added.contains(ORDER_BY)
             && keys.remove(ORDER_BY) != null) {
           warnOfOrder();
-        } else if (fault.path().equals("$.source.split.strategy") && keys.remove(SPLIT) != null) {
+        } else if (fault.path().equals("$.source.split.strategy")
+            && added.contains(SPLIT)
+            && keys.remove(SPLIT) != null) {
           LOG.warn("The input is not paged: {}", fault.message());
         } else {
           throw refused;
@@ -123,17 +143,16 @@ public final class DbInput extends Input {
   }
 
   private static OrderedSource<?, ?> source(EndpointJob endpointJob) {
-    return (OrderedSource<?, ?>) endpointJob.setting().source("jdbc");
+    return (OrderedSource<?, ?>) endpointJob.setting.source("jdbc");
   }
 
   /** A record's key is its row's number, so each split must know how many come before it. */
   @Override
   List<Long> sizes(EndpointJob endpointJob, TablePlan plan) throws IOException {
-    if (plan.splits().size() == 1
-        || plan.source().facts().getOrDefault("strategy", "").startsWith("paging")) {
+    if (plan.splits().size() == 1) {
       return super.sizes(endpointJob, plan);
     }
-    return count(source(endpointJob), endpointJob.thaw(plan, keys(endpointJob.properties)), plan);
+    return count(source(endpointJob), endpointJob.thaw(plan), plan);
   }
 
   private static <P extends Record, S extends Record> List<Long> count(

@@ -18,9 +18,9 @@ public final class DbOutput extends Output {
   Map<String, Object> keys(JobProperties properties) {
     String table = new DBConfiguration(properties.hadoop()).getOutputTableName();
     if (table == null) {
-      throw Endpoint.SINK.unset();
+      throw unset();
     }
-    Map<String, Object> keys = Endpoint.connection(properties);
+    Map<String, Object> keys = DbInput.connection(properties);
     keys.put("table", table);
     return keys;
   }

@@ -3,11 +3,16 @@ package io.ladle.internal.program;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.api.InvalidJobException;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
+import io.ladle.api.option.Configurable;
+import io.ladle.api.option.Option;
 import io.ladle.internal.message.Secrets;
 import io.ladle.internal.plan.PlainJson;
 import io.ladle.internal.spec.JobJson;
 import io.ladle.internal.spec.Literals;
+import io.ladle.internal.spec.Setting;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
@@ -25,9 +30,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The source or the sink of a program's job, and where its keys are kept. */
-public enum Endpoint {
-  SOURCE("source", "setInput"),
-  SINK("sink", "setOutput");
+public abstract sealed class Endpoint permits Input, Output {
 
   private static final Logger LOG = LoggerFactory.getLogger(Endpoint.class);
 
@@ -35,8 +38,10 @@ public enum Endpoint {
   final String key;
 
   private final String setter;
+  private final Class<? extends Configurable> kind;
 
-  Endpoint(String key, String setter) {
+  Endpoint(String key, String setter, Class<? extends Configurable> kind) {
+    this.kind = kind;
     this.key = key;
     this.setter = setter;
   }
@@ -46,7 +51,7 @@ public enum Endpoint {
   }
 
   /** Keeps a part that a program has built in the job's credentials, since it may hold secrets. */
-  public void store(JobContext job, JobSpec.Part part) {
+  public final void store(JobContext job, JobSpec.Part part) {
     try {
       new JobProperties(job.getConfiguration(), List.of(job.getCredentials()))
           .putSecret(property(), new PlainJson().write(Literals.plain(part)));
@@ -55,43 +60,58 @@ public enum Endpoint {
     }
   }
 
-  Map<String, Object> stored(JobProperties properties) {
+  /** Its keys as the program gave them. */
+  Map<String, Object> keys(JobProperties properties) {
     return JobJson.read(properties.get(property()).orElseThrow(this::unset).getBytes(UTF_8));
   }
 
-  InvalidJobException unset() {
+  /** The columns that the program writes, given those of a target that exists. */
+  Schema columns(Configuration hadoop, List<Column> expected) {
+    return Schema.of();
+  }
+
+  final InvalidJobException unset() {
     return new InvalidJobException(property(), "is not set; call the format's " + setter);
   }
 
-  /** A {@code jdbc} part with what {@code DBConfiguration.configureDB} was given. */
-  static Map<String, Object> connection(JobProperties properties) {
-    Map<String, Object> keys = new LinkedHashMap<>(Map.of("type", "jdbc"));
-    properties.get(DBConfiguration.URL_PROPERTY).ifPresent(url -> keys.put("url", url));
-    properties.get(DBConfiguration.USERNAME_PROPERTY).ifPresent(user -> keys.put("user", user));
-    properties.get(DBConfiguration.PASSWORD_PROPERTY).ifPresent(word -> keys.put("password", word));
+  /** Its keys, with those laid over them that properties such as {@code ladle.sink.KEY} set. */
+  final Map<String, Object> overlaid(JobProperties properties, Setting setting) {
+    Map<String, Object> keys = keys(properties);
+    List<Option<?>> declared = declared(keys, setting);
+    for (Map.Entry<String, String> set : properties.under(property() + ".").entrySet()) {
+      String[] path = set.getKey().split("\\.", 2);
+      Optional<Option<?>> option = find(declared, path[0]);
+      if (path.length == 1) {
+        keys.put(path[0], typed(option, set.getValue()));
+      } else {
+        Map<Object, Object> group = new LinkedHashMap<>();
+        if (keys.get(path[0]) instanceof Map<?, ?> earlier) {
+          group.putAll(earlier);
+        }
+        group.put(
+            path[1], typed(option.flatMap(own -> find(own.members(), path[1])), set.getValue()));
+        keys.put(path[0], group);
+      }
+    }
     return keys;
   }
 
-  /** Some keys, with those laid over them that properties such as {@code ladle.sink.mode} set. */
-  Map<String, Object> overlay(Map<String, Object> keys, JobProperties properties) {
-    Map<String, Object> laid = new LinkedHashMap<>(keys);
-    properties
-        .under(property() + ".")
-        .forEach(
-            (name, value) -> {
-              String[] path = name.split("\\.", 2);
-              if (path.length == 1) {
-                laid.put(name, name.equals("key") ? list(value) : value);
-              } else {
-                Map<Object, Object> group = new LinkedHashMap<>();
-                if (laid.get(path[0]) instanceof Map<?, ?> earlier) {
-                  group.putAll(earlier);
-                }
-                group.put(path[1], name.equals("split.by") ? list(value) : value);
-                laid.put(path[0], group);
-              }
-            });
-    return laid;
+  private List<Option<?>> declared(Map<String, Object> keys, Setting setting) {
+    return setting
+        .extensions()
+        .named(kind, String.valueOf(keys.get("type")))
+        .map(Configurable::options)
+        .orElse(List.of());
+  }
+
+  private static Optional<Option<?>> find(List<Option<?>> options, String name) {
+    return options.stream().filter(option -> option.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  private static Object typed(Optional<Option<?>> option, String value) {
+    return option.filter(own -> own.shape() == Option.Shape.TEXT_LIST).isPresent()
+        ? list(value)
+        : value;
   }
 
   /** The items of a list with commas. */
@@ -99,24 +119,37 @@ public enum Endpoint {
     return Stream.of(items.split(",", -1)).map(String::strip).toList();
   }
 
-  /** Moves the passwords among a job's properties to its credentials. */
-  static void hideSecrets(JobProperties properties) {
+  /** Moves the secrets among a job's properties to its credentials. */
+  final void hideSecrets(JobProperties properties, Setting setting) {
     Configuration hadoop = properties.hadoop();
+    List<Option<?>> declared = declared(keys(properties), setting);
+    for (String name : hadoop.getPropsWithPrefix(property() + ".").keySet()) {
+      if (find(declared, name.split("\\.", 2)[0]).filter(Option::isSecret).isPresent()) {
+        properties.hide(property() + "." + name);
+      }
+    }
+    // What looks like a password goes too, even if no connector of this job takes it.
     hadoop
-        .getValByRegex(
-            "(?i)^ladle\\.(source|sink)\\.(url|.*(password|secret|token)|properties\\..*)$")
-        .keySet()
-        .forEach(properties::hide);
+        .getValByRegex("^ladle\\.(source|sink)\\.")
+        .forEach(
+            (name, value) -> {
+              if (name.matches("(?i).*(password|secret|token)") || holdsPassword(value)) {
+                properties.hide(name);
+              }
+            });
     Optional<String> needy = hadoopsOwnFormat(hadoop);
     if (needy.isPresent()) {
       LOG.warn("The password stays in the job's configuration, where {} reads it", needy.get());
       return;
     }
     properties.hide(DBConfiguration.PASSWORD_PROPERTY);
-    String url = hadoop.get(DBConfiguration.URL_PROPERTY, "");
-    if (!Secrets.NONE.redact(url).equals(url)) {
+    if (holdsPassword(hadoop.get(DBConfiguration.URL_PROPERTY, ""))) {
       properties.hide(DBConfiguration.URL_PROPERTY);
     }
+  }
+
+  private static boolean holdsPassword(String url) {
+    return !Secrets.NONE.redact(url).equals(url);
   }
 
   private static Optional<String> hadoopsOwnFormat(Configuration hadoop) {

@@ -1,12 +1,14 @@
 package io.ladle.internal.program;
 
 import io.ladle.api.InvalidJobException;
+import io.ladle.api.connector.SnapshotSource;
+import io.ladle.api.connector.Source;
 import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Options;
 import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.TablePlan;
-import io.ladle.internal.scratch.ScratchFolders;
+import io.ladle.internal.spec.Literals;
 import io.ladle.internal.spec.Setting;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,24 +17,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileUtil;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A program's source: how it is planned on the client, for either of Hadoop's APIs. */
-public sealed class Input permits DbInput {
+public sealed class Input extends Endpoint permits DbInput {
 
   private static final Logger LOG = LoggerFactory.getLogger(Input.class);
-  private static final String CONSISTENCY = "ladle.source.consistency";
 
-  /** The source that the program has built and {@linkplain Endpoint#store stored}. */
-  public Input() {}
-
-  /** The source's keys. */
-  Map<String, Object> keys(JobProperties properties) {
-    return Endpoint.SOURCE.stored(properties);
+  /** The source that the program has built and {@linkplain #store stored}. */
+  public Input() {
+    super("source", "setInput", Source.class);
   }
 
   /** Plans the source, given its keys. */
@@ -48,7 +44,7 @@ public sealed class Input permits DbInput {
 
   static JobSpec parse(EndpointJob endpointJob, Map<String, Object> keys, Optional<String> tasks) {
     JobSpec spec = endpointJob.parse(keys, tasks);
-    Setting setting = endpointJob.setting();
+    Setting setting = endpointJob.setting;
     if (setting.readsMany(spec.source()) || setting.incremental(spec.source()).isPresent()) {
       throw new InvalidJobException(
           "$.source",
@@ -60,10 +56,10 @@ public sealed class Input permits DbInput {
   /** The source's columns. */
   public final Schema schema(JobContext job) throws IOException {
     try (JobSession session = JobSession.open(job.getConfiguration())) {
-      EndpointJob endpointJob = new EndpointJob(Endpoint.SOURCE, job, session);
+      EndpointJob endpointJob = new EndpointJob(this, job, session);
       return endpointJob.onClient(
           () -> {
-            JobSpec spec = parse(endpointJob, keys(endpointJob.properties), Optional.empty());
+            JobSpec spec = parse(endpointJob, endpointJob.keys(), Optional.empty());
             try (JobPlan planned = endpointJob.plan(spec, OptionalInt.of(1))) {
               return planned.tables().get(0).sourceSchema();
             }
@@ -82,22 +78,20 @@ public sealed class Input permits DbInput {
     Optional<String> tasks =
         Optional.ofNullable(hadoop.get("ladle.tasks"))
             .or(() -> maps.stream().mapToObj(n -> Integer.toString(Math.max(1, n))).findAny());
-    Optional<String> folder = JobSession.folder(hadoop);
-    if (folder.isEmpty()) {
+    if (JobSession.folder(hadoop).isEmpty()) {
       try (JobSession session = JobSession.open(hadoop)) {
-        EndpointJob endpointJob = new EndpointJob(Endpoint.SOURCE, job, session);
+        EndpointJob endpointJob = new EndpointJob(this, job, session);
         return endpointJob.onClient(() -> splits(endpointJob, unshared(endpointJob, tasks)));
       }
     }
-    EndpointJob endpointJob = new EndpointJob(Endpoint.SOURCE, job, JobSession.ofClient(hadoop));
+    EndpointJob endpointJob = new EndpointJob(this, job, JobSession.ofClient(hadoop));
     return endpointJob.onClient(
         () -> {
-          TablePlan plan = hold(endpointJob, keys(endpointJob.properties), tasks);
-          endpointJob.secure(plan, keys(endpointJob.properties));
+          TablePlan plan = hold(endpointJob, endpointJob.keys(), tasks);
+          endpointJob.secure(plan);
           endpointJob.session.credentials.addAll(job.getCredentials());
-          if (endpointJob.needsShipment()) {
-            ship(endpointJob, new Path(folder.get(), "ladle-files"));
-          }
+          ProgramShipment.upload(
+              hadoop, endpointJob.session.plugins, endpointJob.setting.extensions());
           return splits(endpointJob, plan);
         });
   }
@@ -107,22 +101,16 @@ public sealed class Input permits DbInput {
    * state of a database takes one split.
    */
   private TablePlan unshared(EndpointJob endpointJob, Optional<String> tasks) throws IOException {
-    Map<String, Object> keys = keys(endpointJob.properties);
-    Options source = parse(endpointJob, keys, tasks).source().options();
-    if (!"jdbc".equals(keys.get("type"))
-        || "per-task".equalsIgnoreCase(String.valueOf(source.asMap().get("consistency")).strip())) {
-      return hold(endpointJob, keys, tasks);
+    Map<String, Object> keys = endpointJob.keys();
+    JobSpec.Part given = parse(endpointJob, keys, tasks).source();
+    if (endpointJob.setting.source(given.type()) instanceof SnapshotSource source) {
+      Optional<Options> alone = source.withoutSnapshot(given.options());
+      if (alone.isPresent()) {
+        JobSpec.Part part = new JobSpec.Part(given.type(), alone.get());
+        return hold(endpointJob, Literals.plain(part), Optional.of("1"));
+      }
     }
-    // A property would outrank the key.
-    Configuration hadoop = endpointJob.properties.hadoop();
-    Optional<String> chosen = Optional.ofNullable(hadoop.get(CONSISTENCY));
-    hadoop.set(CONSISTENCY, "per-task");
-    try {
-      return hold(endpointJob, keys, Optional.of("1"));
-    } finally {
-      chosen.ifPresentOrElse(
-          value -> hadoop.set(CONSISTENCY, value), () -> hadoop.unset(CONSISTENCY));
-    }
+    return hold(endpointJob, keys, tasks);
   }
 
   private TablePlan hold(EndpointJob endpointJob, Map<String, Object> keys, Optional<String> tasks)
@@ -138,15 +126,6 @@ public sealed class Input permits DbInput {
         plan.source().guarantee());
     plan.warnings().forEach(LOG::warn);
     return plan;
-  }
-
-  private static void ship(EndpointJob endpointJob, Path folder) throws IOException {
-    java.nio.file.Path scratch = ScratchFolders.create();
-    try {
-      endpointJob.pack(scratch).uploadFor(endpointJob.properties.hadoop(), folder);
-    } finally {
-      FileUtil.fullyDelete(scratch.toFile());
-    }
   }
 
   private List<ProgramSplit> splits(EndpointJob endpointJob, TablePlan plan) throws IOException {

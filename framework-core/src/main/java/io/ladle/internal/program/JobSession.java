@@ -2,7 +2,6 @@ package io.ladle.internal.program;
 
 import io.ladle.api.Pluggable;
 import io.ladle.api.connector.Lease;
-import io.ladle.internal.mapreduce.ContainerHost;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plugin.Plugins;
@@ -34,9 +33,6 @@ final class JobSession implements Closeable {
 
   /** The property that names the folders of plugins. */
   static final String PLUGIN_FOLDERS = "ladle.plugins.dir";
-
-  /** Set on a job that takes Ladle's jars and plugins to a cluster. */
-  static final String SHIPPED = "ladle.shipped";
 
   private static final Logger LOG = LoggerFactory.getLogger(JobSession.class);
 
@@ -88,13 +84,13 @@ final class JobSession implements Closeable {
 
   /** The session of a job that has a folder, in a process that runs its tasks or its committer. */
   static JobSession ofWorker(Configuration hadoop) throws IOException {
-    if (!hadoop.getBoolean(SHIPPED, false)) {
+    if (!ProgramShipment.isShipped(hadoop)) {
       return ofClient(hadoop);
     }
     return find(hadoop)
         .orElseGet(
             () -> {
-              JobSession session = new JobSession(ContainerHost.shippedPlugins());
+              JobSession session = new JobSession(ProgramShipment.unpacked(hadoop));
               ShutdownHookManager.get()
                   .addShutdownHook(
                       session.cancellation::cancel, FileSystem.SHUTDOWN_HOOK_PRIORITY + 1);

@@ -21,18 +21,13 @@ record OutputRun(EndpointJob endpointJob, Run run, WorkFolder work) {
 
   static OutputRun of(JobContext job) throws IOException {
     Configuration hadoop = job.getConfiguration();
-    EndpointJob endpointJob = new EndpointJob(Endpoint.SINK, job, session(job));
+    EndpointJob endpointJob = new EndpointJob(Output.of(hadoop), job, session(job));
     return endpointJob.inWorker(
         () -> {
-          Output.Planned planned =
-              endpointJob.json.read(hadoop.getRaw(Output.PLAN), Output.Planned.class);
           int reduces = job.getNumReduceTasks();
-          TablePlan plan =
-              planned
-                  .plan()
-                  .withTasks(reduces > 0 ? reduces : hadoop.getInt(MRJobConfig.NUM_MAPS, 0));
-          Output output = planned.db() ? new DbOutput() : new Output();
-          Run run = endpointJob.thaw(plan, output.keys(endpointJob.properties));
+          int tasks = reduces > 0 ? reduces : hadoop.getInt(MRJobConfig.NUM_MAPS, 0);
+          TablePlan plan = endpointJob.json.read(hadoop.getRaw(Output.PLAN), TablePlan.class);
+          Run run = endpointJob.thaw(plan.withTasks(tasks));
           Path folder = new Path(JobSession.folder(hadoop).orElseThrow(), "ladle-work");
           return new OutputRun(
               endpointJob, run, new WorkFolder(folder, run.setting().hadoop(), endpointJob.json));

@@ -36,7 +36,7 @@ public final class ProgramCommitter extends OutputCommitter {
 
   @Override
   public void setupJob(JobContext job) throws IOException {
-    if (!job.getConfiguration().getBoolean(JobSession.SHIPPED, false)) {
+    if (!ProgramShipment.isShipped(job.getConfiguration())) {
       awaitCredentials(job);
     }
     OutputRun output = OutputRun.of(job);

@@ -74,11 +74,19 @@ public final class Shipment {
 
   private final Path scratch;
   private final List<Path> libraries = new ArrayList<>();
+  private final String link;
   private final Optional<Path> archive;
+
+  /** Packs only plugins, for a job that has the rest. They are unpacked under the given name. */
+  public Shipment(Path scratch, List<PluginJar> plugins, String link) throws IOException {
+    this.scratch = scratch;
+    this.link = link;
+    archive = archive(plugins);
+  }
 
   /** Packs a shipment in a folder, which must last until it has been uploaded. */
   public Shipment(Path scratch, List<PluginJar> plugins, Extensions extensions) throws IOException {
-    this.scratch = scratch;
+    this(scratch, plugins, ContainerHost.PLUGINS);
     Set<Path> places = new LinkedHashSet<>();
     for (Class<?> type : Iterables.concat(markers(), onClassPath(extensions))) {
       places.add(placeOf(type));
@@ -86,14 +94,13 @@ public final class Shipment {
     for (Path place : places) {
       libraries.add(Files.isDirectory(place) ? jarOf(place) : place);
     }
-    archive = archive(plugins);
   }
 
   /** Registers it with a job, for Hadoop to upload when that is submitted. */
   public void addTo(Configuration job) {
     isolate(job);
     libraries.forEach(library -> append(job, "tmpjars", library.toUri().toString()));
-    archive.ifPresent(zip -> append(job, "tmparchives", zip.toUri() + "#" + ContainerHost.PLUGINS));
+    archive.ifPresent(zip -> append(job, "tmparchives", zip.toUri() + "#" + link));
   }
 
   /**
@@ -106,8 +113,8 @@ public final class Shipment {
       Job.addFileToClassPath(upload(libraries.get(i), fs, folder, "ladle-" + i + ".jar"), job, fs);
     }
     if (archive.isPresent()) {
-      URI zip = upload(archive.get(), fs, folder, "ladle-plugins.zip").toUri();
-      Job.addCacheArchive(URI.create(zip + "#" + ContainerHost.PLUGINS), job);
+      URI zip = upload(archive.get(), fs, folder, link + ".zip").toUri();
+      Job.addCacheArchive(URI.create(zip + "#" + link), job);
     }
     ClientDistributedCacheManager.determineTimestampsAndCacheVisibilities(job);
   }
@@ -139,7 +146,7 @@ public final class Shipment {
     }
     return entries.isEmpty()
         ? Optional.empty()
-        : Optional.of(zip(scratch.resolve(ContainerHost.PLUGINS + ".zip"), entries));
+        : Optional.of(zip(scratch.resolve(link + ".zip"), entries));
   }
 
   private static void append(Configuration job, String key, String uri) {

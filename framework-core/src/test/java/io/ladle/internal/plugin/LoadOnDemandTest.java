@@ -165,6 +165,7 @@ class LoadOnDemandTest {
       Engine engine = new Engine(new Configuration(), plugins);
       engine.parse(job("UPPER"));
       assertThat(loaded()).containsExactly("c");
+      assertThat(plugins.started()).extracting(PluginJar::id).containsExactly("c");
 
       assertThatThrownBy(() -> engine.parse(job("revers")))
           .hasMessageContaining("did you mean \"reverse\"");

@@ -7,6 +7,7 @@ import io.ladle.api.connector.IncrementalSource;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.OrderedSource;
 import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.SnapshotSource;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Schema;
@@ -35,6 +36,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +46,7 @@ public final class JdbcSource
     implements TableSource<ReadPlan, SplitQueries>,
         OrderedSource<ReadPlan, SplitQueries>,
         IncrementalSource,
+        SnapshotSource,
         TableLister {
   private final Dialects dialects;
   private final ReadSessions sessions = new ReadSessions();
@@ -182,9 +185,20 @@ public final class JdbcSource
   }
 
   @Override
+  public Optional<Options> withoutSnapshot(Options options) {
+    Map<String, Object> keys = new HashMap<>(options.asMap());
+    keys.put(
+        JdbcSourceKeys.CONSISTENCY.name(), Option.spelling(JdbcSourceKeys.Consistency.PER_TASK));
+    return readsPerTask(options) ? Optional.empty() : Optional.of(Options.of(keys));
+  }
+
+  @Override
   public List<Long> count(
       Options options, ReadPlan plan, List<SplitQueries> splits, Context context)
       throws IOException {
+    if (splits.stream().allMatch(split -> split.counted() >= 0)) {
+      return splits.stream().map(SplitQueries::counted).toList();
+    }
     JdbcDatabase database = dialects.database(options);
     return SplitSizes.count(database, sessions.join(database, plan, context), plan, splits);
   }

@@ -49,7 +49,7 @@ final class PagedSplits {
     for (int page = 0; page < pages; page++) {
       long size = rows / pages + (page < rows % pages ? 1 : 0);
       OptionalLong limit = page == pages - 1 ? OptionalLong.empty() : OptionalLong.of(size);
-      splits.add(SplitQueries.split(List.of(query.page(offset, limit)), size));
+      splits.add(SplitQueries.page(query.page(offset, limit), size));
       offset += size;
     }
     return splits;

@@ -11,8 +11,9 @@ import java.util.Map;
  *
  * @param sql more than one only where the split spans partitions, or the job is incremental
  * @param sieves for some of them, by their SQL, which rows count
+ * @param counted its rows, if the planner has counted them, or else -1
  */
-public record SplitQueries(List<String> sql, Map<String, Sieve> sieves) {
+public record SplitQueries(List<String> sql, Map<String, Sieve> sieves, long counted) {
   /**
    * Picks rows by their fingerprints.
    *
@@ -29,7 +30,11 @@ public record SplitQueries(List<String> sql, Map<String, Sieve> sieves) {
   }
 
   static Split<SplitQueries> split(List<String> sql, long estimatedRows) {
-    return new Split<>(new SplitQueries(sql, Map.of()), String.join(";\n", sql), estimatedRows);
+    return new Split<>(new SplitQueries(sql, Map.of(), -1), String.join(";\n", sql), estimatedRows);
+  }
+
+  static Split<SplitQueries> page(String sql, long rows) {
+    return new Split<>(new SplitQueries(List.of(sql), Map.of(), rows), sql, rows);
   }
 
   /** A split with one more query, whose rows are sieved, before or after its others. */
@@ -40,6 +45,6 @@ public record SplitQueries(List<String> sql, Map<String, Sieve> sieves) {
     Map<String, Sieve> sieves = new HashMap<>(split.data().sieves());
     sieves.put(query, sieve);
     return new Split<>(
-        new SplitQueries(sql, sieves), String.join(";\n", sql), split.estimatedRows());
+        new SplitQueries(sql, sieves, -1), String.join(";\n", sql), split.estimatedRows());
   }
 }

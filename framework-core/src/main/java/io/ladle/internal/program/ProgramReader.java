@@ -9,17 +9,25 @@ import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.row.Cells;
 import io.ladle.internal.task.Attempt;
 import io.ladle.internal.task.SplitReader;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapreduce.InputSplit;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.RecordReader;
+import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one split for a program, a row at a time. */
-public final class RowReader implements Closeable {
+/**
+ * Reads one split for a program, a row at a time, for either of Hadoop's APIs.
+ *
+ * @param <K> the class of the keys
+ * @param <V> the class of the records
+ */
+public abstract class ProgramReader<K, V> extends RecordReader<K, V>
+    implements org.apache.hadoop.mapred.RecordReader<K, V> {
 
   private final Closer held = Closer.create();
   private final ProgramSplit split;
@@ -28,11 +36,13 @@ public final class RowReader implements Closeable {
   private final SplitReader reader;
   private @Nullable Batch batch;
   private @Nullable IOException failure;
+  private @Nullable K key;
+  private @Nullable V value;
   private int row;
   private long count;
   private boolean ended;
 
-  public RowReader(Input input, ProgramSplit split, JobContext job) throws IOException {
+  protected ProgramReader(Input input, ProgramSplit split, JobContext job) throws IOException {
     this.split = split;
     Configuration hadoop = job.getConfiguration();
     try {
@@ -40,12 +50,10 @@ public final class RowReader implements Closeable {
           JobSession.folder(hadoop).isPresent()
               ? JobSession.ofWorker(hadoop)
               : held.register(JobSession.open(hadoop));
-      endpointJob = new EndpointJob(Endpoint.SOURCE, job, session);
+      endpointJob = new EndpointJob(input, job, session);
       TablePlan plan = endpointJob.json.read(split.job(), TablePlan.class);
       schema = plan.sinkSchema();
-      reader =
-          endpointJob.inWorker(
-              () -> open(endpointJob.thaw(plan, input.keys(endpointJob.properties)), hadoop));
+      reader = endpointJob.inWorker(() -> open(endpointJob.thaw(plan), hadoop));
     } catch (IOException | RuntimeException unopened) {
       Leases.release(held);
       throw unopened;
@@ -62,7 +70,7 @@ public final class RowReader implements Closeable {
   }
 
   /** Puts the next row in some cells, and says whether there was one. */
-  public boolean next(Cells cells) throws IOException {
+  protected final boolean load(Cells cells) throws IOException {
     if (failure != null) {
       throw failure;
     }
@@ -83,18 +91,43 @@ public final class RowReader implements Closeable {
     return !ended;
   }
 
-  /** The number of rows that have been given out. */
-  public long count() {
-    return count;
-  }
-
-  /** The number of the last of them among the rows of all splits, from 0. */
-  public long number() {
+  /** The number of the last row among the rows of all splits, from 0. */
+  final long number() {
     return split.getStart() + count - 1;
   }
 
+  @Override
+  public final void initialize(InputSplit same, TaskAttemptContext task) {}
+
+  @Override
+  public final boolean nextKeyValue() throws IOException {
+    return next(getCurrentKey(), getCurrentValue());
+  }
+
+  @Override
+  public final K getCurrentKey() {
+    if (key == null) {
+      key = createKey();
+    }
+    return key;
+  }
+
+  @Override
+  public final V getCurrentValue() {
+    if (value == null) {
+      value = createValue();
+    }
+    return value;
+  }
+
+  @Override
+  public final long getPos() {
+    return count;
+  }
+
   /** From 0 to 1, however wrong the guess at the split's size. */
-  public float progress() {
+  @Override
+  public final float getProgress() {
     long rows = split.getEnd() - split.getStart();
     if (ended) {
       return 1;
@@ -103,7 +136,7 @@ public final class RowReader implements Closeable {
   }
 
   @Override
-  public void close() throws IOException {
+  public final void close() throws IOException {
     endpointJob.inWorker(
         () -> {
           held.close();
