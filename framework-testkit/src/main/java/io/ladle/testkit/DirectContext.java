@@ -1,20 +1,14 @@
 package io.ladle.testkit;
 
 import io.ladle.api.InvalidJobException;
-import io.ladle.api.LadleException;
-import io.ladle.api.connector.BadRow;
-import io.ladle.api.connector.PlanContext;
-import io.ladle.api.connector.TaskContext;
-import io.ladle.api.data.Column;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.URI;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The engine's side of a source that a test calls directly. */
-final class DirectContext implements PlanContext, TaskContext {
+final class DirectContext implements PlainContext {
   private final int tasks;
   private final OptionalInt rowLimit;
   private final List<Closeable> actions = new CopyOnWriteArrayList<>();
@@ -42,11 +36,6 @@ final class DirectContext implements PlanContext, TaskContext {
   }
 
   @Override
-  public boolean allowsRejects() {
-    return false;
-  }
-
-  @Override
   public int tasks(long estimatedBytes) {
     return tasks;
   }
@@ -67,16 +56,6 @@ final class DirectContext implements PlanContext, TaskContext {
   }
 
   @Override
-  public List<Column> expected() {
-    return List.of();
-  }
-
-  @Override
-  public List<URI> inputs() {
-    return List.of();
-  }
-
-  @Override
   public InvalidJobException invalid(String key, String message) {
     return new InvalidJobException("$.source." + key, message);
   }
@@ -94,10 +73,5 @@ final class DirectContext implements PlanContext, TaskContext {
   @Override
   public void warn(String text, long count) {
     throw new AssertionError("a warning needs a whole job to report it: " + text);
-  }
-
-  @Override
-  public void reject(BadRow row) {
-    throw new LadleException("column \"" + row.column() + "\": " + row.reason());
   }
 }

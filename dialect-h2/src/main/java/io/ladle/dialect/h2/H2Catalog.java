@@ -92,7 +92,7 @@ final class H2Catalog implements Catalog {
         }
         long rows = size.getLong(1);
         long bytes = rows * size.getLong(2) * BYTES_PER_VALUE;
-        return new Table(table.name(), table.kind(), false, table.primaryKey(), rows, bytes);
+        return table.withEstimates(rows, bytes);
       }
     }
   }

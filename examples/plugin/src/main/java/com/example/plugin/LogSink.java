@@ -24,7 +24,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -74,12 +73,11 @@ public final class LogSink implements Sink<LogSink.Plan, LogSink.Part>, Position
   public SinkPlan<Plan> plan(Options options, Schema input, PlanContext context)
       throws IOException {
     LogClient client = new LogClient(options);
-    Map<String, String> facts = Map.of("size", client.size() + " lines so far");
     return new SinkPlan<>(
         input,
         new Plan(),
-        new Explanation(
-            "the log " + client.log(), facts, "All rows are appended, or none.", List.of()));
+        Explanation.of("the log " + client.log(), "All rows are appended, or none.")
+            .withFact("size", client.size() + " lines so far"));
   }
 
   @Override

@@ -5,7 +5,6 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.connector.IncrementalSource;
-import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.SourcePlan;
@@ -133,16 +132,12 @@ public final class LogSource
               range.to() - range.from()));
     }
     try (Lines first = client.lines(0, (int) Math.min(1, size))) {
-      return new SourcePlan<>(
+      return SourcePlan.of(
           FormLines.schemaOf(first.next(), context.expected()),
           new Plan(client.log()),
           splits,
-          new Explanation(
-              "the log " + client.log(),
-              Map.of(),
-              "Lines that are added meanwhile are left out.",
-              List.of()),
-          Lease.NONE);
+          Explanation.of(
+              "the log " + client.log(), "Lines that are added meanwhile are left out."));
     }
   }
 

@@ -19,4 +19,20 @@ public record Explanation(
     facts = Collections.unmodifiableMap(new LinkedHashMap<>(facts));
     warnings = List.copyOf(warnings);
   }
+
+  /** An explanation with no facts and no warnings. */
+  public static Explanation of(String subject, String guarantee) {
+    return new Explanation(subject, Map.of(), guarantee, List.of());
+  }
+
+  /** This explanation, with one more fact. */
+  public Explanation withFact(String topic, String text) {
+    Map<String, String> more = new LinkedHashMap<>(facts);
+    more.put(topic, text);
+    return new Explanation(subject, more, guarantee, warnings);
+  }
+
+  public Explanation withWarnings(List<String> others) {
+    return new Explanation(subject, facts, guarantee, others);
+  }
 }

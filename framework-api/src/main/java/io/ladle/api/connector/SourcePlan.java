@@ -22,4 +22,14 @@ public record SourcePlan<P extends Record, S extends Record>(
       throw new IllegalArgumentException("a plan has at least one split, even for no rows");
     }
   }
+
+  /** A plan that holds nothing open. */
+  public static <P extends Record, S extends Record> SourcePlan<P, S> of(
+      Schema schema, P shared, List<Split<S>> splits, Explanation explanation) {
+    return new SourcePlan<>(schema, shared, splits, explanation, Lease.NONE);
+  }
+
+  public SourcePlan<P, S> withLease(Lease held) {
+    return new SourcePlan<>(schema, shared, splits, explanation, held);
+  }
 }

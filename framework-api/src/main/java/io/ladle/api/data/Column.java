@@ -16,6 +16,23 @@ public record Column(String name, DataType type, boolean nullable, @Nullable Ori
     this(name, type, true, null);
   }
 
+  public Column withName(String other) {
+    return new Column(other, type, nullable, origin);
+  }
+
+  /** This column with another type, and so with no origin. */
+  public Column withType(DataType other) {
+    return new Column(name, other, nullable, null);
+  }
+
+  public Column withNullable(boolean mayBeNull) {
+    return new Column(name, type, mayBeNull, origin);
+  }
+
+  public Column withOrigin(@Nullable Origin other) {
+    return new Column(name, type, nullable, other);
+  }
+
   /**
    * A database's own type. It may have been read from a file, so it is not to be trusted as SQL.
    *

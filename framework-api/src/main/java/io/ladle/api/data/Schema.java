@@ -41,10 +41,7 @@ public record Schema(List<Column> columns, List<String> key) {
   /** These columns, each able to hold NULL, and so with no key. */
   public Schema nullable() {
     return new Schema(
-        columns.stream()
-            .map(column -> new Column(column.name(), column.type(), true, column.origin()))
-            .toList(),
-        List.of());
+        columns.stream().map(column -> column.withNullable(true)).toList(), List.of());
   }
 
   public List<String> names() {

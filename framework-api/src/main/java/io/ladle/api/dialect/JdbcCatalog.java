@@ -86,6 +86,6 @@ public final class JdbcCatalog implements Catalog {
       }
     }
     boolean view = entry.kind().equals("view");
-    return new Table(name, entry.kind(), view, List.copyOf(key.values()), -1, -1);
+    return Table.of(name, entry.kind(), view).withPrimaryKey(List.copyOf(key.values()));
   }
 }

@@ -23,4 +23,17 @@ public record Table(
   public Table {
     primaryKey = List.copyOf(primaryKey);
   }
+
+  /** A table or view with no key and no estimates. */
+  public static Table of(TableName name, String kind, boolean isView) {
+    return new Table(name, kind, isView, List.of(), -1, -1);
+  }
+
+  public Table withPrimaryKey(List<String> columns) {
+    return new Table(name, kind, isView, columns, estimatedRows, estimatedBytes);
+  }
+
+  public Table withEstimates(long rows, long bytes) {
+    return new Table(name, kind, isView, primaryKey, rows, bytes);
+  }
 }

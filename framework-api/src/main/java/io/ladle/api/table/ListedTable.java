@@ -12,4 +12,18 @@ import java.util.List;
  * @param estimatedBytes a guess, or -1 for none
  */
 public record ListedTable(
-    String name, String kind, List<String> primaryKey, long estimatedRows, long estimatedBytes) {}
+    String name, String kind, List<String> primaryKey, long estimatedRows, long estimatedBytes) {
+
+  /** A table with no key and no estimates. */
+  public static ListedTable of(String name, String kind) {
+    return new ListedTable(name, kind, List.of(), -1, -1);
+  }
+
+  public ListedTable withPrimaryKey(List<String> columns) {
+    return new ListedTable(name, kind, columns, estimatedRows, estimatedBytes);
+  }
+
+  public ListedTable withEstimates(long rows, long bytes) {
+    return new ListedTable(name, kind, primaryKey, rows, bytes);
+  }
+}

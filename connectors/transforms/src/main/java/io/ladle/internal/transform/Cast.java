@@ -10,7 +10,6 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.api.transform.Transform;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,23 +17,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Converts columns as a sink would: a value that the new type cannot hold makes a bad row. */
-public final class Cast implements Transform {
+public final class Cast extends NamedTransform {
   private static final Option<Map<String, String>> COLUMNS =
       Binding.columnMap("The new type of each column, by its name");
 
-  @Override
-  public String name() {
-    return "cast";
-  }
-
-  @Override
-  public String description() {
-    return "Gives columns other types, exactly or not at all";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(COLUMNS);
+  public Cast() {
+    super("cast", "Gives columns other types, exactly or not at all", COLUMNS);
   }
 
   @Override
@@ -66,7 +54,7 @@ public final class Cast implements Transform {
                                   + type
                                   + "; try \"string\"");
                         } else if (!type.equals(was.type())) {
-                          columns.set(i, new Column(was.name(), type, was.nullable(), null));
+                          columns.set(i, was.withType(type));
                         }
                       });
             });

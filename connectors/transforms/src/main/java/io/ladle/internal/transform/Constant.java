@@ -12,7 +12,6 @@ import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.api.option.Suggestions;
-import io.ladle.api.transform.Transform;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Adds columns after the others. A value's type is the one that it has in JSON, unless one is
  * given.
  */
-public final class Constant implements Transform {
+public final class Constant extends NamedTransform {
   private static final Option<Map<String, String>> COLUMNS =
       Binding.columnMap("The value of each new column, by its name");
   private static final Option<Map<String, String>> TYPES =
@@ -33,19 +32,8 @@ public final class Constant implements Transform {
           "types",
           "The types of some new columns; by default string, int64, decimal or boolean, as the value is written");
 
-  @Override
-  public String name() {
-    return "constant";
-  }
-
-  @Override
-  public String description() {
-    return "Adds columns that have one value in every row";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(COLUMNS, TYPES);
+  public Constant() {
+    super("constant", "Adds columns that have one value in every row", COLUMNS, TYPES);
   }
 
   @Override

@@ -4,28 +4,16 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.api.transform.Transform;
 import java.util.List;
 import java.util.Optional;
 
 /** Leaves some columns out. */
-public final class Drop implements Transform {
+public final class Drop extends NamedTransform {
   private static final Option<List<String>> COLUMNS =
       Binding.columnList("The columns to leave out");
 
-  @Override
-  public String name() {
-    return "drop";
-  }
-
-  @Override
-  public String description() {
-    return "Leaves some columns out";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(COLUMNS);
+  public Drop() {
+    super("drop", "Leaves some columns out", COLUMNS);
   }
 
   @Override

@@ -4,31 +4,18 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.api.transform.Transform;
 import io.ladle.internal.transform.condition.Condition;
 import io.ladle.internal.transform.condition.ConditionParser;
-import java.util.List;
 import java.util.Optional;
 
 /** Keeps the rows for which a condition is true, as SQL's WHERE does. */
-public final class Filter implements Transform {
+public final class Filter extends NamedTransform {
   private static final Option<String> WHERE =
       Option.text("where", "The condition, such as amount > 0 and status in ('new', 'paid')")
           .required();
 
-  @Override
-  public String name() {
-    return "filter";
-  }
-
-  @Override
-  public String description() {
-    return "Keeps the rows that meet a condition";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(WHERE);
+  public Filter() {
+    super("filter", "Keeps the rows that meet a condition", WHERE);
   }
 
   @Override

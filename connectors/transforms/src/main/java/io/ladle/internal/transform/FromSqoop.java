@@ -9,7 +9,6 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.api.transform.Transform;
 import io.ladle.internal.transform.Reshaping.Output;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -20,23 +19,12 @@ import java.util.Optional;
 import java.util.function.LongUnaryOperator;
 
 /** Turns the times of Sqoop's files back: milliseconds, and instants on some zone's wall clock. */
-public final class FromSqoop implements Transform {
+public final class FromSqoop extends NamedTransform {
   private static final Option<Map<String, String>> COLUMNS =
       Binding.columnMap("The date or time type of each column, by its name");
 
-  @Override
-  public String name() {
-    return "from-sqoop";
-  }
-
-  @Override
-  public String description() {
-    return "Reads the dates and times of Sqoop's files";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(COLUMNS, SqlMillis.ZONE);
+  public FromSqoop() {
+    super("from-sqoop", "Reads the dates and times of Sqoop's files", COLUMNS, SqlMillis.ZONE);
   }
 
   @Override
@@ -105,7 +93,7 @@ public final class FromSqoop implements Transform {
 
   private static Output computed(Column column, int from, DataType type, LongUnaryOperator change) {
     return new Reshaping.Computed(
-        new Column(column.name(), type, column.nullable(), null),
+        column.withType(type),
         Reshaping.unlessNull(
             from,
             (batch, row, out, outRow) ->

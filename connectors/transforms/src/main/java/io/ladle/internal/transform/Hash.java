@@ -13,7 +13,6 @@ import io.ladle.api.data.TextForm;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.api.transform.Transform;
 import java.security.GeneralSecurityException;
 import java.util.HexFormat;
 import java.util.List;
@@ -24,7 +23,7 @@ import javax.crypto.spec.SecretKeySpec;
 /**
  * Replaces each value by the HMAC-SHA-256 of its text, in hexadecimal, with the salt as the key.
  */
-public final class Hash implements Transform {
+public final class Hash extends NamedTransform {
   private static final String ALGORITHM = "HmacSHA256";
   private static final int DIGEST_BYTES = 32;
   private static final HexFormat HEX = HexFormat.of();
@@ -37,19 +36,8 @@ public final class Hash implements Transform {
           .required()
           .secret();
 
-  @Override
-  public String name() {
-    return "hash";
-  }
-
-  @Override
-  public String description() {
-    return "Replaces values by their salted hash, so that they still join";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(COLUMNS, SALT);
+  public Hash() {
+    super("hash", "Replaces values by their salted hash, so that they still join", COLUMNS, SALT);
   }
 
   @Override
@@ -60,8 +48,7 @@ public final class Hash implements Transform {
         options.get(COLUMNS),
         (key, i) -> {
           Column was = input.column(i);
-          Column column =
-              new Column(was.name(), DataType.string(2 * DIGEST_BYTES), was.nullable(), null);
+          Column column = was.withType(DataType.string(2 * DIGEST_BYTES));
           Hashing cell = new Hashing(i, was.type(), options.get(SALT));
           outputs.set(i, new Reshaping.Computed(column, Reshaping.unlessNull(i, cell), true));
         });

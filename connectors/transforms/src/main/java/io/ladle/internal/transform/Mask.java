@@ -10,13 +10,12 @@ import io.ladle.api.data.ValueException;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.api.transform.Transform;
 import io.ladle.internal.transform.condition.Utf8;
 import java.util.List;
 import java.util.Optional;
 
 /** Hides values behind a text of fixed length, so that not even their length shows. */
-public final class Mask implements Transform {
+public final class Mask extends NamedTransform {
   private static final int STARS = 4;
   private static final int MOST_KEPT = 1000;
 
@@ -32,19 +31,8 @@ public final class Mask implements Transform {
       Option.integer("keepLast", "How many characters stay at the end of a string", 0, MOST_KEPT)
           .orElse(0);
 
-  @Override
-  public String name() {
-    return "mask";
-  }
-
-  @Override
-  public String description() {
-    return "Hides the values of some columns";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(COLUMNS, REPLACEMENT, KEEP_FIRST, KEEP_LAST);
+  public Mask() {
+    super("mask", "Hides the values of some columns", COLUMNS, REPLACEMENT, KEEP_FIRST, KEEP_LAST);
   }
 
   @Override
@@ -95,7 +83,7 @@ public final class Mask implements Transform {
     int longest = first + last + cover.codePointCount(0, cover.length());
     DataType type = limit == 0 ? DataType.STRING : DataType.string(Math.max(limit, longest));
     return new Reshaping.Computed(
-        new Column(column.name(), type, column.nullable(), null),
+        column.withType(type),
         Reshaping.unlessNull(from, covering(from, first, last, cover.getBytes(UTF_8))),
         false);
   }

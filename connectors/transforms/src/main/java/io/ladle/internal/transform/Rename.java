@@ -7,7 +7,6 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.api.transform.Transform;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,10 +14,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Renames columns all at once, so that two may swap names. */
-public final class Rename implements Transform {
+public final class Rename extends NamedTransform {
   private static final String NAME = "rename";
   private static final Option<Map<String, String>> COLUMNS =
       Binding.columnMap("The new name of each column, by its old one");
+
+  public Rename() {
+    super(NAME, "Gives columns other names", COLUMNS);
+  }
 
   /** The target's column of an old name says nothing of the renamed column's type. */
   @Override
@@ -30,21 +33,6 @@ public final class Rename implements Transform {
                     ColumnNames.alike(names.getKey(), wanted.name())
                         && !names.getValue().equalsIgnoreCase(wanted.name()));
     return movesAway ? DataType.STRING : wanted.type();
-  }
-
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public String description() {
-    return "Gives columns other names";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(COLUMNS);
   }
 
   @Override
@@ -62,10 +50,7 @@ public final class Rename implements Transform {
                   .ifPresent(
                       i -> {
                         Column was = input.column(i);
-                        outputs.set(
-                            i,
-                            new Reshaping.Copied(
-                                new Column(name, was.type(), was.nullable(), was.origin()), i));
+                        outputs.set(i, new Reshaping.Copied(was.withName(name), i));
                         given.put(key, name);
                       });
             });

@@ -10,7 +10,6 @@ import io.ladle.api.data.ValueException;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.api.transform.Transform;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -23,7 +22,7 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** Replaces every match within the values of some string columns, from left to right. */
-public final class Replace implements Transform {
+public final class Replace extends NamedTransform {
   private static final Option<List<String>> COLUMNS =
       Binding.columnList("The string columns to change");
   private static final Option<String> FIND =
@@ -38,19 +37,14 @@ public final class Replace implements Transform {
               "Whether \"find\" is a Java regular expression, with $1 for a group in \"replacement\"")
           .orElse(false);
 
-  @Override
-  public String name() {
-    return "replace";
-  }
-
-  @Override
-  public String description() {
-    return "Replaces a text or a regular expression within strings";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(COLUMNS, FIND, REPLACEMENT, REGEX);
+  public Replace() {
+    super(
+        "replace",
+        "Replaces a text or a regular expression within strings",
+        COLUMNS,
+        FIND,
+        REPLACEMENT,
+        REGEX);
   }
 
   @Override
@@ -97,7 +91,7 @@ public final class Replace implements Transform {
               options.get(REGEX)
                   ? byPattern(i, Pattern.compile(find).matcher(""), replacement)
                   : byText(i, find.getBytes(UTF_8), replacement.getBytes(UTF_8));
-          Column column = new Column(was.name(), DataType.STRING, was.nullable(), null);
+          Column column = was.withType(DataType.STRING);
           outputs.set(i, new Reshaping.Computed(column, Reshaping.unlessNull(i, cell), false));
         });
     return binding.giving(outputs);

@@ -17,7 +17,6 @@ import io.ladle.api.data.ValueException;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.api.transform.Transform;
 import io.ladle.internal.transform.Reshaping.Output;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -29,7 +28,7 @@ import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
 /** Gives numbers and times a type with fewer digits. A half goes away from zero, as in SQL. */
-public final class Round implements Transform {
+public final class Round extends NamedTransform {
   private static final String NAME = "round";
   private static final int MICROS = 6;
   private static final Option<Map<String, String>> COLUMNS =
@@ -40,19 +39,8 @@ public final class Round implements Transform {
       Option.flag("cutTimes", "Whether a time's further digits are cut off, and not rounded")
           .orElse(false);
 
-  @Override
-  public String name() {
-    return NAME;
-  }
-
-  @Override
-  public String description() {
-    return "Rounds numbers and times to a type's digits";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(COLUMNS, COUNT, CUT_TIMES);
+  public Round() {
+    super(NAME, "Rounds numbers and times to a type's digits", COLUMNS, COUNT, CUT_TIMES);
   }
 
   @Override
@@ -128,10 +116,7 @@ public final class Round implements Transform {
   }
 
   private static Output computed(Column column, int from, DataType type, Reshaping.Cell cell) {
-    return new Reshaping.Computed(
-        new Column(column.name(), type, column.nullable(), null),
-        Reshaping.unlessNull(from, cell),
-        false);
+    return new Reshaping.Computed(column.withType(type), Reshaping.unlessNull(from, cell), false);
   }
 
   private static Reshaping.Cell times(

@@ -4,29 +4,17 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.api.transform.Transform;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** Keeps some columns. */
-public final class Select implements Transform {
+public final class Select extends NamedTransform {
   private static final Option<List<String>> COLUMNS =
       Binding.columnList("The columns to keep, in order");
 
-  @Override
-  public String name() {
-    return "select";
-  }
-
-  @Override
-  public String description() {
-    return "Keeps some columns, in the given order";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(COLUMNS);
+  public Select() {
+    super("select", "Keeps some columns, in the given order", COLUMNS);
   }
 
   @Override

@@ -12,7 +12,6 @@ import io.ladle.api.data.TextForm;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.api.transform.Transform;
 import io.ladle.internal.transform.Reshaping.Output;
 import java.time.Instant;
 import java.time.LocalDateTime;
@@ -24,7 +23,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** Gives columns the types that Sqoop's files have, and stops at a value that would lose by it. */
-public final class ToSqoop implements Transform {
+public final class ToSqoop extends NamedTransform {
   private enum Files {
     TEXT,
     AVRO,
@@ -41,19 +40,14 @@ public final class ToSqoop implements Transform {
       Option.textList("booleanColumns", "Integer columns that become booleans, such as TINYINT(1).")
           .orElse(List.of());
 
-  @Override
-  public String name() {
-    return "to-sqoop";
-  }
-
-  @Override
-  public String description() {
-    return "Gives columns the types of Sqoop's files";
-  }
-
-  @Override
-  public List<Option<?>> options() {
-    return List.of(FOR, SqlMillis.ZONE, DECIMALS, BOOLEANS);
+  public ToSqoop() {
+    super(
+        "to-sqoop",
+        "Gives columns the types of Sqoop's files",
+        FOR,
+        SqlMillis.ZONE,
+        DECIMALS,
+        BOOLEANS);
   }
 
   @Override

@@ -5,15 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.util.concurrent.Uninterruptibles;
-import io.ladle.api.InvalidJobException;
-import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.BatchReader;
-import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.connector.Split;
-import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
-import io.ladle.api.data.Column;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.Verdict;
@@ -25,11 +20,10 @@ import io.ladle.internal.jdbc.split.SplitQueries;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.testkit.Login;
+import io.ladle.testkit.PlainContext;
 import io.ladle.testkit.SourceRun;
 import io.ladle.testkit.TestDatabase;
-import java.io.Closeable;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -40,7 +34,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalInt;
 import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
@@ -323,20 +316,10 @@ class OneSnapshotTest {
   }
 
   /** The engine's side of a job whose tasks run in other processes. */
-  private record Elsewhere(int attempt) implements PlanContext, TaskContext {
+  private record Elsewhere(int attempt) implements PlainContext {
     @Override
     public String runId() {
       return "elsewhere0000000";
-    }
-
-    @Override
-    public boolean allowsRejects() {
-      return false;
-    }
-
-    @Override
-    public Closeable onCancel(Closeable action) {
-      return () -> {};
     }
 
     @Override
@@ -350,26 +333,6 @@ class OneSnapshotTest {
     }
 
     @Override
-    public OptionalInt rowLimit() {
-      return OptionalInt.empty();
-    }
-
-    @Override
-    public List<Column> expected() {
-      return List.of();
-    }
-
-    @Override
-    public List<URI> inputs() {
-      return List.of();
-    }
-
-    @Override
-    public InvalidJobException invalid(String key, String message) {
-      return new InvalidJobException(key, message);
-    }
-
-    @Override
     public int task() {
       return 0;
     }
@@ -377,11 +340,6 @@ class OneSnapshotTest {
     @Override
     public void warn(String text, long count) {
       throw new AssertionError(text);
-    }
-
-    @Override
-    public void reject(BadRow row) {
-      throw new AssertionError(row);
     }
   }
 
