@@ -38,6 +38,11 @@ public interface Sink<P extends Record, R extends Record> extends Configurable {
     return List.of();
   }
 
+  /** On the client, before the source plans: whether one task must write all the rows. */
+  default boolean needsOneTask(Options options) throws IOException {
+    return false;
+  }
+
   /** On the client: decides how rows of a schema will be written, and changes nothing. */
   SinkPlan<P> plan(Options options, Schema input, PlanContext context) throws IOException;
 

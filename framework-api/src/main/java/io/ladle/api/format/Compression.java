@@ -36,7 +36,12 @@ public enum Compression {
 
   /** The compression that a file's name shows. */
   public static Compression of(InputFile file) {
-    String name = file.name().toLowerCase(Locale.ROOT);
+    return ofName(file.name());
+  }
+
+  /** The compression that a name shows. */
+  public static Compression ofName(String fileName) {
+    String name = fileName.toLowerCase(Locale.ROOT);
     return Arrays.stream(values())
         .filter(value -> value != NONE && name.endsWith(value.suffix))
         .findFirst()

@@ -36,6 +36,21 @@ public interface Format extends Pluggable {
     return Optional.empty();
   }
 
+  /** How files written with these options are joined. With none, one task writes a single file. */
+  default Optional<FileJoiner> joiner(Options options) {
+    return Optional.empty();
+  }
+
+  /** The values of {@link #writeOptions} that a name in lower case implies, besides its codec. */
+  default Map<String, String> impliedBy(String fileName) {
+    return Map.of();
+  }
+
+  /** The bytes, as ISO 8859-1, with which each of its files starts, if there are any. */
+  default Optional<String> magic() {
+    return Optional.empty();
+  }
+
   /** How the names of its files end, in lower case and before any codec's, such as {@code .csv}. */
   List<String> extensions();
 

@@ -1,5 +1,6 @@
 package io.ladle.internal.cli;
 
+import io.ladle.api.ClosedPipeException;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.LadleException;
 import io.ladle.api.UnknownOutcomeException;
@@ -12,7 +13,9 @@ public enum Exit {
   FAILED(1),
   INVALID(2),
   DIFFERENT(3),
-  UNKNOWN(4);
+  UNKNOWN(4),
+  /** As a shell reports a process that SIGPIPE has ended. */
+  CLOSED(141);
 
   private final int code;
 
@@ -23,6 +26,9 @@ public enum Exit {
   static Exit of(LadleException failure) {
     if (failure instanceof InvalidJobException) {
       return INVALID;
+    }
+    if (failure instanceof ClosedPipeException) {
+      return CLOSED;
     }
     return failure instanceof UnknownOutcomeException ? UNKNOWN : FAILED;
   }

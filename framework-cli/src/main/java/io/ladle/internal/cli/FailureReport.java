@@ -22,6 +22,9 @@ record FailureReport(LadleException failure, Exit exit) {
 
   /** Writes it to standard error, and with {@code --json} as a document too. */
   void show(Terminal terminal, boolean json) {
+    if (exit == Exit.CLOSED) {
+      return;
+    }
     terminal.out().flush();
     List<Problem> problems =
         failure instanceof InvalidJobException invalid ? invalid.problems() : List.of();

@@ -1,6 +1,7 @@
 package io.ladle.internal.message;
 
 import com.google.common.base.Throwables;
+import io.ladle.api.ClosedPipeException;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.LadleException;
 import io.ladle.api.PartialLoadException;
@@ -24,6 +25,9 @@ public final class Failures {
           invalid.problems().stream()
               .map(problem -> new Problem(problem.path(), secrets.redact(problem.message())))
               .toList());
+    }
+    if (error instanceof ClosedPipeException) {
+      return new ClosedPipeException(secrets.redact(error));
     }
     String message = secrets.redact(describe(error));
     if (error instanceof PartialLoadException partial) {

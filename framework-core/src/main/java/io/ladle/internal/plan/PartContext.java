@@ -29,6 +29,7 @@ final class PartContext extends ForwardingContext implements PlanContext {
   Optional<PositionTracker> positions = Optional.empty();
   Coverage coverage = Coverage.SELECTED;
   boolean replacesRows;
+  boolean oneTask;
 
   /**
    * A context.
@@ -60,7 +61,7 @@ final class PartContext extends ForwardingContext implements PlanContext {
   @Override
   public int tasks(long bytes) {
     estimatedBytes = bytes;
-    int most = spec.tasks().orElse(parallelism.slots());
+    int most = oneTask ? 1 : spec.tasks().orElse(parallelism.slots());
     return tasksAreExplicit() ? most : parallelism.tasks(bytes, most);
   }
 

@@ -101,6 +101,7 @@ final class TablePlanner {
       context.replacesRows = replaces;
     }
 
+    ofSource.oneTask = writes && sinkFaults.isEmpty() && sink.needsOneTask(spec.sink().options());
     SourcePlan<?, ?> reading = table.plan(ofSource);
     Optional<Move> move = tracker.flatMap(PositionTracker::move);
     List<Part> transforms = secrets.freezeTransforms(spec);

@@ -3,14 +3,18 @@ package io.ladle.internal.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.api.job.JobReport;
+import io.ladle.api.job.JobSpec;
 import io.ladle.internal.engine.Engine;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.spec.JobJson;
+import io.ladle.internal.spec.Variables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -52,6 +56,17 @@ public record FileJobs(Path folder) {
   public JobReport run(String source, String sink, String top) {
     Engine engine = engine();
     return engine.run(engine.parse(job(source, sink, top)));
+  }
+
+  /** Whether a job's sink holds what its source gives. */
+  public boolean verify(String source, String sink) {
+    Engine engine = engine();
+    JobSpec job =
+        engine
+            .parser(Variables.of(Map.of()))
+            .withoutSinkCheck()
+            .parse(JobJson.read(job(source, sink, "").getBytes(UTF_8)), "job");
+    return engine.verify(job, progress -> {}, new Cancellation()).get(0).equal();
   }
 
   public TablePlan plan(String source, String top) {

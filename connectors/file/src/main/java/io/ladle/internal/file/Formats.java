@@ -2,11 +2,14 @@ package io.ladle.internal.file;
 
 import io.ladle.api.LadleException;
 import io.ladle.api.format.Format;
+import io.ladle.api.format.ReadKeys;
 import io.ladle.api.option.Suggestions;
 import io.ladle.api.plugin.Installed;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The file formats that a job can name. */
@@ -57,6 +60,21 @@ public final class Formats {
     return extensions
         .formatOf(name)
         .or(() -> extensions.formatOf(name.replaceFirst(CODEC + "$", "")));
+  }
+
+  /** The format whose files start with these bytes. Plugins are loaded only if no other is it. */
+  public Optional<Format> ofBytes(byte[] head) {
+    String start = new String(head, StandardCharsets.ISO_8859_1);
+    Predicate<Format> fits = format -> format.magic().filter(start::startsWith).isPresent();
+    return extensions.atHand(Format.class).stream()
+        .filter(fits)
+        .findFirst()
+        .or(() -> all().stream().filter(fits).findFirst());
+  }
+
+  /** Whether a format is text, whose files are compressed whole. */
+  public static boolean isText(Format format) {
+    return format.readOptions().contains(ReadKeys.ENCODING);
   }
 
   /** A file's name without its extension, and without a codec's on either side of that. */

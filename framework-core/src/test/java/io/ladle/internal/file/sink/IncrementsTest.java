@@ -15,12 +15,12 @@ import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.Position;
 import io.ladle.api.position.PositionTracker;
+import io.ladle.internal.builtin.BuiltIns;
 import io.ladle.internal.engine.Engine;
 import io.ladle.internal.engine.StoredPositions;
 import io.ladle.internal.file.FileJobs;
 import io.ladle.internal.file.source.FileReadPlan;
 import io.ladle.internal.file.source.FileSource;
-import io.ladle.internal.format.delimited.CsvFormat;
 import io.ladle.internal.plugin.Extensions;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,7 +50,10 @@ class IncrementsTest {
     private static final Option<String> UP_TO = Option.text("incremental", "The new position.");
 
     private final FileSource files =
-        new FileSource(new Configuration(), Extensions.of(new CsvFormat()));
+        (FileSource)
+            BuiltIns.around(new Configuration(), Extensions.of())
+                .named(Source.class, "file")
+                .orElseThrow();
     private Runnable rival = () -> {};
 
     @Override

@@ -157,7 +157,7 @@ class FileSourceTest {
       List<Piece> files = new ArrayList<>();
       for (int i = random.nextInt(12); i >= 0; i--) {
         long length = 1000 + random.nextLong(1L << random.nextInt(1, 30));
-        files.add(new Piece("f" + i, length, 0, length, 0, Map.of()));
+        files.add(new Piece("f" + i, length, 0, length, 0, Map.of(), ""));
       }
       int tasks = 1 + random.nextInt(10);
       boolean cuttable = random.nextBoolean();

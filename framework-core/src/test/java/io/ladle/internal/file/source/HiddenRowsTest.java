@@ -101,8 +101,6 @@ class HiddenRowsTest {
     Process mkfifo = new ProcessBuilder("mkfifo", folder + "/pipe.jsonl").start();
     assertThat(mkfifo.waitFor()).isZero();
 
-    for (String path : List.of("pipe.jsonl", "*.jsonl")) {
-      assertThatThrownBy(() -> jobs.plan(path, "")).hasMessageContaining("is a pipe");
-    }
+    assertThatThrownBy(() -> jobs.plan("*.jsonl", "")).hasMessageContaining("is a pipe");
   }
 }

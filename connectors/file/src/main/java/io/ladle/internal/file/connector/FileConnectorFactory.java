@@ -6,11 +6,14 @@ import io.ladle.api.plugin.ConnectorContext;
 import io.ladle.api.plugin.ConnectorFactory;
 import io.ladle.internal.file.sink.FileSink;
 import io.ladle.internal.file.source.FileSource;
+import io.ladle.internal.file.source.Spools;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 
 /** Makes the {@code file} source and sink. */
 public final class FileConnectorFactory implements ConnectorFactory {
+  private final Spools spools = new Spools();
+
   @Override
   public String name() {
     return "file";
@@ -18,12 +21,12 @@ public final class FileConnectorFactory implements ConnectorFactory {
 
   @Override
   public String description() {
-    return "Reads and writes folders of files";
+    return "Reads and writes files, folders and pipes";
   }
 
   @Override
   public Optional<Source<?, ?>> source(ConnectorContext context) {
-    return Optional.of(new FileSource(context.hadoop(Configuration.class), context.installed()));
+    return Optional.of(new FileSource(context, spools));
   }
 
   @Override

@@ -3,7 +3,9 @@ package io.ladle.internal.file.sink;
 import static io.ladle.internal.file.sink.FileSinkKeys.FORMAT;
 import static io.ladle.internal.file.sink.FileSinkKeys.MODE;
 import static io.ladle.internal.file.sink.FileSinkKeys.PATH;
+import static io.ladle.internal.file.sink.FileSinkKeys.SINGLE;
 
+import io.ladle.api.InvalidJobException;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
@@ -34,17 +36,21 @@ import io.ladle.internal.file.Inventory;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
+import io.ladle.internal.file.Pipes;
 import java.io.IOException;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** Writes a folder of files, and publishes it whole or not at all. */
+/** Writes a folder or a single file, which it publishes whole or not at all, or else a pipe. */
 public final class FileSink
     implements JointSink<FileSink.Plan, FileSink.Receipt>, TableSink, PositionKeeper, ReadableSink {
 
@@ -52,15 +58,20 @@ public final class FileSink
   private final Formats formats;
   private final TargetRules rules;
 
+  /** The runs of this process that have given a pipe all their rows. */
+  private final Set<String> piped = ConcurrentHashMap.newKeySet();
+
   /**
    * What the tasks and the publisher share.
    *
-   * @param target the folder, with its scheme
+   * @param target the folder or file, with its scheme, or the pipe
    * @param workspace the run's hidden folder
    * @param sync whether the files must be on disk before the commit, since others go with it
    * @param table how the new files are written
    * @param basis for a merge, a hash of the list of files that it reads, or empty if there are none
    * @param terms what the run may do to the folder that it finds
+   * @param kind what the target is; the plans in older state files have none, and mean a folder
+   * @param stamp the time that an incremental run gives to its single file, or 0
    */
   public record Plan(
       String target,
@@ -70,8 +81,27 @@ public final class FileSink
       boolean sync,
       Manifest.Table table,
       String basis,
-      Terms terms)
+      Terms terms,
+      TargetKind kind,
+      long stamp)
       implements Merging {
+    public Plan {
+      kind = Objects.requireNonNullElse(kind, TargetKind.FOLDER);
+    }
+
+    /** The plan for a folder. */
+    Plan(
+        String target,
+        String workspace,
+        FolderMode mode,
+        FileNames names,
+        boolean sync,
+        Manifest.Table table,
+        String basis,
+        Terms terms) {
+      this(target, workspace, mode, names, sync, table, basis, terms, TargetKind.FOLDER, 0);
+    }
+
     @Override
     public List<String> mergeKey() {
       return mode == FolderMode.MERGE ? table.key() : List.of();
@@ -111,7 +141,7 @@ public final class FileSink
 
   @Override
   public String description() {
-    return "Writes a folder of files, whole or not at all";
+    return "Writes a folder or a single file, whole or not at all, or a pipe";
   }
 
   @Override
@@ -131,16 +161,17 @@ public final class FileSink
 
   @Override
   public Optional<List<Option<?>>> furtherOptions(Options options) {
-    return formats.find(options.get(FORMAT)).map(Format::writeOptions);
+    return formats.find(destination(options).keys().get(FORMAT)).map(Format::writeOptions);
   }
 
   @Override
-  public void check(Options options, Problems problems) {
-    formats
-        .find(options.get(FORMAT))
-        .ifPresentOrElse(
-            format -> format.checkWrite(options, problems),
-            () -> problems.add(FORMAT.name(), formats.unknown(options.get(FORMAT))));
+  public void check(Options given, Problems problems) {
+    Destination destination = destination(given);
+    Options options = destination.keys();
+    Optional<Format> found = formats.find(options.get(FORMAT));
+    found.ifPresentOrElse(
+        format -> format.checkWrite(options, problems),
+        () -> problems.add(FORMAT.name(), formats.unknown(options.get(FORMAT))));
     if (options.has(FileSinkKeys.REPLACE) && options.get(MODE) != FolderMode.OVERWRITE) {
       problems.add(FileSinkKeys.REPLACE.name(), "goes only with \"mode\": \"overwrite\"");
     } else if (options.find(FileSinkKeys.REPLACE).equals(Optional.of(OverwriteScope.PARTITIONS))
@@ -151,11 +182,17 @@ public final class FileSink
       return;
     }
     try {
-      Path target = target(options);
-      rules
-          .refusal(
-              target.getFileSystem(configuration), target, options.get(MODE), Terms.of(options))
-          .ifPresent(refusal -> problems.add(PATH.name(), refusal));
+      Optional<String> refusal = Optional.empty();
+      if (destination.kind() == TargetKind.FOLDER) {
+        Path target = target(options);
+        refusal =
+            rules.refusal(
+                target.getFileSystem(configuration), target, options.get(MODE), Terms.of(options));
+      } else if (found.isPresent()) {
+        destination.check(given, found.get(), formats, problems);
+        refusal = destination.kind() == TargetKind.FILE ? single(options).refusal() : refusal;
+      }
+      refusal.ifPresent(reason -> problems.add(PATH.name(), reason));
     } catch (IOException e) {
       // A file system that fails is no fault of the job: planning meets it again, and reports it.
       return;
@@ -163,7 +200,16 @@ public final class FileSink
   }
 
   @Override
-  public List<Options> forTables(Options template, List<TableName> tables, Context context) {
+  public List<Options> forTables(Options given, List<TableName> tables, Context context) {
+    if (destination(given).kind() == TargetKind.PIPE) {
+      throw new InvalidJobException(
+          "$.sink.path", "a pipe takes one table; choose one, or name files with ${table}");
+    }
+    // A table's own name chooses no format.
+    Options template =
+        given.has(FORMAT) || formats.ofFile(new Path(given.get(PATH)).getName()).isPresent()
+            ? given
+            : given.with(FORMAT.name(), given.get(FORMAT));
     return tables.stream()
         .map(table -> TableReferences.fill(template.get(PATH), table, Partitions::escape))
         .map(path -> template.with(PATH.name(), path))
@@ -172,7 +218,12 @@ public final class FileSink
   }
 
   @Override
-  public Options forIncrements(Options options, Problems problems) {
+  public Options forIncrements(Options given, Problems problems) {
+    if (given.find(SINGLE).orElse(false) || destination(given).kind() == TargetKind.PIPE) {
+      // Asking for the positions then says what the job lacks.
+      return given;
+    }
+    Options options = given.with(SINGLE.name(), false);
     if (options.has(MODE)
         && (options.get(MODE) == FolderMode.CREATE || options.get(MODE) == FolderMode.OVERWRITE)) {
       problems.add(
@@ -187,7 +238,46 @@ public final class FileSink
   @Override
   public PositionStore positions(Options options) throws IOException {
     Path target = target(options);
-    return new FolderPositions(target.getFileSystem(configuration), target, rules);
+    FileSystem fs = target.getFileSystem(configuration);
+    TargetKind kind = destination(options).kind();
+    boolean grows = kind == TargetKind.FILE && options.get(MODE) == FolderMode.APPEND;
+    return kind == TargetKind.FOLDER
+        ? new FolderPositions(fs, target, rules)
+        : new NoPositions(fs, grows ? Optional.of(target) : Optional.empty());
+  }
+
+  @Override
+  public Options readBack(Options options, Options origin, boolean oneOfMany) {
+    Destination destination = destination(options);
+    if (destination.kind() == TargetKind.PIPE) {
+      throw new InvalidJobException(
+          "$.sink.path",
+          "what goes to a pipe cannot be read back; to verify the rows, write a file");
+    }
+    Options keys =
+        ReadableSink.super.readBack(
+            destination.kind() == TargetKind.FOLDER ? options : destination.keys(),
+            origin,
+            oneOfMany);
+    if (destination.kind() == TargetKind.FILE) {
+      // No manifest says how it was written.
+      for (Map.Entry<String, String> key :
+          formats.require(keys.get(FORMAT)).readBack(keys).entrySet()) {
+        keys = keys.with(key.getKey(), key.getValue());
+      }
+    }
+    return keys;
+  }
+
+  @Override
+  public boolean needsOneTask(Options options) {
+    Destination destination = destination(options);
+    return destination.kind() == TargetKind.PIPE
+        || (destination.kind() == TargetKind.FILE
+            && formats
+                .require(destination.keys().get(FORMAT))
+                .joiner(destination.keys())
+                .isEmpty());
   }
 
   @Override
@@ -197,7 +287,7 @@ public final class FileSink
 
   @Override
   public List<URI> outputs(Options options) throws IOException {
-    return List.of(Locations.qualify(options.get(FileSinkKeys.PATH), configuration).toUri());
+    return isPipe(options) ? List.of() : List.of(target(options).toUri());
   }
 
   @Override
@@ -215,7 +305,7 @@ public final class FileSink
   @Override
   public void recover(Options options) throws IOException {
     Path target = target(options);
-    if (!target.isRoot()) {
+    if (!target.isRoot() && !isPipe(options)) {
       Recovery recovery = new Recovery(target.getFileSystem(configuration), target);
       recovery.sweep();
       recovery.awaitTarget();
@@ -224,7 +314,7 @@ public final class FileSink
 
   @Override
   public List<Column> expected(Options options, Context context) throws IOException {
-    if (!FileSinkKeys.keepsRows(options)) {
+    if (!FileSinkKeys.keepsRows(options) || isPipe(options)) {
       return List.of();
     }
     Path target = target(options);
@@ -237,11 +327,28 @@ public final class FileSink
   @Override
   public SinkPlan<Plan> plan(Options options, Schema input, PlanContext context)
       throws IOException {
-    return new FolderPlanner(configuration, formats, target(options), options, context).plan(input);
+    Destination destination = destination(options);
+    Options keys = destination.keys();
+    return switch (destination.kind()) {
+      case FOLDER ->
+          new FolderPlanner(configuration, formats, target(keys), keys, context).plan(input);
+      case FILE -> single(keys).plan(input, context);
+      case PIPE ->
+          PipeWriter.plan(
+              Pipes.isStandardOutput(keys.get(PATH)) ? "-" : Locations.show(target(keys)),
+              formats.require(keys.get(FORMAT)),
+              keys,
+              input,
+              context);
+    };
   }
 
   @Override
   public boolean replacesRows(Options options, Plan plan, Context context) throws IOException {
+    if (plan.kind() != TargetKind.FOLDER) {
+      return plan.mode() == FolderMode.OVERWRITE
+          && single(options, plan).hasRows(plan.table().schema(), context);
+    }
     Path target = new Path(plan.target());
     FileSystem fs = target.getFileSystem(configuration);
     return plan.mode() == FolderMode.OVERWRITE
@@ -261,9 +368,14 @@ public final class FileSink
     } finally {
       abandoned.close();
     }
-    Plan first = tables.get(0).plan();
-    if (first.mode() == FolderMode.CREATE && first.terms().amongMany()) {
-      leases.add(() -> finishCreating(tables));
+    List<Planned<Plan>> created =
+        tables.stream()
+            .filter(
+                table ->
+                    table.plan().mode() == FolderMode.CREATE && table.plan().terms().amongMany())
+            .toList();
+    if (!created.isEmpty()) {
+      leases.add(() -> finishCreating(created));
     }
     return leases;
   }
@@ -286,6 +398,9 @@ public final class FileSink
 
   @Override
   public Lease prepare(Options options, Plan plan, Context context) throws IOException {
+    if (plan.kind() == TargetKind.PIPE) {
+      return Lease.NONE;
+    }
     Workspace run = workspace(plan);
     new Recovery(run.fs(), new Path(plan.target())).sweep();
     return run.begin(new Path(plan.target()));
@@ -295,8 +410,15 @@ public final class FileSink
   public BatchWriter<Receipt> write(Options options, Plan plan, Schema schema, TaskContext context)
       throws IOException {
     Manifest.Table table = plan.table();
-    PartWriter parts =
-        new PartWriter(workspace(plan), formats.require(table.format()), options, plan, context);
+    Format format = formats.require(table.format());
+    if (plan.kind() == TargetKind.PIPE) {
+      return new PipeWriter(plan, format, keys(options, plan), context);
+    }
+    Options keys =
+        plan.kind() == TargetKind.FILE
+            ? single(options, plan).partKeys(context.task())
+            : keys(options, plan);
+    PartWriter parts = new PartWriter(workspace(plan), format, keys, plan, context);
     if (!table.partitionBy().isEmpty()) {
       return new PartitionWriter(parts, schema, table, context);
     }
@@ -308,8 +430,15 @@ public final class FileSink
   @Override
   public void publish(Options options, Plan plan, List<Receipt> receipts, PublishContext context)
       throws IOException {
-    new FolderPublisher(workspace(plan), new Path(plan.target()), plan, rules, context.move())
-        .publish(files(receipts));
+    switch (plan.kind()) {
+      case FOLDER ->
+          new FolderPublisher(workspace(plan), new Path(plan.target()), plan, rules, context.move())
+              .publish(files(receipts));
+      case FILE ->
+          new FilePublisher(workspace(plan), single(options, plan), plan)
+              .publish(files(receipts), context);
+      case PIPE -> piped.add(context.runId());
+    }
   }
 
   /** Folders land in turn, so what one of them would stop for is looked for first. */
@@ -337,9 +466,12 @@ public final class FileSink
 
   @Override
   public boolean settle(Options options, Plan plan, Context context) throws IOException {
+    if (plan.kind() == TargetKind.PIPE) {
+      return piped.contains(context.runId());
+    }
     Workspace run = workspace(plan);
     Recovery recovery = new Recovery(run.fs(), new Path(plan.target()));
-    boolean committed = recovery.resolve(run);
+    boolean committed = recovery.resolve(run) || FilePublisher.isStamped(run.fs(), plan);
     try {
       run.remove(new Path(plan.target()));
     } catch (IOException e) {
@@ -352,9 +484,34 @@ public final class FileSink
   @Override
   public List<String> cleanup(Options options) throws IOException {
     Path target = target(options);
-    return target.isRoot()
+    return target.isRoot() || isPipe(options)
         ? List.of()
         : new Recovery(target.getFileSystem(configuration), target).sweep();
+  }
+
+  private Destination destination(Options options) {
+    return Destination.of(options, formats, configuration);
+  }
+
+  private boolean isPipe(Options options) throws IOException {
+    return Pipes.isWritable(options.get(PATH), configuration);
+  }
+
+  private Options keys(Options options, Plan plan) {
+    return Destination.of(plan.kind(), plan.table().format(), options, formats).keys();
+  }
+
+  private SingleFile single(Options keys) throws IOException {
+    return new SingleFile(configuration, target(keys), formats.require(keys.get(FORMAT)), keys);
+  }
+
+  /** Only the plan has the whole path, since a task has another working folder. */
+  private SingleFile single(Options options, Plan plan) {
+    return new SingleFile(
+        configuration,
+        new Path(plan.target()),
+        formats.require(plan.table().format()),
+        keys(options, plan));
   }
 
   private Path target(Options options) throws IOException {

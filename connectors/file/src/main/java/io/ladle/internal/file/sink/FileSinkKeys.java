@@ -1,11 +1,14 @@
 package io.ladle.internal.file.sink;
 
+import io.ladle.api.LadleException;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.data.ColumnNames;
 import io.ladle.api.data.Schema;
+import io.ladle.api.format.Format;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.internal.file.Locations;
+import io.ladle.internal.file.Manifest;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -15,9 +18,17 @@ import java.util.Set;
 final class FileSinkKeys {
 
   static final Option<String> PATH =
-      Locations.option("The folder to write, on any Hadoop file system.");
+      Locations.option(
+          "The folder or file to write, on any Hadoop file system, or - for standard output.");
   static final Option<String> FORMAT =
-      Option.text("format", "The files' format.").orElse("parquet");
+      Option.text(
+              "format",
+              "The files' format, unless the path's extension shows one. A pipe gets csv.")
+          .orElse("parquet");
+  static final Option<Boolean> SINGLE =
+      Option.flag(
+          "single",
+          "Whether the path is one file. By default it is if its extension chooses the format.");
   static final Option<FolderMode> MODE =
       Option.choice("mode", "What becomes of data that is there already.", FolderMode.class)
           .orElse(FolderMode.CREATE);
@@ -54,6 +65,7 @@ final class FileSinkKeys {
       List.of(
           PATH,
           FORMAT,
+          SINGLE,
           MODE,
           REPLACE,
           DELETE_OTHER_FILES,
@@ -73,6 +85,24 @@ final class FileSinkKeys {
     return options.get(MODE) == FolderMode.APPEND
         || options.get(MODE) == FolderMode.MERGE
         || options.find(REPLACE).equals(Optional.of(OverwriteScope.PARTITIONS));
+  }
+
+  /** How rows are written that have no partitions. */
+  static Manifest.Table plainTable(
+      Format format, Options options, Schema input, PlanContext context) {
+    return new Manifest.Table(
+        format.name(),
+        format.readBack(options),
+        input.columns().stream().map(Manifest.Field::of).toList(),
+        columns(KEY, options, input, context).orElse(input.key()),
+        List.of());
+  }
+
+  /** The failure of a job whose source, such as a program, has tasks of its own choosing. */
+  static LadleException tooManyTasks(String target) {
+    return new LadleException(
+        "only one task can write %s, and the job has several; run it with one, or write a folder"
+            .formatted(target));
   }
 
   /** The columns that a key names, as the rows spell them. */

@@ -49,7 +49,7 @@ final class FolderPublisher {
   void publish(List<FileSink.Written> files) throws IOException {
     run.makeRoom(target);
     if (!Recovery.isCommitted(DataFolder.read(fs, target), run)) {
-      awaitTurn();
+      new Recovery(fs, target).awaitTurn(run);
       if (fs.exists(DataFolder.locate(fs, target))) {
         addToTarget(files);
       } else {
@@ -62,34 +62,6 @@ final class FolderPublisher {
       run.delete(run.open(Recovery.PUBLISHING));
     }
     run.delete(run.open(Recovery.WAITING));
-  }
-
-  /**
-   * Runs publish in turn. Each sets its flag and then looks for the others' flags, so of two at
-   * once at least one sees the other, and steps back. No shared lock file has to be broken.
-   */
-  private void awaitTurn() throws IOException {
-    while (!fs.exists(run.open(Recovery.PUBLISHING))) {
-      run.touch(run.open(Recovery.WAITING));
-      if (isAlone()) {
-        run.touch(run.open(Recovery.PUBLISHING));
-      } else {
-        run.delete(run.open(Recovery.WAITING));
-        Recovery.pause();
-      }
-    }
-  }
-
-  private boolean isAlone() throws IOException {
-    for (Workspace other : Workspace.all(fs, target)) {
-      if (!other.runId().equals(run.runId()) && other.hasFlag(Recovery.WAITING)) {
-        if (!other.isSilent(Recovery.TURN_PATIENCE)) {
-          return false;
-        }
-        new Recovery(fs, target).resolve(other);
-      }
-    }
-    return true;
   }
 
   private void createTarget(List<FileSink.Written> files) throws IOException {

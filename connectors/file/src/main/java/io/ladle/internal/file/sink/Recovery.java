@@ -18,8 +18,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /**
- * Finishes or undoes a run's publish, as the target's manifest decides. Every step can be repeated,
- * by anyone and at the same time.
+ * Finishes or undoes a run's publish, as the target's manifest or a single file's rename decides.
+ * Every step can be repeated, by anyone and at the same time.
  */
 final class Recovery {
   /** The flag of a run that wants, or has, its turn to publish. */
@@ -58,7 +58,10 @@ final class Recovery {
     run.fence();
     run.makeRoom(target);
     DataFolder folder = DataFolder.read(fs, target);
-    boolean committed = isCommitted(folder, run);
+    boolean committed = isCommitted(folder, run) || FilePublisher.hasRenamed(run);
+    if (!committed) {
+      FilePublisher.abandon(run);
+    }
     if (run.hasFlag(PUBLISHING)) {
       if (committed) {
         finish(folder, run);
@@ -121,6 +124,34 @@ final class Recovery {
         run.removeIfEmpty(entry.getPath());
       }
     }
+  }
+
+  /**
+   * Runs publish in turn. Each sets its flag and then looks for the others' flags, so of two at
+   * once at least one sees the other, and steps back. No shared lock file has to be broken.
+   */
+  void awaitTurn(Workspace run) throws IOException {
+    while (!fs.exists(run.open(PUBLISHING))) {
+      run.touch(run.open(WAITING));
+      if (isAlone(run)) {
+        run.touch(run.open(PUBLISHING));
+      } else {
+        run.delete(run.open(WAITING));
+        pause();
+      }
+    }
+  }
+
+  private boolean isAlone(Workspace run) throws IOException {
+    for (Workspace other : Workspace.all(fs, target)) {
+      if (!other.runId().equals(run.runId()) && other.hasFlag(WAITING)) {
+        if (!other.isSilent(TURN_PATIENCE)) {
+          return false;
+        }
+        resolve(other);
+      }
+    }
+    return true;
   }
 
   /** Returns once no run has the target away: it has put it back, or has been resolved. */

@@ -34,17 +34,9 @@ final class TargetRules {
   Optional<String> refusal(FileSystem fs, Path target, FolderMode mode, Terms terms)
       throws IOException {
     String shown = Locations.show(target);
-    if (target.isRoot()) {
-      return Optional.of(shown + " is the root of its file system; name a folder in it");
-    }
-    for (Path above = target.getParent(); above != null; above = above.getParent()) {
-      Optional<FileStatus> status = Locations.status(fs, above);
-      if (status.isPresent()) {
-        if (status.get().isFile()) {
-          return Optional.of(Locations.show(above) + " is a file, so no folder can be made in it");
-        }
-        break;
-      }
+    Optional<String> above = refusalOfParents(fs, target);
+    if (above.isPresent()) {
+      return above;
     }
     Optional<FileStatus> status = Locations.status(fs, DataFolder.locate(fs, target));
     if (status.isEmpty()) {
@@ -52,7 +44,8 @@ final class TargetRules {
     }
     if (status.get().isFile()) {
       return Optional.of(
-          shown + " exists already and is a file; Ladle writes a folder, so choose another path");
+          shown
+              + " exists already and is a file; this job writes a folder, so choose another path, or set \"single\": true");
     }
     Optional<String> table = refusalOfTable(fs, target);
     if (table.isPresent()) {
@@ -68,7 +61,24 @@ final class TargetRules {
     };
   }
 
-  private static Optional<String> refusalOfTable(FileSystem fs, Path target) throws IOException {
+  static Optional<String> refusalOfParents(FileSystem fs, Path target) throws IOException {
+    if (target.isRoot()) {
+      return Optional.of(
+          Locations.show(target) + " is the root of its file system; name a folder in it");
+    }
+    for (Path above = target.getParent(); above != null; above = above.getParent()) {
+      Optional<FileStatus> status = Locations.status(fs, above);
+      if (status.isPresent()) {
+        if (status.get().isFile()) {
+          return Optional.of(Locations.show(above) + " is a file, so no folder can be made in it");
+        }
+        break;
+      }
+    }
+    return Optional.empty();
+  }
+
+  static Optional<String> refusalOfTable(FileSystem fs, Path target) throws IOException {
     return TableFormats.around(fs, target)
         .map(
             found ->
@@ -76,7 +86,7 @@ final class TargetRules {
                     .formatted(Locations.show(target), found));
   }
 
-  private static String exists(Path target) {
+  static String exists(Path target) {
     return Locations.show(target)
         + " exists already; choose another path, or set \"mode\" to \"overwrite\" or \"append\"";
   }

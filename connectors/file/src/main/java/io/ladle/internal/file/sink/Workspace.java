@@ -118,7 +118,11 @@ record Workspace(FileSystem fs, Path root) {
     Optional<Access> access =
         isBeside(target)
             ? Access.commonTo(
-                fs, Locations.status(fs, DataFolder.locate(fs, target)).stream().toList())
+                fs,
+                Locations.status(fs, DataFolder.locate(fs, target))
+                    .filter(FileStatus::isDirectory)
+                    .stream()
+                    .toList())
             : Optional.empty();
     if (access.isPresent()) {
       access.get().makeFolder(fs, root);

@@ -61,12 +61,19 @@ public record FileReadPlan(String format, List<Origin> origins, boolean confirme
    * @param length the file's length when the job was planned
    * @param origin the index of its {@link Origin}
    * @param partition the values that its folders give to columns, as the folders spell them
+   * @param pipe what messages call the pipe whose bytes the file holds, or empty
    */
   public record Piece(
-      String path, long length, long start, long end, int origin, Map<String, String> partition) {
+      String path,
+      long length,
+      long start,
+      long end,
+      int origin,
+      Map<String, String> partition,
+      String pipe) {
 
     Piece cut(long from, long to) {
-      return new Piece(path, length, from, to, origin, partition);
+      return new Piece(path, length, from, to, origin, partition, pipe);
     }
 
     long size() {
@@ -74,7 +81,7 @@ public record FileReadPlan(String format, List<Origin> origins, boolean confirme
     }
 
     String shown() {
-      return Locations.show(new Path(path));
+      return pipe.isEmpty() ? Locations.show(new Path(path)) : pipe;
     }
 
     FileRange range(Configuration configuration) {

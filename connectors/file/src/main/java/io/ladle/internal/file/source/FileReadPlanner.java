@@ -19,13 +19,13 @@ import io.ladle.api.merge.AbsentValues;
 import io.ladle.api.option.Options;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
-import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
 import io.ladle.internal.file.StoredFile;
 import io.ladle.internal.file.source.FileReadPlan.Piece;
 import io.ladle.internal.file.source.Listing.Entry;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -41,6 +41,7 @@ import org.apache.hadoop.conf.Configuration;
 final class FileReadPlanner {
 
   private static final int PIECES_SHOWN = 3;
+  private static final int MAGIC_BYTES = 64;
 
   /** About how many bytes of rows a byte of a compressed or binary file holds. */
   private static final int PACKING = 4;
@@ -60,7 +61,8 @@ final class FileReadPlanner {
       Formats formats,
       Options options,
       PlanContext context,
-      Listing listing) {
+      Listing listing)
+      throws IOException {
     this.configuration = configuration;
     this.options = options;
     this.context = context;
@@ -69,16 +71,20 @@ final class FileReadPlanner {
     confirmed = listing.change().isEmpty() && entries.stream().allMatch(entry -> entry.rows() >= 0);
     warnings = new ArrayList<>(listing.change().stream().toList());
     format =
-        formats.require(options.find(FileSourceKeys.FORMAT).orElseGet(() -> formatOfAll(formats)));
+        formats.require(
+            options.has(FileSourceKeys.FORMAT)
+                ? options.get(FileSourceKeys.FORMAT)
+                : formatOfAll(formats));
   }
 
-  private String formatOfAll(Formats formats) {
+  private String formatOfAll(Formats formats) throws IOException {
     if (entries.isEmpty()) {
       return described.orElseThrow().table().format();
     }
-    String first = formatOf(entries.get(0), formats);
+    Optional<String> unnamed = formatOfBytes(formats);
+    String first = formatOf(entries.get(0), formats, unnamed);
     for (Entry entry : entries) {
-      String other = formatOf(entry, formats);
+      String other = formatOf(entry, formats, unnamed);
       if (!other.equals(first)) {
         throw context.invalid(
             FileSourceKeys.PATH.name(),
@@ -89,10 +95,27 @@ final class FileReadPlanner {
     return first;
   }
 
-  private String formatOf(Entry entry, Formats formats) {
+  private static Optional<String> statedFormat(Entry entry, Formats formats) {
     Optional<String> byName = formats.ofFile(entry.file().getPath().getName()).map(Format::name);
     Optional<String> stored = entry.manifest().map(manifest -> manifest.table().format());
-    return (entry.rows() < 0 ? byName.or(() -> stored) : stored)
+    return entry.rows() < 0 ? byName.or(() -> stored) : stored;
+  }
+
+  /** What the first file whose format nothing states starts like. It speaks for all such files. */
+  private Optional<String> formatOfBytes(Formats formats) throws IOException {
+    for (Entry entry : entries) {
+      if (entry.file().getLen() > 0 && statedFormat(entry, formats).isEmpty()) {
+        try (InputStream in = piece(entry, 0).range(configuration).file().open()) {
+          return formats.ofBytes(in.readNBytes(MAGIC_BYTES)).map(Format::name);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  private String formatOf(Entry entry, Formats formats, Optional<String> unnamed) {
+    return statedFormat(entry, formats)
+        .or(() -> unnamed)
         .orElseThrow(
             () ->
                 context.invalid(
@@ -105,7 +128,7 @@ final class FileReadPlanner {
   }
 
   private static String shown(Entry entry) {
-    return Locations.show(entry.file().getPath());
+    return entry.shown();
   }
 
   SourcePlan<FileReadPlan, FileReadPlan.Share> plan(String subject) throws IOException {
@@ -188,7 +211,7 @@ final class FileReadPlanner {
   private static Piece piece(Entry entry, int origin) {
     long length = entry.file().getLen();
     String path = entry.file().getPath().toString();
-    return new Piece(path, length, 0, length, origin, Partitions.of(entry.name()));
+    return new Piece(path, length, 0, length, origin, Partitions.of(entry.name()), entry.pipe());
   }
 
   private Schema schema(Entry first) throws IOException {
@@ -245,7 +268,7 @@ final class FileReadPlanner {
   }
 
   private boolean isText() {
-    return format.readOptions().contains(ReadKeys.ENCODING);
+    return Formats.isText(format);
   }
 
   /** Whether two files lie under one manifest, without comparing all that it lists. */

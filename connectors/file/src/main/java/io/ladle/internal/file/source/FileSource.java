@@ -3,8 +3,10 @@ package io.ladle.internal.file.source;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Coverage;
+import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.Retry;
 import io.ladle.api.connector.Risk;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.connector.TaskContext;
@@ -15,11 +17,13 @@ import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.api.option.Suggestions;
-import io.ladle.api.plugin.Installed;
+import io.ladle.api.plugin.ConnectorContext;
+import io.ladle.api.table.TablePatterns;
 import io.ladle.api.table.TableSource;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
+import io.ladle.internal.file.Pipes;
 import io.ladle.internal.file.TableFormats;
 import java.io.IOException;
 import java.net.URI;
@@ -33,15 +37,19 @@ import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** Reads a file, a folder or a glob, in parallel where its format can be cut. */
+/** Reads a file, a folder, a glob or a pipe, in parallel where its format can be cut. */
 public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.Share> {
 
   private final Configuration configuration;
   private final Formats formats;
+  private final ConnectorContext services;
+  private final Spools spools;
 
-  public FileSource(Configuration configuration, Installed extensions) {
-    this.configuration = configuration;
-    formats = new Formats(extensions);
+  public FileSource(ConnectorContext services, Spools spools) {
+    this.services = services;
+    this.spools = spools;
+    configuration = services.hadoop(Configuration.class);
+    formats = new Formats(services.installed());
   }
 
   @Override
@@ -51,7 +59,7 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
 
   @Override
   public String description() {
-    return "Reads a file, a folder or a glob";
+    return "Reads a file, a folder, a glob or a pipe";
   }
 
   @Override
@@ -102,6 +110,9 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
 
   @Override
   public List<URI> inputs(Options options) throws IOException {
+    if (isPipe(options)) {
+      return List.of();
+    }
     Path path = Locations.qualify(options.get(FileSourceKeys.PATH), configuration);
     return Listing.matches(path.getFileSystem(configuration), path).stream()
         .map(match -> match.getPath().toUri())
@@ -111,13 +122,51 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
   @Override
   public SourcePlan<FileReadPlan, FileReadPlan.Share> plan(Options options, PlanContext context)
       throws IOException {
-    return plan(
-        Locations.qualify(options.get(FileSourceKeys.PATH), configuration), options, context);
+    return isPipe(options)
+        ? planPipe(options, context)
+        : plan(
+            Locations.qualify(options.get(FileSourceKeys.PATH), configuration), options, context);
+  }
+
+  private boolean isPipe(Options options) throws IOException {
+    return Pipes.isReadable(options.get(FileSourceKeys.PATH), configuration);
+  }
+
+  private SourcePlan<FileReadPlan, FileReadPlan.Share> planPipe(
+      Options options, PlanContext context) throws IOException {
+    if (context.threads() == 0) {
+      throw context.invalid(FileSourceKeys.PATH.name(), Pipes.ONLY_LOCAL);
+    }
+    context.limitRetry(Retry.NEVER);
+    String given = options.get(FileSourceKeys.PATH);
+    Optional<Path> named =
+        Pipes.isStandardInput(given)
+            ? Optional.empty()
+            : Optional.of(Locations.qualify(given, configuration));
+    String shown = named.map(Locations::show).orElse("standard input");
+    Spools.Spool spool = spools.of(named.map(Locations::local), services, context);
+    Lease abandoned = spool.lease();
+    try {
+      Path saved =
+          new Path(
+              PipedFile.named(spool.file(), named.map(Path::getName).orElse(""), formats).toUri());
+      Listing listing = new Listing(saved.getFileSystem(configuration), saved, shown);
+      SourcePlan<FileReadPlan, FileReadPlan.Share> plan =
+          new FileReadPlanner(configuration, formats, options, context, listing).plan(shown);
+      abandoned = Lease.NONE;
+      return new SourcePlan<>(
+          plan.schema(), plan.shared(), plan.splits(), plan.explanation(), spool.lease());
+    } finally {
+      abandoned.close();
+    }
   }
 
   @Override
   public Tables<FileReadPlan, FileReadPlan.Share> tables(Options options, PlanContext context)
       throws IOException {
+    if (isPipe(options)) {
+      throw context.invalid(TablePatterns.KEY.name(), "a pipe holds one table; remove this");
+    }
     Path path = Locations.qualify(options.get(FileSourceKeys.PATH), configuration);
     FileSystem fs = path.getFileSystem(configuration);
     if (Locations.status(fs, path).filter(FileStatus::isDirectory).isEmpty()) {

@@ -18,9 +18,11 @@ import java.util.Set;
 final class FileSourceKeys {
 
   static final Option<String> PATH =
-      Locations.option("The file, folder or glob to read, on any Hadoop file system.");
+      Locations.option(
+          "The file, folder or glob to read, on any Hadoop file system, or - for standard input.");
   static final Option<String> FORMAT =
-      Option.text("format", "The files' format; by default the one that their names show.");
+      Option.text(
+          "format", "The files' format; by default the one that their names or first bytes show.");
   static final Option<Map<String, String>> TYPES =
       Option.textMap(
           TypeOverrides.KEY.name(),

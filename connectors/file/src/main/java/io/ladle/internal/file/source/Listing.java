@@ -41,9 +41,24 @@ final class Listing {
    * @param manifest what Ladle stored with it
    * @param rows its rows, or -1 if no manifest knows them
    * @param generation which of the manifest's columns it has
+   * @param pipe what messages call the pipe whose bytes it holds, or empty
    */
   record Entry(
-      FileStatus file, String name, Optional<Manifest> manifest, long rows, int generation) {}
+      FileStatus file,
+      String name,
+      Optional<Manifest> manifest,
+      long rows,
+      int generation,
+      String pipe) {
+    /** One that no manifest describes. */
+    Entry(FileStatus file, String name, String pipe) {
+      this(file, name, Optional.empty(), -1, 0, pipe);
+    }
+
+    String shown() {
+      return pipe.isEmpty() ? Locations.show(file.getPath()) : pipe;
+    }
+  }
 
   private final FileSystem fs;
   private final Map<Path, Optional<NavigableMap<String, Entry>>> tables = new HashMap<>();
@@ -78,6 +93,12 @@ final class Listing {
                     changes.put(file, fate);
                   }
                 }));
+  }
+
+  /** Lists the file that holds a pipe's bytes. */
+  Listing(FileSystem fs, Path saved, String pipe) throws IOException {
+    this.fs = fs;
+    entries.put(saved, new Entry(fs.getFileStatus(saved), saved.getName(), pipe));
   }
 
   /** What is at a path, or else what is not hidden and matches it as a glob. */
@@ -157,14 +178,13 @@ final class Listing {
     }
   }
 
-  /** A pipe has no length, and could not be read by several tasks or a second attempt. */
+  /** A pipe among files may have no writer, and a device no end. */
   private static void refusePipe(FileStatus file) {
     Path path = file.getPath();
     if (file.isFile() && Locations.isLocal(path) && !Files.isRegularFile(Locations.local(path))) {
       throw new LadleException(
           Locations.show(path)
-              + " is a pipe or a device, which can be read only once; save the rows in a file, and"
-              + " name that");
+              + " is a pipe or a device; name a pipe alone in \"path\", or save the rows in a file");
     }
   }
 
@@ -215,7 +235,7 @@ final class Listing {
 
   private void addForeign(FileStatus match) throws IOException {
     if (match.isFile()) {
-      accept(new Entry(match, match.getPath().getName(), Optional.empty(), -1, 0));
+      accept(new Entry(match, match.getPath().getName(), ""));
       return;
     }
     DataFolder folder = DataFolder.read(fs, match.getPath());
@@ -232,9 +252,7 @@ final class Listing {
                 .formatted(Locations.show(path.getParent())));
       }
     }
-    folder
-        .committed(fs)
-        .forEach((name, file) -> accept(new Entry(file, name, Optional.empty(), -1, 0)));
+    folder.committed(fs).forEach((name, file) -> accept(new Entry(file, name, "")));
   }
 
   private void accept(Entry entry) {
@@ -289,7 +307,8 @@ final class Listing {
               file.getKey(),
               folder.manifest(),
               rows,
-              part == null ? 0 : part.generation()));
+              part == null ? 0 : part.generation(),
+              ""));
     }
     manifests.put(top, folder.manifest().orElseThrow());
     Map<String, String> fates = new HashMap<>();

@@ -4,6 +4,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
+import io.ladle.api.connector.Retry;
 import io.ladle.api.connector.Risk;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
@@ -186,6 +187,11 @@ final class ShareReader implements BatchReader {
     @Override
     public boolean allows(Risk risk) {
       return task.allows(risk);
+    }
+
+    @Override
+    public void limitRetry(Retry most) {
+      task.limitRetry(most);
     }
 
     @Override

@@ -6,6 +6,7 @@ import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Compression;
+import io.ladle.api.format.FileJoiner;
 import io.ladle.api.format.FileRange;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
@@ -17,6 +18,7 @@ import io.ladle.internal.format.binary.RowSource;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Optional;
 import org.apache.avro.file.CodecFactory;
 
 /** Apache Avro's container files. */
@@ -67,16 +69,28 @@ public final class AvroFormat implements Format {
   @Override
   public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
       throws IOException {
-    CodecFactory codec =
-        switch (options.get(COMPRESSION)) {
-          case SNAPPY -> CodecFactory.fromString("snappy");
-          case DEFLATE -> CodecFactory.fromString("deflate");
-          case ZSTD -> CodecFactory.zstandardCodec(CodecFactory.DEFAULT_ZSTANDARD_LEVEL, true);
-          case BZIP2 -> CodecFactory.bzip2Codec();
-          case NONE -> CodecFactory.nullCodec();
-          default -> throw new IllegalStateException("not a choice of the key");
-        };
-    return new AvroWriter(schema, options.get(RECORD), codec, out);
+    return new AvroWriter(schema, options.get(RECORD), codec(options), out);
+  }
+
+  private static CodecFactory codec(Options options) {
+    return switch (options.get(COMPRESSION)) {
+      case SNAPPY -> CodecFactory.fromString("snappy");
+      case DEFLATE -> CodecFactory.fromString("deflate");
+      case ZSTD -> CodecFactory.zstandardCodec(CodecFactory.DEFAULT_ZSTANDARD_LEVEL, true);
+      case BZIP2 -> CodecFactory.bzip2Codec();
+      case NONE -> CodecFactory.nullCodec();
+      default -> throw new IllegalStateException("not a choice of the key");
+    };
+  }
+
+  @Override
+  public Optional<FileJoiner> joiner(Options options) {
+    return Optional.of(new AvroJoiner(codec(options)));
+  }
+
+  @Override
+  public Optional<String> magic() {
+    return Optional.of("Obj\1");
   }
 
   @Override

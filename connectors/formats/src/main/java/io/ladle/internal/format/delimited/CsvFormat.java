@@ -7,6 +7,7 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.RowEncoding;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Compression;
+import io.ladle.api.format.FileJoiner;
 import io.ladle.api.format.FileRange;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
@@ -19,6 +20,7 @@ import io.ladle.api.option.Problems;
 import io.ladle.internal.format.text.Lines;
 import io.ladle.internal.format.text.Syntax;
 import io.ladle.internal.format.text.TextFile;
+import io.ladle.internal.format.text.TextJoiner;
 import io.ladle.internal.format.text.TextKeys;
 import io.ladle.internal.format.text.TextOutput;
 import io.ladle.internal.format.text.TypeInference;
@@ -142,6 +144,16 @@ public final class CsvFormat implements Format {
     return syntax.delimiter() == ',' && syntax.quote() == '"' && options.get(NULL).isEmpty()
         ? Optional.of(RowEncoding.CSV)
         : Optional.empty();
+  }
+
+  @Override
+  public Optional<FileJoiner> joiner(Options options) {
+    return TextJoiner.of(options, '\n', "", keys -> keys.with(HEADER.name(), false));
+  }
+
+  @Override
+  public Map<String, String> impliedBy(String fileName) {
+    return fileName.matches(".*\\.tsv(\\.\\w+)?") ? Map.of(DELIMITER.name(), "\t") : Map.of();
   }
 
   @Override

@@ -6,6 +6,7 @@ import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Compression;
+import io.ladle.api.format.FileJoiner;
 import io.ladle.api.format.FileRange;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
@@ -17,6 +18,7 @@ import io.ladle.api.option.Problems;
 import io.ladle.internal.format.text.Lines;
 import io.ladle.internal.format.text.Syntax;
 import io.ladle.internal.format.text.TextFile;
+import io.ladle.internal.format.text.TextJoiner;
 import io.ladle.internal.format.text.TextKeys;
 import io.ladle.internal.format.text.TextOutput;
 import io.ladle.internal.format.text.TypeInference;
@@ -24,6 +26,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Delimited text by Sqoop's rules: no header, and by default no quotes and no escapes. */
 public final class SqoopTextFormat implements Format {
@@ -173,6 +176,11 @@ public final class SqoopTextFormat implements Format {
         ESCAPE.name(), Marks.text(layout.syntax().escape()),
         NULL.name(), layout.nullString(),
         NULL_NON_STRING.name(), layout.nullOther());
+  }
+
+  @Override
+  public Optional<FileJoiner> joiner(Options options) {
+    return TextJoiner.of(options, Marks.of(options.get(TERMINATOR)), "", keys -> keys);
   }
 
   @Override

@@ -18,6 +18,7 @@ import io.ladle.api.data.Excerpts;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.ColumnLimit;
 import io.ladle.api.format.Compression;
+import io.ladle.api.format.FileJoiner;
 import io.ladle.api.format.FileRange;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
@@ -35,6 +36,7 @@ import io.ladle.internal.format.text.Lines;
 import io.ladle.internal.format.text.Records;
 import io.ladle.internal.format.text.Syntax;
 import io.ladle.internal.format.text.TextFile;
+import io.ladle.internal.format.text.TextJoiner;
 import io.ladle.internal.format.text.TextKeys;
 import io.ladle.internal.format.text.TextOutput;
 import io.ladle.internal.format.text.TextReader;
@@ -125,6 +127,11 @@ public final class JsonLinesFormat implements Format {
                 .maxNumberLength(Integer.MAX_VALUE)
                 .build())
         .build();
+  }
+
+  @Override
+  public Optional<FileJoiner> joiner(Options options) {
+    return TextJoiner.of(options, '\n', "{", keys -> keys);
   }
 
   @Override

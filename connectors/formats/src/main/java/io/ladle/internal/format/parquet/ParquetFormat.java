@@ -6,6 +6,7 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Compression;
+import io.ladle.api.format.FileJoiner;
 import io.ladle.api.format.FileRange;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
@@ -17,6 +18,7 @@ import io.ladle.internal.format.binary.RowSource;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.Optional;
 
 /** Apache Parquet. */
 public final class ParquetFormat implements Format {
@@ -85,6 +87,16 @@ public final class ParquetFormat implements Format {
     Runtime runtime = Runtime.getRuntime();
     int tasks = Math.max(4, Math.min(runtime.availableProcessors(), 32));
     return Math.min(LARGEST_DEFAULT_GROUP, runtime.maxMemory() / 4 / tasks);
+  }
+
+  @Override
+  public Optional<FileJoiner> joiner(Options options) {
+    return Optional.of(new ParquetJoiner());
+  }
+
+  @Override
+  public Optional<String> magic() {
+    return Optional.of(ParquetWriter.MAGIC);
   }
 
   @Override

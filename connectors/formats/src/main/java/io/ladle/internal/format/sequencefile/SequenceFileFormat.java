@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.io.compress.BZip2Codec;
 import org.apache.hadoop.io.compress.CompressionCodec;
 import org.apache.hadoop.io.compress.DefaultCodec;
@@ -91,6 +92,11 @@ public final class SequenceFileFormat implements Format {
     return options.has(RECORD_CLASS)
         ? new RecordWriter(schema, options.get(RECORD_CLASS), options, codec, out, context)
         : new SequenceWriter(schema, codec, out);
+  }
+
+  @Override
+  public Optional<String> magic() {
+    return Optional.of("SEQ\6");
   }
 
   @Override
