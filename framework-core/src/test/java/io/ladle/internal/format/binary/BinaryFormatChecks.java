@@ -68,10 +68,17 @@ public abstract class BinaryFormatChecks {
   }
 
   @ParameterizedTest
-  @CsvSource({"1,0", "2,1", "3,9", "4,1024", "5,1025", "6,2500", "7,2500", "8,22000"})
+  @CsvSource({"1,0", "2,1", "3,9", "4,1024", "5,1025", "6,2500"})
   void everyTypeReadsBackWithItsSchema(long seed, int count) throws IOException {
     Rows rows = Rows.random(seed, count);
     assertSame(files.read(files.write(rows)), rows);
+  }
+
+  @Tag("slow")
+  @ParameterizedTest
+  @CsvSource({"7,2500", "8,22000"})
+  void everyTypeReadsBackFromManyRows(long seed, int count) throws IOException {
+    everyTypeReadsBackWithItsSchema(seed, count);
   }
 
   @Test
@@ -87,6 +94,7 @@ public abstract class BinaryFormatChecks {
     }
   }
 
+  @Tag("slow")
   @ParameterizedTest
   @ValueSource(strings = {"none", "snappy"})
   void eachRowIsInOneRangeWhereverTheFileIsCut(String codec) throws IOException {

@@ -13,10 +13,12 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the fast scanner, and the search for a split's first record, to the plain grammar. */
+@Tag("slow")
 class RecordsFuzzTest {
 
   private static final int NONE = Syntax.NONE;
