@@ -71,7 +71,6 @@ class CsvTest {
           id,unit_price,day~1,12.5                @ line 2                              @ has 2 fields, not 3
           id,unit_price,day~"1"x,12.5,2024-02-01  @ line 2, column "id"                 @ closing quote
           id,unit_price,day~1,2,~1,"12.5,~1,2,    @ line 3                              @ never closed
-          Sales~id,unit_price,day~1,2,2024-02-01  @ f.csv                               @ skipLines
           id,id,unit_price,day~1,1,2,2024-02-01   @ f.csv                               @ two names
           """)
   void whatIsAmbiguousOrWrongIsNamedWithItsPlaceAndRemedy(String text, String place, String remedy)
@@ -119,17 +118,17 @@ class CsvTest {
 
   @Test
   void aTitleNeverPassesForTheHeaderOfOneColumn() throws IOException {
-    jobs.save("f.csv", "Sales\nid;v\n1;2\n");
+    jobs.save("f.csv", "Sales\nid;v\na;b\n");
 
     assertThatThrownBy(() -> jobs.rows("f.csv")).hasMessageContaining("skipLines");
-    assertThat(jobs.rows("f.csv, `delimiter`: `,`")).containsExactly("id;v", "1;2");
+    assertThat(jobs.rows("f.csv, `delimiter`: `,`")).containsExactly("id;v", "a;b");
   }
 
   @Test
-  void anUnmatchedQuoteIsAnErrorUnlessThereIsNoQuoteCharacter() throws IOException {
+  void anUnmatchedQuoteIsAnErrorIfTheJobNamesTheQuote() throws IOException {
     jobs.save("f.tsv", "a\tb\n1\tx\n2\t\"y\n" + "3\tz\n".repeat(98));
 
-    assertThatThrownBy(() -> jobs.run("f.tsv", "out", "`tasks`: 4"))
+    assertThatThrownBy(() -> jobs.run("f.tsv, `quote`: `\\``", "out", "`tasks`: 4"))
         .hasMessageContaining("f.tsv, line 3: field 2 opens a quote");
     assertThat(jobs.rows("f.tsv, `quote`: ``")).hasSize(100).contains("2|\"y");
   }

@@ -28,6 +28,7 @@ class RecordsFuzzTest {
     return Stream.of(
         new Syntax(',', '"', NONE, NONE, false),
         new Syntax(',', '"', NONE, NONE, true),
+        new Syntax(',', '"', '\\', NONE, false, false),
         new Syntax(',', NONE, NONE, NONE, false),
         new Syntax(',', '"', '\\', '\n', false),
         new Syntax(',', '"', NONE, '\n', false),

@@ -5,6 +5,7 @@ import io.ladle.api.connector.PlanContext;
 import io.ladle.api.convert.TypeOverrides;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnNames;
+import io.ladle.api.data.PlainNames;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.InputFile;
@@ -46,10 +47,13 @@ final class InferredColumns {
     boolean rest = TypeOverrides.INFER.equals(types.get(FileColumns.REST));
     List<Column> expected = context.expected();
     ColumnNames known = new ColumnNames(expected.stream().map(Column::name).toList());
+    Map<String, String> plain =
+        PlainNames.match(own.names(), expected.stream().map(Column::name).toList())
+            .orElse(Map.of());
     Set<String> open = new HashSet<>();
     Set<String> shown = new HashSet<>();
     own.names().stream()
-        .filter(name -> rest && known.indexOf(name) == ColumnNames.NONE)
+        .filter(name -> rest && known.indexOf(name) == ColumnNames.NONE && !plain.containsKey(name))
         .forEach(open::add);
     types.forEach(
         (name, type) ->

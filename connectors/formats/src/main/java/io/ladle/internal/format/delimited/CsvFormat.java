@@ -37,7 +37,7 @@ public final class CsvFormat implements Format {
           "delimiter",
           "What parts fields. By default a comma is written, and a comma, semicolon, tab or bar is"
               + " found in the header.");
-  private static final Option<String> QUOTE =
+  static final Option<String> QUOTE =
       Marks.optional("quote", "What encloses a field, or \"\" for nothing.").orElse("\"");
   private static final Option<Boolean> HEADER =
       Option.flag("header", "Whether each file starts with the columns' names.").orElse(true);
@@ -73,7 +73,14 @@ public final class CsvFormat implements Format {
   @Override
   public List<Option<?>> readOptions() {
     return TextKeys.after(
-        DELIMITER, QUOTE, HEADER, NULL, DelimitedLayout.SKIP_LINES, EMPTY_ROWS, Escapes.KEY);
+        DELIMITER,
+        QUOTE,
+        HEADER,
+        NULL,
+        DelimitedLayout.SKIP_LINES,
+        EMPTY_ROWS,
+        ExtraRows.KEY,
+        Escapes.KEY);
   }
 
   @Override
@@ -115,7 +122,14 @@ public final class CsvFormat implements Format {
           false);
     }
     int delimiter = options.find(DELIMITER).map(Marks::of).orElse(Syntax.NONE);
-    return new Syntax(delimiter, Marks.of(options.get(QUOTE)), Syntax.NONE, Syntax.NONE, false);
+    boolean spark = options.find(Escapes.KEY).equals(Optional.of(Escapes.SPARK));
+    return new Syntax(
+        delimiter,
+        Marks.of(options.get(QUOTE)),
+        spark ? '\\' : Syntax.NONE,
+        Syntax.NONE,
+        false,
+        !spark);
   }
 
   private static Syntax writtenSyntax(Options options) {
@@ -170,8 +184,8 @@ public final class CsvFormat implements Format {
     boolean header =
         (Escapes.of(options) == Escapes.NONE || options.has(HEADER))
             ? options.get(HEADER)
-            : new DelimitedFile(file, layout(options, false), options).dumpHasHeader(columns);
-    return new DelimitedFile(file, layout(options, header), options);
+            : new DelimitedFile(file, layout(options, false), options, columns).dumpHasHeader();
+    return new DelimitedFile(file, layout(options, header), options, columns);
   }
 
   private static DelimitedLayout layout(Options options, boolean header) {

@@ -18,7 +18,9 @@ import io.ladle.api.option.Options;
 import io.ladle.api.option.Suggestions;
 import io.ladle.internal.format.text.Fields;
 import io.ladle.internal.format.text.FileSpellings;
+import io.ladle.internal.format.text.QuoteDoubt;
 import io.ladle.internal.format.text.Records;
+import io.ladle.internal.format.text.Syntax;
 import io.ladle.internal.format.text.TextFile;
 import io.ladle.internal.format.text.TextReader;
 import io.ladle.internal.format.text.ValueVisitor;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the columns of one delimited file, and reads its rows. */
 final class DelimitedFile {
@@ -37,18 +40,36 @@ final class DelimitedFile {
   private final boolean namedTsv;
   private final DelimitedLayout layout;
   private final Options options;
+  private final List<String> expected;
 
   DelimitedFile(InputFile file, DelimitedLayout layout, Options options) {
+    this(file, layout, options, List.of());
+  }
+
+  /** A file whose header is expected to have some names. */
+  DelimitedFile(InputFile file, DelimitedLayout layout, Options options, List<String> expected) {
+    this.expected = expected;
     this.file = new TextFile(file, options);
     this.layout = layout;
     namedTsv = file.name().toLowerCase(Locale.ROOT).matches(".*\\.tsv(\\.\\w+)?");
     this.options = options;
   }
 
+  private Head head(int width, long maxValueSize) throws IOException {
+    boolean titled = isSaved() && layout.header() && !options.has(DelimitedLayout.SKIP_LINES);
+    return Head.read(
+        file, layout, width, titled ? Optional.of(expected) : Optional.empty(), maxValueSize);
+  }
+
+  /** Whether a person may have saved it: it is neither Ladle's own, nor Sqoop's, nor a dump. */
+  private boolean isSaved() {
+    return options.get(ReadKeys.FOREIGN) && !layout.sqoop() && Escapes.of(options) == Escapes.NONE;
+  }
+
   Schema schema(List<Column> known) throws IOException {
     Schema schema = columns(known);
     if (mayBeDump()) {
-      Head head = Head.read(file, layout, schema.size(), Batch.DEFAULT_MAX_VALUE_SIZE);
+      Head head = head(schema.size(), Batch.DEFAULT_MAX_VALUE_SIZE);
       head.records().close();
       Optional<DumpCheck> check = dumpCheck(head, schema.size(), Batch.DEFAULT_MAX_VALUE_SIZE);
       if (check.isPresent()) {
@@ -65,23 +86,21 @@ final class DelimitedFile {
   /** The check for a file whose fields are parted by tabs, or would be if it had several. */
   private Optional<DumpCheck> dumpCheck(Head head, int width, long maxValueSize) {
     return mayBeDump() && (head.syntax().delimiter() == '\t' || (namedTsv && width == 1))
-        ? Optional.of(
-            new DumpCheck(
-                () -> Head.read(file, layout, width, maxValueSize).records(), layout.nullString()))
+        ? Optional.of(new DumpCheck(() -> rows(width, maxValueSize), layout.nullString()))
         : Optional.empty();
   }
 
   /**
    * Whether a dump starts with names, which most do not: those of the given columns, or else any.
    */
-  boolean dumpHasHeader(List<String> columns) throws IOException {
-    ColumnNames known = new ColumnNames(columns);
-    try (Records records = Head.read(file, layout, 0, Batch.DEFAULT_MAX_VALUE_SIZE).records()) {
+  boolean dumpHasHeader() throws IOException {
+    ColumnNames known = new ColumnNames(expected);
+    try (Records records = head(0, Batch.DEFAULT_MAX_VALUE_SIZE).records()) {
       if (!records.next()) {
         return false;
       }
       IntStream fields = IntStream.range(0, Math.min(records.fields().count(), Fields.MOST));
-      return columns.isEmpty()
+      return expected.isEmpty()
           ? fields.noneMatch(records.fields()::isEscaped)
           : fields.anyMatch(i -> known.indexOf(records.text(i)) != ColumnNames.NONE);
     }
@@ -93,7 +112,7 @@ final class DelimitedFile {
       return new Schema(
           chosen.map(names -> ColumnNames.resolve(names, known)).orElse(known), List.of());
     }
-    Head head = Head.read(file, layout, 0, Batch.DEFAULT_MAX_VALUE_SIZE);
+    Head head = head(0, Batch.DEFAULT_MAX_VALUE_SIZE);
     try (Records records = head.records()) {
       List<String> names = layout.header() ? named(head, known) : numbered(records);
       Schema schema = new Schema(ColumnNames.resolve(chosen.orElse(names), known), List.of());
@@ -117,11 +136,11 @@ final class DelimitedFile {
       throw new LadleException("it is empty, with not even a header; export it again");
     }
     List<String> names = head.names().stream().flatMap(Optional::stream).toList();
-    ColumnNames expected = new ColumnNames(known.stream().map(Column::name).toList());
+    ColumnNames target = new ColumnNames(known.stream().map(Column::name).toList());
     boolean foreign =
         !known.isEmpty()
             && !options.has(ReadKeys.COLUMNS)
-            && names.stream().allMatch(name -> expected.indexOf(name) == ColumnNames.NONE)
+            && names.stream().allMatch(name -> target.indexOf(name) == ColumnNames.NONE)
             && PlainNames.match(names, known.stream().map(Column::name).toList()).isEmpty();
     if (names.isEmpty() || foreign) {
       throw new LineException(
@@ -139,7 +158,7 @@ final class DelimitedFile {
 
   BatchReader read(FileRange range, Schema schema, long maxValueSize, TaskContext context)
       throws IOException {
-    Head head = Head.read(file, layout, schema.size(), maxValueSize);
+    Head head = head(schema.size(), maxValueSize);
     try {
       FileSpellings spellings =
           new FileSpellings(
@@ -150,7 +169,14 @@ final class DelimitedFile {
               hasSemicolons(head),
               context.allowsRejects());
       RowDecoder rows =
-          new RowDecoder(schema, targets(head, schema), layout, options, spellings, context);
+          new RowDecoder(
+              schema,
+              targets(head, schema),
+              layout,
+              options,
+              spellings,
+              extraRows(head, maxValueSize),
+              context);
       DumpCheck check = dumpCheck(head, schema.size(), maxValueSize).orElse(null);
       TextReader.Decoder decoder =
           check == null
@@ -160,31 +186,65 @@ final class DelimitedFile {
                 return rows.decode(records, into);
               };
       Batch batch = new Batch(schema.nullable(), maxValueSize);
-      return TextReader.open(range, file, head.records(), head.syntax(), decoder, batch, context);
+      return new TextReader(seek(range, head, schema, maxValueSize), decoder, batch, context);
     } catch (IOException | RuntimeException e) {
       head.records().close();
       throw e;
     }
   }
 
+  private Records seek(FileRange range, Head head, Schema schema, long maxValueSize)
+      throws IOException {
+    int width = layout.header() ? head.names().size() : schema.size();
+    boolean doubted =
+        isSaved()
+            && head.syntax().delimiter() == '\t'
+            && head.syntax().escape() == Syntax.NONE
+            && !options.has(CsvFormat.QUOTE)
+            && width > 1
+            && !(layout.header() && head.records().content().contains("\""));
+    QuoteDoubt doubt =
+        doubted ? new QuoteDoubt(() -> rows(width, maxValueSize), head.syntax(), width) : null;
+    return TextReader.seek(range, file, head.records(), head.syntax(), doubt, maxValueSize);
+  }
+
+  private Records rows(int width, long maxValueSize) throws IOException {
+    return head(width, maxValueSize).records();
+  }
+
+  private @Nullable ExtraRows extraRows(Head head, long maxValueSize) {
+    int width = head.names().size();
+    return isSaved()
+            && width > 1
+            && !options.find(ExtraRows.KEY).equals(Optional.of(ExtraRows.Fate.KEEP))
+        ? new ExtraRows(
+            () -> rows(width, maxValueSize), head.records().nextOffset(), width, options)
+        : null;
+  }
+
   /** Ladle's own files have a decimal point, whatever parts their fields. */
   private boolean hasSemicolons(Head head) {
-    return head.syntax().delimiter() == ';' && options.get(ReadKeys.FOREIGN) && !layout.sqoop();
+    return head.syntax().delimiter() == ';' && isSaved();
   }
 
   /** Shows a visitor the values of a range. */
   void scan(FileRange range, Schema schema, long maxValueSize, ValueVisitor visitor)
       throws IOException {
-    Head head = Head.read(file, layout, schema.size(), maxValueSize);
-    try (Records first = head.records();
-        Records records = TextReader.seek(range, file, first, head.syntax(), maxValueSize)) {
-      FieldScan fields = new FieldScan(targets(head, schema), layout, options, visitor);
+    Head head = head(schema.size(), maxValueSize);
+    try {
+      FieldScan fields =
+          new FieldScan(
+              targets(head, schema), layout, options, extraRows(head, maxValueSize), visitor);
       if (hasSemicolons(head)) {
         visitor.semicolons();
       }
-      while (!visitor.isDone() && records.nextInRange()) {
-        fields.show(records);
+      try (Records records = seek(range, head, schema, maxValueSize)) {
+        while (!visitor.isDone() && records.nextInRange()) {
+          fields.show(records);
+        }
       }
+    } finally {
+      head.records().close();
     }
   }
 

@@ -17,23 +17,17 @@ final class DumpCheck {
   /** What the dumps put after a backslash. MySQL's leaves a tab or a line break as it is. */
   private static final String ESCAPED = "\\bfnrtv0\t";
 
-  /** Opens the file's records at the first of data. */
-  @FunctionalInterface
-  interface Opener {
-    Records open() throws IOException;
-  }
-
   private enum Evidence {
     NONE,
     ESCAPES,
     PLAIN
   }
 
-  private final Opener opener;
+  private final Records.Opener opener;
   private final boolean nullIsKnown;
   private boolean plain;
 
-  DumpCheck(Opener opener, String nullText) {
+  DumpCheck(Records.Opener opener, String nullText) {
     this.opener = opener;
     nullIsKnown = nullText.equals("\\N");
   }

@@ -10,16 +10,19 @@ enum Escapes {
   /** What it does in the text of COPY. */
   POSTGRES,
   /** What it does in the text of SELECT INTO OUTFILE, and so of mysqldump --tab. */
-  MYSQL;
+  MYSQL,
+  /** Inside quotes, it makes a quote or a backslash plain. */
+  SPARK;
 
   static final Option<Escapes> KEY =
       Option.choice(
           "escapes",
-          "The database whose dump this is, with \\N and other backslash escapes, or none.",
+          "The database whose dump this is, with \\N and other backslash escapes; spark, for \\\" inside quotes; or none.",
           Escapes.class);
 
+  /** Those of a dump. Spark's belong to the syntax, and leave nothing to do here. */
   static Escapes of(Options options) {
-    return options.find(KEY).orElse(NONE);
+    return options.find(KEY).filter(escapes -> escapes != SPARK).orElse(NONE);
   }
 
   /** Copies a field without its escapes, and returns its length. */

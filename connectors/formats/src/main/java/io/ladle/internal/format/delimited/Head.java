@@ -1,7 +1,6 @@
 package io.ladle.internal.format.delimited;
 
 import com.google.common.base.Utf8;
-import com.google.common.collect.Lists;
 import io.ladle.api.LadleException;
 import io.ladle.api.format.LineException;
 import io.ladle.internal.format.text.FieldParser;
@@ -39,8 +38,14 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
    * Reads up to the data. The caller closes the records.
    *
    * @param width the number of fields in a file with no header, or 0 if that is not known
+   * @param expected the names that the header may have, if a title may stand above it
    */
-  static Head read(TextFile file, DelimitedLayout layout, int width, long maxValueSize)
+  static Head read(
+      TextFile file,
+      DelimitedLayout layout,
+      int width,
+      Optional<List<String>> expected,
+      long maxValueSize)
       throws IOException {
     Syntax syntax = layout.syntax();
     int skipped = layout.skipLines();
@@ -54,6 +59,16 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
           syntax = unset ? syntax.withDelimiter(hint.group(1).charAt(0)) : syntax;
         }
       }
+    }
+    if (expected.isPresent()) {
+      int above = skipped;
+      Optional<Titles.Header> header =
+          Titles.find(
+              candidate -> open(file, candidate, above, maxValueSize),
+              candidates(syntax),
+              expected.get());
+      skipped = header.map(Titles.Header::above).orElse(skipped);
+      syntax = header.map(Titles.Header::syntax).orElse(syntax);
     }
     if (syntax.delimiter() == Syntax.NONE) {
       syntax = findDelimiter(file, syntax, skipped, layout.header() ? 0 : width, maxValueSize);
@@ -69,6 +84,12 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
       records.close();
       throw e;
     }
+  }
+
+  private static List<Syntax> candidates(Syntax syntax) {
+    return syntax.delimiter() == Syntax.NONE
+        ? DELIMITERS.chars().mapToObj(syntax::withDelimiter).toList()
+        : List.of(syntax);
   }
 
   private static Records open(TextFile file, Syntax syntax, int skipped, long maxValueSize)
@@ -102,8 +123,7 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
   private static Syntax findDelimiter(
       TextFile file, Syntax syntax, int skipped, int width, long maxValueSize) throws IOException {
     List<Syntax> parting = new ArrayList<>();
-    for (char delimiter : Lists.charactersOf(DELIMITERS)) {
-      Syntax candidate = syntax.withDelimiter(delimiter);
+    for (Syntax candidate : candidates(syntax)) {
       try (Records records = open(file, candidate, skipped, maxValueSize)) {
         int count = nextFilled(records) && records.strayField() < 0 ? records.fields().count() : 0;
         if (width > 0 ? count == width : count > 1) {
@@ -138,8 +158,7 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
   /** Refuses lone fields above a table, which would pass for a file of one column. */
   private static void refuseTitle(TextFile file, Syntax syntax, int skipped, long maxValueSize)
       throws IOException {
-    for (char delimiter : Lists.charactersOf(DELIMITERS)) {
-      Syntax candidate = syntax.withDelimiter(delimiter);
+    for (Syntax candidate : candidates(syntax)) {
       List<Integer> below =
           widths(file, candidate, skipped, maxValueSize).stream()
               .dropWhile(width -> width == 1)

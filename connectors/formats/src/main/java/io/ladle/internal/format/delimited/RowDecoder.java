@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the fields of delimited records into rows. */
 final class RowDecoder implements TextReader.Decoder {
@@ -50,6 +51,7 @@ final class RowDecoder implements TextReader.Decoder {
   private final Escapes escapes;
   private final boolean[] rawBytes;
   private final int named;
+  private final @Nullable ExtraRows extras;
   private final boolean allNullable;
   private byte[] scratch = new byte[0];
   private int firstWidth;
@@ -61,7 +63,9 @@ final class RowDecoder implements TextReader.Decoder {
       DelimitedLayout layout,
       Options options,
       FileSpellings spellings,
+      @Nullable ExtraRows extras,
       TaskContext context) {
+    this.extras = extras;
     this.schema = schema;
     this.targets = targets;
     this.layout = layout;
@@ -124,6 +128,9 @@ final class RowDecoder implements TextReader.Decoder {
           batch.vector(targets[field]).setNull(batch.size());
         }
       }
+    }
+    if (extras != null && extras.skips(records)) {
+      return false;
     }
     for (int field = 0; field < Math.min(targets.length, fields.count()); field++) {
       int column = targets[field];
@@ -240,12 +247,16 @@ final class RowDecoder implements TextReader.Decoder {
     parsers[column].parseStandard(scratch, 0, length, vector, row);
   }
 
-  /** Whether a record is a blank line, or a spreadsheet's empty row. One column has neither. */
+  /**
+   * Whether a record is a blank line, the end of a block of Markdown, or a spreadsheet's empty row.
+   * One column has neither.
+   */
   private boolean isNoRow(Records records) {
     if (targets.length == 1) {
       return false;
     }
-    if (records.isBlank()) {
+    if (records.isBlank()
+        || (layout.header() && records.fields().count() == 1 && records.content().equals("```"))) {
       return true;
     }
     if (layout.emptyRows() == DelimitedLayout.EmptyRows.KEEP || !isEmpty(records)) {
@@ -263,7 +274,7 @@ final class RowDecoder implements TextReader.Decoder {
     return !allNullable;
   }
 
-  private static boolean isEmpty(Records records) {
+  static boolean isEmpty(Records records) {
     Fields fields = records.fields();
     if (fields.count() > Fields.MOST) {
       return false;
@@ -314,10 +325,11 @@ final class RowDecoder implements TextReader.Decoder {
       throw new BadRecord(
           known ? schema.column(targets[stray]).name() : null,
           "field %d goes on after its closing quote, in %s; %s, or set \"quote\" to \"\" for none"
-              .formatted(
-                  stray + 1,
-                  Excerpts.quote(records.content()),
-                  layout.sqoop() ? "set \"escape\"" : "double each quote inside quotes"));
+                  .formatted(
+                      stray + 1,
+                      Excerpts.quote(records.content()),
+                      layout.sqoop() ? "set \"escape\"" : "double each quote inside quotes")
+              + records.escapeAdvice());
     }
     int count = records.fields().count();
     if (ragged
@@ -343,7 +355,11 @@ final class RowDecoder implements TextReader.Decoder {
           null,
           "%s has %d field%s, not %d; %s"
               .formatted(
-                  Excerpts.quote(records.content()), count, count == 1 ? "" : "s", named, advice));
+                  Excerpts.quote(records.content()),
+                  count,
+                  count == 1 ? "" : "s",
+                  named,
+                  advice + records.escapeAdvice()));
     }
   }
 }

@@ -110,7 +110,7 @@ public final class JsonLinesFormat implements Format {
     return Map.of(JSON_READ.name(), Option.spelling(written.get(JSON_WRITTEN)));
   }
 
-  private static JsonFactory factory(boolean takesNaN) {
+  static JsonFactory factory(boolean takesNaN) {
     return factory(takesNaN, Integer.MAX_VALUE);
   }
 
@@ -120,6 +120,7 @@ public final class JsonLinesFormat implements Format {
         .disable(JsonFactory.Feature.CHARSET_DETECTION)
         .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
         .configure(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, takesNaN)
+        .configure(JsonReadFeature.ALLOW_TRAILING_COMMA, takesNaN)
         .rootValueSeparator((String) null)
         .streamReadConstraints(
             StreamReadConstraints.builder()
@@ -145,8 +146,7 @@ public final class JsonLinesFormat implements Format {
   public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
     Optional<List<String>> chosen = options.find(ReadKeys.COLUMNS);
     List<String> keys;
-    try (Records records =
-        new Records(new TextFile(file, options), 0, Syntax.LINES, Integer.MAX_VALUE)) {
+    try (Records records = JsonRecords.open(new TextFile(file, options), Integer.MAX_VALUE)) {
       keys = keys(records);
       if (chosen.isPresent() && !records.next()) {
         refuseSlips(chosen.get(), keys);
@@ -179,7 +179,7 @@ public final class JsonLinesFormat implements Format {
   private static void refuseAbsentKeys(TextFile file, Schema schema) throws IOException {
     ColumnNames columns = new ColumnNames(schema.names());
     JsonFactory factory = factory(true);
-    try (Records records = new Records(file, 0, Syntax.LINES, Integer.MAX_VALUE)) {
+    try (Records records = JsonRecords.open(file, Integer.MAX_VALUE)) {
       while (records.nextOffset() < SAMPLE_BYTES && records.next()) {
         BitSet seen = new BitSet();
         try {
@@ -229,7 +229,7 @@ public final class JsonLinesFormat implements Format {
     while (records.nextOffset() < SAMPLE_BYTES && keys.size() <= most && records.next()) {
       List<String> own = new ArrayList<>();
       try {
-        if (!records.isBlank()) {
+        if (!ObjectDecoder.isNoRow(records)) {
           ObjectDecoder.walk(
               factory,
               records,
@@ -260,24 +260,32 @@ public final class JsonLinesFormat implements Format {
 
   private static ValueVisitor.Scan scan(Schema schema, Options options, long maxValueSize) {
     return (range, visitor) -> {
-      TextFile file = new TextFile(range.file(), options);
-      try (Records head = new Records(file, 0, Syntax.LINES, maxValueSize);
-          Records records = TextReader.seek(range, file, head, Syntax.LINES, maxValueSize)) {
+      try (Records records = records(range, options, maxValueSize)) {
         new MemberScan(schema, visitor).run(factory(true), records);
       }
     };
   }
 
   @Override
-  public boolean isSplittable(InputFile file, Options options) {
-    return new TextFile(file, options).isSeekable();
+  public boolean isSplittable(InputFile file, Options options) throws IOException {
+    TextFile text = new TextFile(file, options);
+    return text.isSeekable() && JsonRecords.isLines(text);
+  }
+
+  private static Records records(FileRange range, Options options, long maxValueSize)
+      throws IOException {
+    TextFile file = new TextFile(range.file(), options);
+    Records head =
+        range.start() == 0 && range.end() == range.file().length()
+            ? JsonRecords.open(file, maxValueSize)
+            : new Records(file, 0, Syntax.LINES, maxValueSize);
+    return TextReader.seek(range, file, head, Syntax.LINES, null, maxValueSize);
   }
 
   @Override
   public BatchReader read(
       FileRange range, Schema schema, Options options, long maxValueSize, TaskContext context)
       throws IOException {
-    TextFile file = new TextFile(range.file(), options);
     Batch batch = new Batch(schema.nullable(), maxValueSize);
     ObjectDecoder decoder =
         new ObjectDecoder(
@@ -292,8 +300,7 @@ public final class JsonLinesFormat implements Format {
                 scan(schema, options, maxValueSize),
                 false,
                 context.allowsRejects()));
-    Records head = new Records(file, 0, Syntax.LINES, maxValueSize);
-    return TextReader.open(range, file, head, Syntax.LINES, decoder, batch, context);
+    return new TextReader(records(range, options, maxValueSize), decoder, batch, context);
   }
 
   @Override

@@ -33,7 +33,7 @@ final class MemberScan implements ObjectDecoder.Members {
   void run(JsonFactory factory, Records records) throws IOException {
     while (!visitor.isDone() && records.nextInRange()) {
       try {
-        if (!records.isBlank()) {
+        if (!ObjectDecoder.isNoRow(records)) {
           ObjectDecoder.walk(factory, records, this);
         }
       } catch (BadRecord leftToTheTask) {

@@ -45,7 +45,7 @@ import java.util.stream.IntStream;
 final class ObjectDecoder implements TextReader.Decoder {
 
   private static final String ONE_A_LINE =
-      "each line must be one whole object, as jq -c . (or jq -c '.[]', for an array) prints them";
+      "each line must be one whole object, as jq -c . prints them, unless the file is an array of objects or starts with one of several lines";
 
   /** Takes one member of an object. */
   @FunctionalInterface
@@ -135,13 +135,19 @@ final class ObjectDecoder implements TextReader.Decoder {
     }
   }
 
+  /** Whether a line is blank, a comment, or the fence of a block of Markdown. */
+  static boolean isNoRow(Records records) {
+    return records.buffer()[records.start()] != '{'
+        && (records.isBlank() || records.content().matches("\\s*//.*|```\\w*"));
+  }
+
   private static BadRecord malformed(Records records, String fault) {
     return new BadRecord(null, Excerpts.quote(records.content()) + " " + fault);
   }
 
   @Override
   public boolean decode(Records records, Batch batch) throws IOException {
-    if (records.isBlank()) {
+    if (isNoRow(records)) {
       return false;
     }
     Arrays.fill(seen, false);

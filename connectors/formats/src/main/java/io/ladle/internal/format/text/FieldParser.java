@@ -65,6 +65,11 @@ public final class FieldParser {
     return type.kind().compareTo(Kind.INT8) >= 0 && type.kind().compareTo(Kind.NUMERIC) <= 0;
   }
 
+  /** Whether a text is one of the usual words for no value. */
+  public static boolean isNullWord(String text) {
+    return NULL_WORD.matcher(text).matches();
+  }
+
   static boolean isDate(DataType type) {
     return type.kind() == Kind.DATE || type.kind() == Kind.TIMESTAMP || type.kind() == Kind.INSTANT;
   }
@@ -134,7 +139,7 @@ public final class FieldParser {
     boolean malformed = fault.isMalformed();
     boolean isNumber = isNumber(type);
     boolean isDate = isDate(type);
-    if (hasNullKey && NULL_WORD.matcher(text).matches()) {
+    if (hasNullKey && isNullWord(text)) {
       return "; if it stands for no value, set \"null\" to it";
     }
     if (isNumber && malformed && GROUPED.matcher(text).matches()) {

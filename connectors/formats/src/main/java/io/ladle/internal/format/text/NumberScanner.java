@@ -1,10 +1,12 @@
 package io.ladle.internal.format.text;
 
+import java.nio.charset.StandardCharsets;
+
 /**
  * Reads a number as people spell it, given its decimal mark: with grouped digits, or with its minus
  * sign as accountants or typesetters write it. It keeps what it found until the next call.
  */
-final class NumberScanner {
+public final class NumberScanner {
   /** It has a point, as either mark. */
   static final int POINT = 1;
 
@@ -49,7 +51,7 @@ final class NumberScanner {
   private int zeros;
 
   /** A scanner that takes only one mark between groups of digits, or with 0 any usual one. */
-  NumberScanner(int groupMark) {
+  public NumberScanner(int groupMark) {
     this.groupMark = groupMark;
   }
 
@@ -85,6 +87,22 @@ final class NumberScanner {
     }
     standard[0] = (byte) (closed || sign == '-' ? '-' : '+');
     return current == END && (closed || sign != '(');
+  }
+
+  /** About the value of a text, or 0 if it is no number. */
+  public double valueOrZero(byte[] bytes, int from, int to, char decimal) {
+    return scan(bytes, from, to, decimal)
+        ? Double.parseDouble(new String(standard, 0, length, StandardCharsets.US_ASCII))
+        : 0;
+  }
+
+  /** Whether a text starts as a number, a sum of money or most dates do, and no name does. */
+  public static boolean isFigure(String text) {
+    int at = 0;
+    while (at < text.length() && "-+−($€£.".indexOf(text.charAt(at)) >= 0) {
+      at++;
+    }
+    return at < text.length() && Character.isDigit(text.charAt(at));
   }
 
   private void start(byte[] bytes, int from, int to) {

@@ -14,7 +14,7 @@ final class RecordScanner {
   int strayField;
 
   /** The field whose quote was still open at the limit, or -1. */
-  int openField;
+  int openField = -1;
 
   /** Whether the record may span several lines. */
   boolean multiline;
@@ -93,7 +93,7 @@ final class RecordScanner {
   }
 
   private int plain(byte[] buffer, int start, int limit) {
-    long marks = syntax.escape() == Syntax.NONE ? ends : escapes;
+    long marks = syntax.escape() == Syntax.NONE || !syntax.escapesOutside() ? ends : escapes;
     int flag = 0;
     int at = ByteSearch.find(buffer, start, limit, delimiters, ends, otherEnds, marks);
     while (buffer[at] == syntax.escape()) {
@@ -122,7 +122,7 @@ final class RecordScanner {
     return Math.min(at + 1, limit);
   }
 
-  private static boolean isAscii(byte[] buffer, int from, int to) {
+  static boolean isAscii(byte[] buffer, int from, int to) {
     long seen = 0;
     for (int at = from; at < to; at += Long.BYTES) {
       seen |= ByteSearch.get(buffer, at);

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the records of a text, one at a time and in bounded memory.
@@ -20,6 +21,12 @@ public final class Records implements Closeable {
   private static final int SLACK = 16;
   private static final int HEAP_SHARE = 8;
   private static final byte[] BOM = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
+
+  /** Opens a file's records, just before the first of data. */
+  @FunctionalInterface
+  public interface Opener {
+    Records open() throws IOException;
+  }
 
   private final TextFile file;
   private final InputStream in;
@@ -39,6 +46,8 @@ public final class Records implements Closeable {
   private long line;
   private long nextLine = 1;
   private long rangeEnd = Long.MAX_VALUE;
+  private @Nullable QuoteDoubt doubt;
+  private @Nullable JsonFraming json;
 
   /** Starts at an offset at which a record starts. At 0, it passes over a byte-order mark. */
   public Records(TextFile file, long offset, Syntax syntax, long maxValueSize) throws IOException {
@@ -65,6 +74,16 @@ public final class Records implements Closeable {
     scanner = new RecordScanner(other);
   }
 
+  /** Reads JSON's values as the records, wherever its lines end. */
+  public void useJsonValues() {
+    json = new JsonFraming();
+  }
+
+  /** Has the quotes taken for data, if they turn out to be. */
+  void doubtQuotes(@Nullable QuoteDoubt quotes) {
+    doubt = quotes;
+  }
+
   void stopAt(long offset) {
     rangeEnd = offset;
   }
@@ -76,12 +95,18 @@ public final class Records implements Closeable {
 
   /** Moves to the next record, if there is one. */
   public boolean next() throws IOException {
+    if (json != null) {
+      return nextValue(json);
+    }
     line = nextLine;
     while (true) {
       start = next;
       if (start < limit) {
         buffer[limit] = (byte) syntax.endWord();
         end = scanner.scan(buffer, start, limit);
+        if (scanner.multiline && doubt != null && quotesAreData(doubt)) {
+          continue;
+        }
         // One more byte must be known, in case it is the LF of a CRLF.
         if (end + 1 < limit || exhausted) {
           break;
@@ -98,6 +123,66 @@ public final class Records implements Closeable {
     next = Math.min(limit, crlf && buffer[end + 1] == '\n' ? end + 2 : end + 1);
     nextLine += scanner.multiline ? 1 + Lines.count(buffer, start, end, syntax) : 1;
     return true;
+  }
+
+  private boolean quotesAreData(QuoteDoubt quotes) throws IOException {
+    boolean whole = end < limit || exhausted;
+    boolean odd =
+        scanner.strayField >= 0
+            || Lines.count(buffer, start, end, syntax) > 0
+            || (whole && (scanner.openField >= 0 || fields().count() != quotes.width()));
+    boolean bare = quotes.isBare(odd);
+    if (bare) {
+      use(quotes.bare());
+    }
+    doubt = bare || quotes.isOver() ? null : quotes;
+    return bare;
+  }
+
+  private boolean nextValue(JsonFraming framing) throws IOException {
+    while (true) {
+      for (; next < limit && framing.skips(buffer[next]); next++) {
+        nextLine += buffer[next] == '\n' ? 1 : 0;
+      }
+      line = nextLine;
+      start = next;
+      end = JsonFraming.end(buffer, start, limit);
+      if (end >= 0) {
+        break;
+      }
+      if (!exhausted) {
+        fill();
+      } else if (start < limit || framing.inArray) {
+        throw fault("the file ends inside its JSON, so it is cut short; get it again", false);
+      } else {
+        return false;
+      }
+    }
+    next = end;
+    nextLine += Lines.count(buffer, start, end - 1, syntax);
+    fields().clear();
+    fields().add(start, end, 0);
+    scanner.ascii = RecordScanner.isAscii(buffer, start, end);
+    return true;
+  }
+
+  /** Whether the JSON value is one of an array. */
+  public boolean isInArray() {
+    return json != null && json.inArray;
+  }
+
+  /** The number of lines that the record spans. */
+  public int lineCount() {
+    return 1 + Lines.count(buffer, start, end - 1, syntax);
+  }
+
+  /** False if another record with text in it is known to follow. */
+  public boolean mayBeLast() {
+    int at = next;
+    while (at < limit && (buffer[at] == syntax.delimiter() || (buffer[at] & 0xff) <= ' ')) {
+      at++;
+    }
+    return at == limit;
   }
 
   private void fill() throws IOException {
@@ -151,8 +236,20 @@ public final class Records implements Closeable {
   }
 
   private LadleException fault(String what, boolean ofQuote) throws IOException {
-    return new LineException(
-        where() + ": " + what + (ofQuote ? "; close it, or set \"quote\" to \"\" for none" : ""));
+    String remedy = "; close it, or set \"quote\" to \"\" for none" + escapeAdvice();
+    return new LineException(where() + ": " + what + (ofQuote ? remedy : ""));
+  }
+
+  /** A clause for the fault of a record that has a backslash before a quote, or else nothing. */
+  public String escapeAdvice() {
+    for (int at = start;
+        at + 1 < end && syntax.escape() == Syntax.NONE && syntax.terminator() == Syntax.NONE;
+        at++) {
+      if (buffer[at] == '\\' && buffer[at + 1] == syntax.quote()) {
+        return "; if \\\" is a quote inside quotes, as Spark writes it, set \"escapes\" to \"spark\"";
+      }
+    }
+    return "";
   }
 
   /** The record's line, in words. It may read the file up to there. */
@@ -232,6 +329,12 @@ public final class Records implements Closeable {
       System.arraycopy(buffer, at, unescaped, length, mark - at);
       length += mark - at;
       at = Math.min(mark + 1, to - 1);
+      if (!syntax.escapesOutside()
+          && at > mark
+          && buffer[at] != syntax.quote()
+          && buffer[at] != syntax.escape()) {
+        unescaped[length++] = buffer[mark];
+      }
       unescaped[length++] = buffer[at++];
     }
     return length;

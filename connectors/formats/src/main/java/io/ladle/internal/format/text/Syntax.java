@@ -8,8 +8,10 @@ package io.ladle.internal.format.text;
  * @param escape what makes the next character plain; with none, a doubled quote is a plain one
  * @param terminator what ends a record; with none, LF, CR and CRLF all do
  * @param padded whether spaces before a field are dropped
+ * @param escapesOutside whether the escape also works outside quotes, and before any character
  */
-public record Syntax(int delimiter, int quote, int escape, int terminator, boolean padded) {
+public record Syntax(
+    int delimiter, int quote, int escape, int terminator, boolean padded, boolean escapesOutside) {
   /** No character. It equals no byte, whether signed or not. */
   public static final int NONE = 256;
 
@@ -28,12 +30,16 @@ public record Syntax(int delimiter, int quote, int escape, int terminator, boole
     AFTER_QUOTE
   }
 
+  public Syntax(int delimiter, int quote, int escape, int terminator, boolean padded) {
+    this(delimiter, quote, escape, terminator, padded, true);
+  }
+
   public Syntax withDelimiter(int other) {
-    return new Syntax(other, quote, escape, terminator, padded);
+    return new Syntax(other, quote, escape, terminator, padded, escapesOutside);
   }
 
   public Syntax withPadding() {
-    return new Syntax(delimiter, quote, escape, terminator, true);
+    return new Syntax(delimiter, quote, escape, terminator, true, escapesOutside);
   }
 
   boolean endsRecord(int value) {
@@ -54,7 +60,7 @@ public record Syntax(int delimiter, int quote, int escape, int terminator, boole
     if (value == delimiter) {
       return State.FIELD_START;
     }
-    if (value == escape) {
+    if (value == escape && escapesOutside) {
       return State.PLAIN_ESCAPE;
     }
     if (state == State.PLAIN || state == State.AFTER_QUOTE) {

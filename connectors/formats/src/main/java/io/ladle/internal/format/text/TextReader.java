@@ -29,42 +29,39 @@ public final class TextReader implements BatchReader {
   private final TaskContext context;
   private boolean ended;
 
-  private TextReader(Records records, Decoder decoder, Batch batch, TaskContext context) {
+  /** A reader that takes over some records. */
+  public TextReader(Records records, Decoder decoder, Batch batch, TaskContext context) {
     this.records = records;
-
     this.decoder = decoder;
     this.batch = batch;
     this.context = context;
   }
 
   /**
-   * Starts to read a range.
+   * The records that start in a range.
    *
-   * @param head the file's records, just before the first of data; the reader takes them over
+   * @param head the file's records, just before the first of data; the result takes them over
+   * @param doubt is there if the syntax's quote may be data
    */
-  public static BatchReader open(
+  public static Records seek(
       FileRange range,
       TextFile file,
       Records head,
       Syntax syntax,
-      Decoder decoder,
-      Batch batch,
-      TaskContext context)
-      throws IOException {
-    Records records = seek(range, file, head, syntax, batch.maxValueSize());
-    return new TextReader(records, decoder, batch, context);
-  }
-
-  /** The records that start in a range. They take over the head, as for {@link #open}. */
-  public static Records seek(
-      FileRange range, TextFile file, Records head, Syntax syntax, long maxValueSize)
+      @Nullable QuoteDoubt doubt,
+      long maxValueSize)
       throws IOException {
     Records records = head;
     if (range.start() > 0) {
       head.close();
       long start = Boundary.find(file, syntax, head.nextOffset(), range, maxValueSize);
+      if (doubt != null) {
+        long line = Boundary.find(file, doubt.bare(), head.nextOffset(), range, maxValueSize);
+        start = line != start && doubt.isBare(true) ? line : start;
+      }
       records = new Records(file, start, syntax, maxValueSize);
     }
+    records.doubtQuotes(doubt);
     records.stopAt(file.isSeekable() ? range.end() : Long.MAX_VALUE);
     return records;
   }
