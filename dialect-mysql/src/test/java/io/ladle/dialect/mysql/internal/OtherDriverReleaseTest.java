@@ -8,18 +8,23 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.ColumnMapping;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Ordering;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.option.Options;
 import io.ladle.testkit.OtherRelease;
 import io.ladle.testkit.TestDatabase;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -58,7 +63,7 @@ final class OtherDriverReleaseTest {
           "INSERT INTO t VALUES ()");
 
       assertThat(read(OtherRelease.without(MySqlDialect.class, driver, member), database))
-          .hasSize(2)
+          .hasSize(2 + types.size())
           .isEqualTo(read(new MySqlDialect(), database));
     }
   }
@@ -71,18 +76,29 @@ final class OtherDriverReleaseTest {
       List<SqlColumn> described = dialect.catalog().describe(connection, "t");
       List<Column> columns = new ArrayList<>();
       List<String> selected = new ArrayList<>();
+      List<String> cutPoints = new ArrayList<>();
       for (SqlColumn column : described) {
         ColumnMapping mapping =
             dialect.types().map(column, Options.of(Map.of("url", database.url()))).orElseThrow();
         columns.add(new Column(column.name(), mapping.type()));
         selected.add(mapping.select().apply(column.name()));
+        Ordering ordering = Objects.requireNonNull(mapping.ordering());
+        try (Statement statement = connection.createStatement();
+            ResultSet row =
+                statement.executeQuery(
+                    "SELECT " + ordering.select().apply(column.name()) + " FROM t LIMIT 1")) {
+          assertThat(row.next()).isTrue();
+          cutPoints.add(ordering.literal().read(row, 1));
+        }
       }
       Batch batch = new Batch(new Schema(columns, List.of()));
       String query = "SELECT " + String.join(", ", selected) + " FROM t";
       assertThat(
               dialect.bulkReader().orElseThrow().open(connection, query, described, batch).fill())
           .isFalse();
-      return IntStream.range(0, batch.size()).mapToObj(batch::text).toList();
+      return Stream.concat(
+              IntStream.range(0, batch.size()).mapToObj(batch::text), cutPoints.stream())
+          .toList();
     }
   }
 }

@@ -3,6 +3,7 @@ package io.ladle.dialect.mysql.internal.read;
 import io.ladle.api.data.DataType;
 import io.ladle.api.dialect.ColumnMapping;
 import io.ladle.api.dialect.ColumnReader;
+import io.ladle.api.dialect.Ordering;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.TypeMapping;
 import io.ladle.api.option.Option;
@@ -115,7 +116,11 @@ public final class MySqlTypes implements TypeMapping {
             parser.parse(cell, 0, cell.length, into, row);
           }
         };
-    return new ColumnMapping(wanted, select, reader, Orderings.of(type, column));
+    Ordering ordering = Orderings.of(type, column);
+    if (type == MySqlType.DATETIME || type == MySqlType.TIMESTAMP) {
+      ordering = ordering.selecting(asSent(type, options));
+    }
+    return new ColumnMapping(wanted, select, reader, ordering);
   }
 
   /** Selects a column as it is, unless the driver would then alter its values. */
