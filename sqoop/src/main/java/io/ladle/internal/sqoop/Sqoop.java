@@ -1,9 +1,9 @@
 package io.ladle.internal.sqoop;
 
+import io.ladle.Ladle;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.LadleException;
 import io.ladle.internal.message.Failures;
-import io.ladle.internal.plugin.Version;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -49,10 +49,7 @@ public final class Sqoop {
     if (arguments.has("help")) {
       help(Optional.of(arguments.tool()));
     } else if (arguments.tool().equals("version")) {
-      session
-          .terminal()
-          .out()
-          .println(VERSION + "\nas a command line of Ladle " + Version.current());
+      session.terminal().out().println(VERSION + "\nas a command line of Ladle " + Ladle.version());
     } else if (arguments.tool().equals("job")) {
       new SavedJobs(session, arguments).run();
     } else {

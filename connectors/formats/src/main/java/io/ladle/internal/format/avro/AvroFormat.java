@@ -1,6 +1,5 @@
 package io.ladle.internal.format.avro;
 
-import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
@@ -8,11 +7,11 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.format.Compression;
 import io.ladle.api.format.FileJoiner;
 import io.ladle.api.format.FileRange;
-import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
-import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
+import io.ladle.internal.format.binary.BinaryFormat;
+import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RangeReader;
 import io.ladle.internal.format.binary.RowSource;
 import java.io.IOException;
@@ -22,7 +21,7 @@ import java.util.Optional;
 import org.apache.avro.file.CodecFactory;
 
 /** Apache Avro's container files. */
-public final class AvroFormat implements Format {
+public final class AvroFormat extends BinaryFormat {
   private static final Option<Compression> COMPRESSION =
       Compression.option(
           "The codec of the blocks.",
@@ -39,7 +38,9 @@ public final class AvroFormat implements Format {
               "a name of letters, digits and underscores, with dots between its parts")
           .orElse("ladle.Row");
 
-  private static final String TITLE = "Avro";
+  public AvroFormat() {
+    super("Avro");
+  }
 
   @Override
   public String name() {
@@ -99,30 +100,13 @@ public final class AvroFormat implements Format {
   }
 
   @Override
-  public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
-    try (RowSource source = open(FileRange.of(file))) {
-      return source.schema();
-    }
-  }
-
-  @Override
-  public boolean isSplittable(InputFile file, Options options) {
-    return true;
-  }
-
-  @Override
-  public BatchReader read(
-      FileRange range, Schema schema, Options options, long maxValueSize, TaskContext context)
+  protected RowSource rows(MarkedStream in, FileRange range, List<Column> wanted, Options options)
       throws IOException {
-    return new RangeReader(TITLE, open(range), maxValueSize, context);
+    return new AvroRows(in, range);
   }
 
   @Override
   public Locator locator(FileRange range, Options options) {
     return RangeReader.countingFrom(range);
-  }
-
-  private static RowSource open(FileRange range) throws IOException {
-    return RangeReader.open(TITLE, range.file(), in -> new AvroRows(in, range));
   }
 }

@@ -5,18 +5,11 @@ import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.format.FileRange;
-import io.ladle.api.format.InputFile;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a range in batches, words the faults of a damaged file, and sets bad rows aside. */
 public final class RangeReader implements BatchReader {
-  /** Starts to decode a file's stream. */
-  @FunctionalInterface
-  public interface Opener {
-    RowSource open(MarkedStream in) throws IOException;
-  }
-
   private final String format;
   private final RowSource source;
   private final TaskContext context;
@@ -24,24 +17,12 @@ public final class RangeReader implements BatchReader {
   private final BadValues bad;
 
   /** A reader that owns its source. */
-  public RangeReader(String format, RowSource source, long maxValueSize, TaskContext context) {
+  RangeReader(String format, RowSource source, long maxValueSize, TaskContext context) {
     this.format = format;
     this.source = source;
     this.context = context;
     batch = new Batch(source.schema(), maxValueSize);
     bad = new BadValues(batch);
-  }
-
-  /** Opens a file, whose stream the source then owns. If that fails, the stream is closed. */
-  public static RowSource open(String format, InputFile file, Opener opener) throws IOException {
-    MarkedStream in = new MarkedStream(file);
-    try {
-      return Damage.guard(format, () -> opener.open(in));
-    } catch (IOException | RuntimeException e) {
-      try (in) {
-        throw e;
-      }
-    }
   }
 
   @Override

@@ -9,6 +9,11 @@ import java.io.IOException;
 public interface RowSource extends Closeable {
   Schema schema();
 
+  /** The file's columns, where it takes a look at a row to tell them. */
+  default Schema describe() throws IOException {
+    return schema();
+  }
+
   /** Fills an empty batch, positions included. It leaves it empty only at the end. */
   void fill(Batch batch, BadValues bad) throws IOException;
 }

@@ -1,6 +1,5 @@
 package io.ladle.internal.format.parquet;
 
-import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
@@ -8,12 +7,11 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.format.Compression;
 import io.ladle.api.format.FileJoiner;
 import io.ladle.api.format.FileRange;
-import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
-import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
-import io.ladle.internal.format.binary.RangeReader;
+import io.ladle.internal.format.binary.BinaryFormat;
+import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RowSource;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,7 +19,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Apache Parquet. */
-public final class ParquetFormat implements Format {
+public final class ParquetFormat extends BinaryFormat {
   private static final Option<Compression> COMPRESSION =
       Compression.option(
           "The codec of the pages.",
@@ -41,10 +39,13 @@ public final class ParquetFormat implements Format {
           .where(INT96_TYPES::contains, "one of " + String.join(", ", INT96_TYPES))
           .orElse(INT96_TYPES.get(0));
 
-  private static final String TITLE = "Parquet";
   private static final long NARROW_GROUP = 32L << 20;
   private static final long COLUMN_SHARE = 1L << 20;
   private static final long LARGEST_DEFAULT_GROUP = 128L << 20;
+
+  public ParquetFormat() {
+    super("Parquet");
+  }
 
   @Override
   public String name() {
@@ -110,26 +111,8 @@ public final class ParquetFormat implements Format {
   }
 
   @Override
-  public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
-    try (RowSource source = open(new FileRange(file, 0, 0), options)) {
-      return source.schema();
-    }
-  }
-
-  @Override
-  public boolean isSplittable(InputFile file, Options options) {
-    return true;
-  }
-
-  @Override
-  public BatchReader read(
-      FileRange range, Schema schema, Options options, long maxValueSize, TaskContext context)
+  protected RowSource rows(MarkedStream in, FileRange range, List<Column> wanted, Options options)
       throws IOException {
-    return new RangeReader(TITLE, open(range, options), maxValueSize, context);
-  }
-
-  private static RowSource open(FileRange range, Options options) throws IOException {
-    ReadTypes types = new ReadTypes(DataType.parse(options.get(INT96)));
-    return RangeReader.open(TITLE, range.file(), in -> new ParquetRows(in, range, types));
+    return new ParquetRows(in, range, new ReadTypes(DataType.parse(options.get(INT96))));
   }
 }

@@ -1,6 +1,5 @@
 package io.ladle.internal.format.sequencefile;
 
-import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.convert.SqlMillis;
@@ -8,13 +7,14 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Compression;
 import io.ladle.api.format.FileRange;
-import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
-import io.ladle.internal.format.binary.Damage;
+import io.ladle.internal.format.binary.BinaryFormat;
+import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RangeReader;
+import io.ladle.internal.format.binary.RowSource;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -27,7 +27,7 @@ import org.apache.hadoop.io.compress.GzipCodec;
 import org.apache.hadoop.io.compress.SnappyCodec;
 
 /** Hadoop's SequenceFiles. */
-public final class SequenceFileFormat implements Format {
+public final class SequenceFileFormat extends BinaryFormat {
   private static final Option<Compression> COMPRESSION =
       Compression.option(
           "The codec of the blocks.",
@@ -43,7 +43,9 @@ public final class SequenceFileFormat implements Format {
               "Writes Sqoop's records, under this name of the class that it generated.")
           .where(name -> !name.isBlank(), "a class's name");
 
-  private static final String TITLE = "a SequenceFile";
+  public SequenceFileFormat() {
+    super("a SequenceFile");
+  }
 
   @Override
   public String name() {
@@ -105,33 +107,18 @@ public final class SequenceFileFormat implements Format {
   }
 
   @Override
-  public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
-    try (SequenceRows source = open(FileRange.of(file), known, options)) {
-      return Damage.guard(TITLE, source::describe);
-    }
-  }
-
-  @Override
-  public boolean isSplittable(InputFile file, Options options) {
-    return true;
-  }
-
-  @Override
-  public BatchReader read(
-      FileRange range, Schema schema, Options options, long maxValueSize, TaskContext context)
+  protected RowSource rows(MarkedStream in, FileRange range, List<Column> wanted, Options options)
       throws IOException {
-    return new RangeReader(TITLE, open(range, schema.columns(), options), maxValueSize, context);
+    return new SequenceRows(in, range, wanted, options);
+  }
+
+  @Override
+  protected FileRange head(InputFile file) {
+    return FileRange.of(file);
   }
 
   @Override
   public Locator locator(FileRange range, Options options) {
     return RangeReader.countingFrom(range);
-  }
-
-  private static SequenceRows open(FileRange range, List<Column> wanted, Options options)
-      throws IOException {
-
-    return (SequenceRows)
-        RangeReader.open(TITLE, range.file(), in -> new SequenceRows(in, range, wanted, options));
   }
 }

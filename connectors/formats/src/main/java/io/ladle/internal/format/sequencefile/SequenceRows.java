@@ -92,7 +92,8 @@ final class SequenceRows implements RowSource {
   }
 
   /** The file's columns. Where it has no schema, that takes its first record. */
-  Schema describe() throws IOException {
+  @Override
+  public Schema describe() throws IOException {
     if (layout instanceof NamedLayout named && more && nextRecord()) {
       stored.writeUncompressedBytes(value.reset());
       return named.schemaOf(wrap(value));
