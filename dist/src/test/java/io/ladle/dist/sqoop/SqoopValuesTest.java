@@ -104,6 +104,28 @@ class SqoopValuesTest {
     }
   }
 
+  @Test
+  void aSavedJobFollowsACheckColumnThatIsKeptAsAString() throws Exception {
+    try (TestDatabase database = InProcess.database("postgres")) {
+      database.execute(
+          "CREATE TABLE t (id int PRIMARY KEY, ts timestamp)",
+          "INSERT INTO t VALUES (1, '2024-01-02 03:04:05.123456')");
+      Shell shell = new Shell(database, folder);
+      shell
+          .sqoop(
+              "job --create j -- import $DB --table t -m 1 --as-parquetfile --target-dir $DIR/out"
+                  + " --incremental lastmodified --check-column ts --append --map-column-java ts=String")
+          .succeeded();
+      String run = "job --exec j -- --password " + database.password();
+      shell.sqoop(run).succeeded();
+      database.execute("INSERT INTO t VALUES (2, '2024-01-02 03:04:05.123457')");
+      shell.sqoop(run).succeeded();
+
+      assertThat(InProcess.inDuckDb("SELECT ts FROM '" + folder + "/out/*.parquet' ORDER BY id"))
+          .containsExactly("2024-01-02 03:04:05.123456", "2024-01-02 03:04:05.123457");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"postgres", "mysql", "mariadb"})
   void anExportRoundsAsTheDatabaseDoesAndCountsIt(String server) throws Exception {

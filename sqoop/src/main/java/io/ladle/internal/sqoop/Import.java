@@ -78,11 +78,30 @@ final class Import {
             source.containsKey("columns") || !types.isEmpty()
                 ? describe(Maps.filterKeys(source, key -> !key.equals("incremental")))
                 : all);
-    if (!files.transforms().isEmpty()) {
-      more.put("transforms", files.transforms());
+    List<Object> transforms = new ArrayList<>(files.transforms());
+    if (source.containsKey("incremental")) {
+      castCheckColumn(all, types).ifPresent(cast -> transforms.add(0, cast));
+    }
+    if (!transforms.isEmpty()) {
+      more.put("transforms", transforms);
     }
     more.put("tasks", account.mappers());
     return account.job(source, files.sink(), more);
+  }
+
+  /** A position cannot follow a string, so the check column becomes one only after it is read. */
+  private Optional<Object> castCheckColumn(Schema all, Map<String, String> types) {
+    Optional<Column> check = Names.find(all, arguments.require("check-column"));
+    boolean mapped =
+        types
+            .entrySet()
+            .removeIf(
+                type ->
+                    type.getValue().equals("string")
+                        && Names.find(all, type.getKey()).equals(check));
+    return check
+        .filter(column -> mapped)
+        .map(column -> ImmutableMap.of("type", "cast", "columns", Map.of(column.name(), "string")));
   }
 
   private void choose() {
