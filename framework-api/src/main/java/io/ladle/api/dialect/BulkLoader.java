@@ -40,5 +40,21 @@ public interface BulkLoader {
       insert(batches);
       return batches.stream().mapToLong(Batch::size).sum();
     }
+
+    /**
+     * Does the part of {@link #insertAndCount} that needs no connection, while another inserter may
+     * be using that. The result holds until this inserter's next call, and the batches last as
+     * long.
+     */
+    default Encoded encode(List<Batch> batches) throws SQLException {
+      return () -> insertAndCount(batches);
+    }
+  }
+
+  /** Rows that are ready to be sent. */
+  @FunctionalInterface
+  interface Encoded {
+    /** Does the rest of {@link Inserter#insertAndCount}. */
+    long insert() throws SQLException;
   }
 }

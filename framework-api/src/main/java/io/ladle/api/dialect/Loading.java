@@ -152,6 +152,19 @@ public interface Loading {
     return Optional.empty();
   }
 
+  /**
+   * Whether a rule on a table's rows may be checked only at the commit. Its loads are then staged,
+   * so that the row which breaks it can still be found.
+   */
+  default boolean defersChecks(Connection connection, Table table) throws SQLException {
+    return sql().checkConstraintsAtOnce().isPresent();
+  }
+
+  /** What the server offers in the place of the table of runs, if anything. */
+  default Optional<Transactions> transactions(Connection connection) throws SQLException {
+    return Optional.empty();
+  }
+
   /** The SQL of a load. */
   LoadSql sql();
 

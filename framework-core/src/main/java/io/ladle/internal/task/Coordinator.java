@@ -61,7 +61,12 @@ public final class Coordinator {
   private <P extends Record, R extends Record> Lease prepare(Sink<P, R> sink) throws IOException {
     List<JointSink.Planned<P>> tables = new ArrayList<>();
     for (Run run : runs) {
-      tables.add(new JointSink.Planned<>(run.sinkKeys(), run.sinkPlan(sink), run.context()));
+      tables.add(
+          new JointSink.Planned<>(
+              run.sinkKeys(),
+              run.sinkPlan(sink),
+              run.context(),
+              Optional.ofNullable(run.plan().writing().move())));
     }
     if (sink instanceof JointSink<P, R> joint) {
       return joint.prepareAll(tables);

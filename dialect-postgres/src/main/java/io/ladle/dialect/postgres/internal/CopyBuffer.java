@@ -3,7 +3,6 @@ package io.ladle.dialect.postgres.internal;
 import java.sql.SQLException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.copy.CopyIn;
 
 /** The bytes on their way into a COPY. It never grows: a large value passes through in pieces. */
 final class CopyBuffer {
@@ -12,10 +11,16 @@ final class CopyBuffer {
 
   private final byte[] bytes = new byte[SIZE];
   private int used;
-  private @Nullable CopyIn copy;
+  private @Nullable Drain drain;
 
-  void start(CopyIn into) {
-    copy = into;
+  /** Takes the bytes when the buffer is full. */
+  @FunctionalInterface
+  interface Drain {
+    void write(byte[] bytes, int start, int length) throws SQLException;
+  }
+
+  void start(Drain into) {
+    drain = into;
     used = 0;
   }
 
@@ -66,7 +71,7 @@ final class CopyBuffer {
   }
 
   void flush() throws SQLException {
-    Objects.requireNonNull(copy).writeToCopy(bytes, 0, used);
+    Objects.requireNonNull(drain).write(bytes, 0, used);
     used = 0;
   }
 }

@@ -51,7 +51,8 @@ final class CopyLoader implements BulkLoader {
         connection,
         "COPY %s (%s) FROM STDIN (FORMAT %s)".formatted(table, sql.names(load.fields()), format),
         binary ? new BinaryRows(load.fields()) : new TextRows(load.fields()),
-        new CopyBuffer());
+        new CopyBuffer(),
+        new CopyPages());
   }
 
   /** Writes rows in one of COPY's formats. */
@@ -59,8 +60,19 @@ final class CopyLoader implements BulkLoader {
     void write(List<Batch> batches, CopyBuffer out) throws SQLException;
   }
 
+  /** Gives a COPY all its bytes. */
+  @FunctionalInterface
+  private interface Content {
+    void sendTo(CopyBuffer.Drain drain) throws SQLException;
+  }
+
   private record Copier(
-      String name, Connection connection, String statement, RowWriter rows, CopyBuffer buffer)
+      String name,
+      Connection connection,
+      String statement,
+      RowWriter rows,
+      CopyBuffer buffer,
+      CopyPages pages)
       implements Inserter {
     @Override
     public void insert(List<Batch> batches) throws SQLException {
@@ -69,11 +81,26 @@ final class CopyLoader implements BulkLoader {
 
     @Override
     public long insertAndCount(List<Batch> batches) throws SQLException {
+      return copy(drain -> write(batches, drain));
+    }
+
+    @Override
+    public Encoded encode(List<Batch> batches) throws SQLException {
+      pages.clear();
+      write(batches, pages);
+      return () -> copy(pages::sendTo);
+    }
+
+    private void write(List<Batch> batches, CopyBuffer.Drain drain) throws SQLException {
+      buffer.start(drain);
+      rows.write(batches, buffer);
+      buffer.flush();
+    }
+
+    private long copy(Content content) throws SQLException {
       CopyIn copy = connection.unwrap(PGConnection.class).getCopyAPI().copyIn(statement);
       try {
-        buffer.start(copy);
-        rows.write(batches, buffer);
-        buffer.flush();
+        content.sendTo(copy::writeToCopy);
       } catch (SQLException | RuntimeException e) {
         abandon(copy, e);
         throw e;

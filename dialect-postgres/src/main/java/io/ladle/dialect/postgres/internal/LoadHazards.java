@@ -18,6 +18,9 @@ record LoadHazards(SqlSyntax syntax, Connection connection) {
   private static final int FIRST_WITH_PUBLICATIONS = 10;
   private static final int FIRST_WITH_SCHEMA_PUBLICATIONS = 15;
 
+  /** A bit of a trigger's type. */
+  private static final int ON_INSERT = 4;
+
   private static final String INDIRECT_CHILDREN =
       """
       WITH RECURSIVE emptied(oid) AS (
@@ -54,6 +57,14 @@ record LoadHazards(SqlSyntax syntax, Connection connection) {
 
   List<String> fixedCounters(TableName table) throws SQLException {
     return Sql.texts(connection, FIXED_COUNTERS.formatted(syntax.literal(syntax.quote(table))));
+  }
+
+  /** Every deferred constraint is a trigger, on the table or on one of its partitions. */
+  boolean defersChecks(Table table) throws SQLException {
+    String sql =
+        "WITH RECURSIVE %s SELECT 1 FROM pg_trigger WHERE tgrelid IN (TABLE tree) AND tginitdeferred AND tgtype & %s <> 0 LIMIT 1";
+    return !Sql.texts(connection, sql.formatted(Sql.tree(oid(table) + "::oid"), ON_INSERT))
+        .isEmpty();
   }
 
   boolean filtersRows(Table table) throws SQLException {

@@ -26,8 +26,11 @@ record PostgresLoadSql(SqlSyntax syntax) implements LoadSql {
   @Override
   public List<String> createStaging(Load staging) {
     return List.of(
-        "CREATE UNLOGGED TABLE %s (%s) WITH (autovacuum_enabled = false)"
+        "CREATE %s TABLE %s (%s) WITH (autovacuum_enabled = false)"
             .formatted(
+                PostgresTransactions.SESSION_SCHEMA.equals(staging.table().schema())
+                    ? "TEMPORARY"
+                    : "UNLOGGED",
                 syntax.quote(staging.table()),
                 staging.fields().stream()
                     .map(field -> syntax.quote(field.name()) + " " + field.column().declaration())

@@ -16,6 +16,7 @@ import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.Target;
 import io.ladle.api.dialect.TargetColumn;
+import io.ladle.api.dialect.Transactions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -125,6 +126,16 @@ final class PostgresLoading implements Loading {
   @Override
   public List<String> fixedCounters(Connection connection, TableName table) throws SQLException {
     return new LoadHazards(syntax, connection).fixedCounters(table);
+  }
+
+  @Override
+  public boolean defersChecks(Connection connection, Table table) throws SQLException {
+    return new LoadHazards(syntax, connection).defersChecks(table);
+  }
+
+  @Override
+  public Optional<Transactions> transactions(Connection connection) throws SQLException {
+    return PostgresTransactions.of(syntax, connection);
   }
 
   @Override

@@ -59,6 +59,10 @@ final class Chunk {
     return bytes >= FULL_BYTES;
   }
 
+  boolean isOversized() {
+    return bytes >= 2 * FULL_BYTES;
+  }
+
   List<Batch> batches() {
     return batches.subList(0, used);
   }

@@ -1,9 +1,9 @@
 package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.connector.BadRow;
-import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Schema;
+import io.ladle.api.data.ValueException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashSet;
@@ -13,33 +13,82 @@ import java.util.Set;
 
 /** Writes chunks in one transaction, and sets aside the rows that the table refuses. */
 final class ChunkLoader {
+  /** Takes a row that the table refuses, or throws. */
+  @FunctionalInterface
+  interface Rejects {
+    void add(BadRow row) throws IOException;
+  }
+
+  /** Statements that nothing may come between. */
+  @FunctionalInterface
+  interface Work<T> {
+    T run() throws IOException, SQLException;
+  }
+
+  /** Lets work at the connection when that is free. */
+  interface Access {
+    <T> T use(Work<T> work) throws IOException, SQLException;
+  }
+
   private final RowSearch search;
-  private final Sender sender;
+  private final Access access;
+  private final List<Sender> senders;
   private final boolean transactional;
   private final Chunk part;
-  private final TaskContext context;
+  private final Rejects rejects;
   private final Set<Long> refused = new HashSet<>();
+  private int next;
   private long skipped;
 
   /**
    * A loader.
    *
+   * @param senders one, which encodes rows as it sends them; or two, of which one encodes a chunk
+   *     ahead while the other sends
    * @param part an empty chunk for its own use
    */
-  ChunkLoader(Link link, Sender sender, boolean transactional, Chunk part, TaskContext context) {
+  ChunkLoader(
+      Link link,
+      Access access,
+      List<Sender> senders,
+      boolean transactional,
+      Chunk part,
+      Rejects rejects) {
     search = new RowSearch(link);
-    this.sender = sender;
+    this.access = access;
+    this.senders = senders;
     this.transactional = transactional;
     this.part = part;
-    this.context = context;
+    this.rejects = rejects;
   }
 
-  /** On any thread: writes a whole chunk, or else none of it and tells what was wrong. */
-  Optional<String> attempt(Chunk chunk) throws SQLException {
-    if (transactional) {
-      return search.attempt(() -> send(chunk));
+  /**
+   * On the task's thread, while the chunk before may be on its way.
+   *
+   * @return what, on any thread, writes the whole chunk, or else none of it and tells what was
+   *     wrong
+   */
+  Work<Optional<String>> ready(Chunk chunk) throws SQLException {
+    Sender sender = senders.get(next);
+    next = (next + 1) % senders.size();
+    Sender.Sending sending;
+    try {
+      // A third copy of very large values would cost more memory than it saves time.
+      sending =
+          senders.size() > 1 && !chunk.isOversized()
+              ? sender.encode(chunk.batches())
+              : () -> sender.send(chunk.batches());
+    } catch (ValueException e) {
+      return () -> Optional.of(String.valueOf(e.getMessage()));
     }
-    send(chunk);
+    return () -> access.use(() -> attempt(() -> skipped += sending.run()));
+  }
+
+  private Optional<String> attempt(RowSearch.Work work) throws SQLException {
+    if (transactional) {
+      return search.attempt(work);
+    }
+    work.run();
     return Optional.empty();
   }
 
@@ -50,7 +99,7 @@ final class ChunkLoader {
           @Override
           public void write(long first, long last) throws SQLException {
             part.fill(chunk, (int) first, (int) last);
-            send(part);
+            skipped += senders.get(next).send(part.batches());
           }
 
           @Override
@@ -58,14 +107,14 @@ final class ChunkLoader {
             part.fill(chunk, (int) row, (int) row);
             Batch batch = part.batches().get(0);
             refused.add(batch.position(0));
-            context.reject(new BadRow(batch.position(0), null, reason, text(batch)));
+            rejects.add(new BadRow(batch.position(0), null, reason, text(batch)));
           }
         };
-    search.narrow(rows, 0, chunk.rows() - 1, fault);
-  }
-
-  private void send(Chunk chunk) throws SQLException {
-    skipped += sender.send(chunk.batches());
+    access.use(
+        () -> {
+          search.narrow(rows, 0, chunk.rows() - 1, fault);
+          return true;
+        });
   }
 
   /** The number of the transaction's rows that changed nothing in the table. */

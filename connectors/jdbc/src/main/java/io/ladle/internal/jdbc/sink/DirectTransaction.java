@@ -63,7 +63,7 @@ final class DirectTransaction implements AttemptTransaction {
   }
 
   private void write(Chunk chunk) throws IOException, SQLException {
-    Optional<String> fault = loader.attempt(chunk);
+    Optional<String> fault = loader.ready(chunk).run();
     if (fault.isPresent()) {
       loader.sift(chunk, fault.get());
     }

@@ -3,6 +3,7 @@ package io.ladle.internal.jdbc.sink;
 import com.google.common.collect.Lists;
 import io.ladle.api.LadleException;
 import io.ladle.api.dialect.Load;
+import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.TargetColumn;
 import java.io.IOException;
@@ -28,6 +29,12 @@ final class Emptying {
     this.checks = checks;
   }
 
+  /** Whether emptying a table must allow for children that the account cannot see. */
+  static boolean isBlind(Link link, Table table) throws SQLException {
+    return ForeignKeyChecks.canBeSuspended(link)
+        && !link.loading().seesAllChildren(link.connection(), table);
+  }
+
   /** Tells which rows a table is about to get, by a query for its fields. */
   void expect(TableName table, String rows) {
     incoming.put(table, rows);
@@ -47,9 +54,7 @@ final class Emptying {
     String delete = link.sql().deleteAll(table);
     List<ForeignKey> keys = ForeignKey.to(link, table);
 
-    boolean blind =
-        ForeignKeyChecks.canBeSuspended(link)
-            && !link.loading().seesAllChildren(link.connection(), link.find(table).orElseThrow());
+    boolean blind = isBlind(link, link.find(table).orElseThrow());
     RowSearch.Work deletion = blind ? () -> rehearse(delete) : () -> link.execute(delete);
     if (keys.stream().noneMatch(key -> full.containsKey(key.child()))) {
       if (blind) {

@@ -37,7 +37,9 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Loads a table, in the {@link LoadWay} that its plan names. */
 public final class JdbcSink
@@ -47,6 +49,7 @@ public final class JdbcSink
         ReadableSink,
         SourceGuard {
   private final Dialects dialects;
+  private final Map<String, SharedTransaction> transactions = new ConcurrentHashMap<>();
 
   public JdbcSink(Installed extensions) {
     dialects = new Dialects(extensions);
@@ -281,6 +284,7 @@ public final class JdbcSink
   private LoadWay way(Options options, LoadPlan plan) {
     JdbcDatabase database = dialects.database(options);
     return switch (plan.way()) {
+      case ONE_TRANSACTION, SESSION_STAGING -> new OneTransactionLoad(database, transactions);
       case STAGING -> new StagedLoad(database);
       case DIRECT -> new DirectLoad(database);
     };

@@ -7,6 +7,7 @@ import io.ladle.api.dialect.LoadSql;
 import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.dialect.Transactions;
 import io.ladle.api.dialect.UnavailableException;
 import io.ladle.internal.jdbc.JdbcDatabase;
 import java.sql.BatchUpdateException;
@@ -18,15 +19,29 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** A connection that is set up for loading, with auto-commit off. Whoever opened it closes it. */
-record Link(Dialect dialect, Loading loading, Connection connection) {
+/**
+ * A connection that is set up for loading, with auto-commit off. Whoever opened it closes it.
+ *
+ * @param sessionSchema where staging tables lie, if they are this connection's alone
+ */
+record Link(
+    Dialect dialect, Loading loading, Connection connection, Optional<String> sessionSchema) {
   private static final int PING_SECONDS = 30;
 
   static Link of(JdbcDatabase database, Connection connection) throws SQLException {
     Loading loading = database.dialect().loading().orElseThrow();
     loading.prepareToLoad(connection);
     connection.setAutoCommit(false);
-    return new Link(database.dialect(), loading, connection);
+    return new Link(database.dialect(), loading, connection, Optional.empty());
+  }
+
+  Link stagingInSession() throws SQLException {
+    Optional<String> schema = transactions().orElseThrow().sessionSchema(connection);
+    return new Link(dialect, loading, connection, schema);
+  }
+
+  Optional<Transactions> transactions() throws SQLException {
+    return loading.transactions(connection);
   }
 
   LoadSql sql() {

@@ -38,6 +38,8 @@ record LoadPlan(
     boolean replacesRows) {
   /** Names a {@link LoadWay}. */
   enum Way {
+    ONE_TRANSACTION("one transaction"),
+    SESSION_STAGING("staging in temporary tables"),
     STAGING("staging"),
     DIRECT("a transaction for each task");
 
@@ -49,6 +51,15 @@ record LoadPlan(
 
     String label() {
       return label;
+    }
+
+    /** Whether all tasks feed one connection. */
+    boolean shares() {
+      return this == ONE_TRANSACTION || this == SESSION_STAGING;
+    }
+
+    boolean stages() {
+      return this == STAGING || this == SESSION_STAGING;
     }
   }
 

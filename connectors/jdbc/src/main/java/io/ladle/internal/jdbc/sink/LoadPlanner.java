@@ -92,7 +92,7 @@ final class LoadPlanner {
       StagingLayout layout =
           StagingLayout.of(link.loading(), table.get(), target, plan.withoutAdditions());
       warnings.addAll(new TargetChecks(link, options, context, table.get(), plan).run(layout));
-      describe(layout);
+      describe(layout, plan.way());
       schema = plan.additions().isEmpty() ? layout.schema() : plan.unconverted();
     } else {
       plan = create(link.resolve(written), input, choice.way());
@@ -102,9 +102,9 @@ final class LoadPlanner {
     if (mode.isKeyed()) {
       facts.put("key", String.join(", ", plan.key()));
     }
-    if (!direct) {
+    if (RunTable.records(link, plan)) {
       new RunTable(link, plan.table()).checkUsable();
-    } else if (mode == LoadMode.OVERWRITE) {
+    } else if (direct && mode == LoadMode.OVERWRITE) {
       warnings.add(
           "The table is emptied before the first task starts, and a failure leaves it so.");
     }
@@ -162,7 +162,7 @@ final class LoadPlanner {
     }
     plan.additions().forEach(addition -> statements.add(addition.sql(link, plan.table())));
     boolean directWouldDo = statements.isEmpty() && !incremental;
-    if (!direct) {
+    if (RunTable.records(link, plan)) {
       new RunTable(link, plan.table()).creation().ifPresent(statements::add);
     }
     if (incremental) {
@@ -304,9 +304,9 @@ final class LoadPlanner {
     }
   }
 
-  private void describe(StagingLayout layout) throws SQLException {
+  private void describe(StagingLayout layout, LoadPlan.Way way) throws SQLException {
     Sender sender =
-        direct
+        !way.stages()
             ? Sender.of(link, layout.load(), layout.target(), mode, options)
             : Sender.of(
                 link,

@@ -46,10 +46,9 @@ final class LoadRun {
     for (LoadPlan.Addition addition : plan.additions()) {
       add(addition);
     }
-    Staging staging = Staging.of(link, StagingLayout.of(link, plan), id);
-    connection.commit();
-    link.executeAll(link.sql().createStaging(staging.load()));
-    connection.commit();
+    if (plan.way() == LoadPlan.Way.STAGING) {
+      Staging.create(link, plan, id);
+    }
   }
 
   /** Adds a column, though another run may be adding it too. */

@@ -16,10 +16,14 @@ final class Retries {
       return false;
     }
     long pause = FIRST_PAUSE_MILLIS << failures;
+    // Two sides of a deadlock must not come back in step.
+    pause(ThreadLocalRandom.current().nextLong(pause / 2, pause));
+    return true;
+  }
+
+  static void pause(long millis) throws InterruptedIOException {
     try {
-      // Two sides of a deadlock must not come back in step.
-      Thread.sleep(ThreadLocalRandom.current().nextLong(pause / 2, pause));
-      return true;
+      Thread.sleep(millis);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("stopped while waiting to try again");

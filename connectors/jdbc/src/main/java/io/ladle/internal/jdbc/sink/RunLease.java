@@ -2,12 +2,14 @@ package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.connector.Lease;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.table.JointSink.Planned;
 import io.ladle.internal.jdbc.JdbcDatabase;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -20,23 +22,19 @@ final class RunLease implements Lease {
   private final Link link;
   private final Map<String, RunTable> runs = new LinkedHashMap<>();
 
-  private RunLease(Link link, Map<String, TableName> targets) throws SQLException {
+  private RunLease(Link link, List<Planned<LoadPlan>> tables) throws SQLException {
     this.link = link;
-    for (Map.Entry<String, TableName> target : targets.entrySet()) {
-      runs.put(target.getKey(), new RunTable(link, target.getValue()));
+    for (Planned<LoadPlan> table : tables) {
+      runs.put(table.context().runId(), new RunTable(link, table.plan().table()));
     }
   }
 
-  /**
-   * Takes the lease, on a connection that outlasts a stop, since runs are settled after that.
-   *
-   * @param targets the target of each of a job's runs, by the run's id
-   */
-  static RunLease take(JdbcDatabase database, Map<String, TableName> targets)
+  /** Takes the lease, on a connection that outlasts a stop, since runs are settled after that. */
+  static RunLease take(JdbcDatabase database, List<Planned<LoadPlan>> tables)
       throws IOException, SQLException {
     Connection connection = database.connect();
     try {
-      RunLease lease = new RunLease(Link.of(database, connection), targets);
+      RunLease lease = new RunLease(Link.of(database, connection), tables);
       Set<TableName> made = new HashSet<>();
       for (RunTable table : lease.runs.values()) {
         if (made.add(table.name())) {

@@ -7,6 +7,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.dialect.Transactions;
 import io.ladle.api.option.Option;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -49,6 +50,8 @@ final class RunTable {
   static final String ABANDONED = "abandoned";
   static final String CREATES = "creates";
   static final String LOADS = "loads";
+  static final String GIVEN_UP =
+      "the run was given up, by its client or by \"ladle cleanup\"; run the job again";
 
   /** How long to wait for another's verdict on a run, which a transaction holds until it ends. */
   private static final int SETTLE_SECONDS = 600;
@@ -77,9 +80,43 @@ final class RunTable {
     this.target = beside ? target.name() : target.toString();
   }
 
-  /** Whether it is in the target's schema, where every account that loads the target meets. */
-  boolean isBesideTarget() {
-    return beside;
+  /** Whether a load needs it. A position's keeper may ask for the outcome in a later run. */
+  static boolean records(Link link, LoadPlan plan) throws SQLException {
+    return !plan.direct()
+        && (!plan.way().shares() || plan.incremental() || link.transactions().isEmpty());
+  }
+
+  /**
+   * Waits for other loads that change a target's rows, and keeps them off until the transaction
+   * ends.
+   *
+   * @param recorded whether this load has the table of runs
+   */
+  static void takeTurn(Link link, TableName target, boolean recorded) throws SQLException {
+    Optional<Transactions> server = link.transactions();
+    if (server.isPresent()) {
+      server.get().takeTurn(link.connection(), target);
+    }
+    if (recorded) {
+      RunTable runs = new RunTable(link, target);
+      runs.lock(runs.turn(), Entry.TURN);
+      // Only in the target's schema does every account that loads it meet.
+      if (!runs.beside) {
+        link.execute(link.sql().lockTable(target));
+      }
+    }
+  }
+
+  /** Records, in the transaction that holds its rows, that a run was published. */
+  void addPublished(String runId) throws SQLException {
+    try {
+      add(runId, Entry.OUTCOME, PUBLISHED);
+    } catch (SQLException e) {
+      if (String.valueOf(e.getSQLState()).startsWith("23")) {
+        throw new LadleException("cannot load " + target + ": " + GIVEN_UP, e);
+      }
+      throw e;
+    }
   }
 
   boolean isOfTarget(Row row) {

@@ -19,6 +19,17 @@ interface Sender {
   /** Writes rows whose columns are the load's fields, and gives the number that were skipped. */
   long send(List<Batch> batches) throws SQLException;
 
+  /** The rest of a {@link #send}. */
+  @FunctionalInterface
+  interface Sending {
+    long run() throws SQLException;
+  }
+
+  /** Does the part of {@link #send} that needs no connection. It holds until the next call. */
+  default Sending encode(List<Batch> batches) throws SQLException {
+    return () -> send(batches);
+  }
+
   static Sender of(Link link, Load load, Target target, LoadMode mode, Options options)
       throws SQLException {
     if (mode == LoadMode.UPDATE) {
@@ -60,7 +71,17 @@ interface Sender {
 
     @Override
     public long send(List<Batch> batches) throws SQLException {
-      return batches.stream().mapToLong(Batch::size).sum() - inserter.insertAndCount(batches);
+      return rows(batches) - inserter.insertAndCount(batches);
+    }
+
+    @Override
+    public Sending encode(List<Batch> batches) throws SQLException {
+      BulkLoader.Encoded encoded = inserter.encode(batches);
+      return () -> rows(batches) - encoded.insert();
+    }
+
+    private static long rows(List<Batch> batches) {
+      return batches.stream().mapToLong(Batch::size).sum();
     }
   }
 }

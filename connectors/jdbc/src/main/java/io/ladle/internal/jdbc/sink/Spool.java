@@ -17,8 +17,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * The rows that a transaction has written, kept in a temporary file so that it can be rebuilt after
- * a deadlock. Only the process that wrote the file reads it, and it vanishes with that process.
+ * Rows in a temporary file, to be written later or again. Only the process that wrote the file
+ * reads it, and it vanishes with that process.
  */
 final class Spool implements Closeable {
   private static final int BUFFER_BYTES = 1 << 16;
@@ -44,6 +44,15 @@ final class Spool implements Closeable {
   /** Whether it holds every row that was added. */
   boolean isWhole() {
     return whole;
+  }
+
+  long rows() {
+    return rows;
+  }
+
+  /** Its size in bytes. */
+  long size() throws IOException {
+    return file.size();
   }
 
   void add(Chunk chunk) throws IOException {

@@ -6,7 +6,6 @@ import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Schema;
-import io.ladle.api.dialect.TableName;
 import io.ladle.api.option.Options;
 import io.ladle.api.table.JointSink.Planned;
 import io.ladle.api.table.JointSink.Staged;
@@ -15,9 +14,7 @@ import io.ladle.internal.jdbc.JdbcSession;
 import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,11 +26,9 @@ record StagedLoad(JdbcDatabase database) implements LoadWay {
   @Override
   public Lease prepare(List<Planned<LoadPlan>> tables) throws IOException {
     LoadPlan current = tables.get(0).plan();
-    Map<String, TableName> runs = new LinkedHashMap<>();
-    tables.forEach(table -> runs.put(table.context().runId(), table.plan().table()));
     Lease abandoned = Lease.NONE;
     try (JdbcSession session = database.open(tables.get(0).context())) {
-      Lease lease = RunLease.take(database, runs);
+      Lease lease = RunLease.take(database, tables);
       abandoned = lease;
       Link link = Link.of(database, session.connection());
       Cleanup.before(link, LoadPlan.targets(tables));
@@ -44,13 +39,15 @@ record StagedLoad(JdbcDatabase database) implements LoadWay {
       abandoned = Lease.NONE;
       return lease;
     } catch (SQLException e) {
-      throw database.failure(
-          "cannot make the tables for loading %s (with \"commit\": \"direct\", no staging table is needed)"
-              .formatted(current.table()),
-          e);
+      throw database.failure(unprepared(current), e);
     } finally {
       abandoned.close();
     }
+  }
+
+  static String unprepared(LoadPlan plan) {
+    return "cannot make the tables for loading %s (with \"commit\": \"direct\", none of Ladle's is needed)"
+        .formatted(plan.table());
   }
 
   @Override

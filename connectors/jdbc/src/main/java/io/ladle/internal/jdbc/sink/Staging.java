@@ -17,7 +17,16 @@ import java.util.List;
  */
 record Staging(Load load) {
   static TableName name(Link link, TableName target, String runId) throws SQLException {
-    return link.ownTable(target, "ladle_" + runId);
+    TableName own = link.ownTable(target, "ladle_" + runId);
+    return link.sessionSchema().map(schema -> new TableName(schema, own.name())).orElse(own);
+  }
+
+  /** Outside a transaction: makes a run's table. */
+  static void create(Link link, LoadPlan plan, String runId) throws SQLException {
+    Staging staging = of(link, StagingLayout.of(link, plan), runId);
+    link.connection().commit();
+    link.executeAll(link.sql().createStaging(staging.load()));
+    link.connection().commit();
   }
 
   static Staging of(Link link, StagingLayout layout, String runId) throws SQLException {

@@ -82,6 +82,10 @@ record StagingLayout(
             i -> plan.key().contains(names.get(i))));
   }
 
+  int[] sourceArray() {
+    return sources.stream().mapToInt(Integer::intValue).toArray();
+  }
+
   /** Whether no two of the table's rows can have the load's key. */
   boolean hasUniqueKey() {
     List<String> key = load.key().stream().map(Load.Field::name).toList();

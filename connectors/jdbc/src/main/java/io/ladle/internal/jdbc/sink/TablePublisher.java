@@ -69,6 +69,19 @@ final class TablePublisher {
     }
   }
 
+  /** Applies rows that one session has staged in its own tables. Only that session can try. */
+  void publish(Link link, RowSearch.Work commit) throws IOException {
+    try {
+      link.connection().commit();
+      boolean done = false;
+      while (!done) {
+        done = apply(link, commit);
+      }
+    } catch (SQLException e) {
+      throw database.failure("cannot load " + subject, e);
+    }
+  }
+
   private void connectAndPublish() throws IOException {
     try (JdbcSession session = database.open(tables.get(0).context())) {
       Link link = Link.of(database, session.connection());
@@ -79,7 +92,7 @@ final class TablePublisher {
       }
       boolean done = false;
       while (!done) {
-        done = !claim(link) || apply(link);
+        done = !claim(link) || apply(link, link.connection()::commit);
       }
     } catch (SQLException e) {
       throw database.failure("cannot load " + subject, e);
@@ -98,16 +111,14 @@ final class TablePublisher {
         if (earlier.get().detail().equals(RunTable.PUBLISHED)) {
           return false;
         }
-        throw StagingLayout.refusal(
-            table.plan(),
-            "the run was given up, by its client or by \"ladle cleanup\"; run the job again");
+        throw StagingLayout.refusal(table.plan(), RunTable.GIVEN_UP);
       }
     }
     return true;
   }
 
   /** Ends the transaction: true if it committed, false if a try with more care should follow. */
-  private boolean apply(Link link) throws IOException, SQLException {
+  private boolean apply(Link link, RowSearch.Work commit) throws IOException, SQLException {
     Map<TableName, TableLoad> loads = begin(link);
     List<LoadOrder.Step> order = order(link, loads);
     List<ForeignKey> ahead = order.stream().flatMap(step -> step.ahead().stream()).toList();
@@ -127,7 +138,7 @@ final class TablePublisher {
     try {
       write(link, loads, order, checks);
       committing = true;
-      link.connection().commit();
+      commit.run();
       return true;
     } catch (SQLException e) {
       // Checking at once would refuse the good rows of a cycle.
@@ -148,11 +159,7 @@ final class TablePublisher {
       table.context().forgetRejects();
       loads.put(name, new TableLoad(link, table));
       if (mode != LoadMode.APPEND) {
-        RunTable runs = new RunTable(link, name);
-        runs.lock(runs.turn(), RunTable.Entry.TURN);
-        if (!runs.isBesideTarget()) {
-          link.execute(link.sql().lockTable(name));
-        }
+        RunTable.takeTurn(link, name, link.sessionSchema().isEmpty());
       }
       Optional<Move> move = table.context().move();
       if (move.isPresent()) {

@@ -58,6 +58,7 @@ final class TargetNames {
     }
     ListMultimap<TableName, String> children = children(targets);
     Set<TableName> read = new HashSet<>(sources);
+    Map<String, Object> way = WayChoice.forAll(link, template, targets);
     List<Options> keys = new ArrayList<>();
     for (TableName target : targets) {
       Map<String, Object> own = new HashMap<>(template.asMap());
@@ -65,6 +66,7 @@ final class TargetNames {
       own.put(JdbcSinkKeys.CHILDREN.name(), List.copyOf(children.get(target)));
       own.put(JdbcSinkKeys.NAMESAKE.name(), read.contains(target));
       own.put(JdbcSinkKeys.ONE_OF_MANY.name(), targets.size() > 1);
+      own.putAll(way);
       own.values().removeIf(List.of()::equals);
       keys.add(Options.of(own));
     }

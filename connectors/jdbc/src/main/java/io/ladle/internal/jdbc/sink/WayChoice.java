@@ -2,8 +2,17 @@ package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.dialect.Table;
+import io.ladle.api.dialect.TableName;
+import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
+import io.ladle.internal.jdbc.ReadTables;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The way that a load takes.
@@ -11,16 +20,120 @@ import java.util.Optional;
  * @param reason why it takes no quicker one, or nothing to say
  */
 record WayChoice(LoadPlan.Way way, String reason) {
+  /** No job sets these two: see {@link #forAll}. */
+  private static final Option<LoadPlan.Way> WAY =
+      Option.choice("way", "The way that all the job's tables take", LoadPlan.Way.class);
+
+  private static final Option<String> REASON = Option.text("wayReason", "Why").orElse("");
+
+  /**
+   * Each holds several locks until the transaction ends, and a server has room for only so many.
+   */
+  private static final int MOST_TABLES_MADE = 500;
+
   /**
    * Picks the quickest way that is right. It changes nothing.
    *
    * @param table the target, if it exists
    */
-  static WayChoice of(Link link, Options options, PlanContext context, Optional<Table> table) {
+  static WayChoice of(Link link, Options options, PlanContext context, Optional<Table> table)
+      throws SQLException {
     if (options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT) {
       return new WayChoice(LoadPlan.Way.DIRECT, "");
     }
-    return new WayChoice(LoadPlan.Way.STAGING, "");
+    if (options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.STAGED) {
+      return staging("");
+    }
+    if (options.get(JdbcSinkKeys.MODE).isKeyed()) {
+      return staging("keys must be matched");
+    }
+    if (context.threads() == 0) {
+      return staging("tasks run in other processes");
+    }
+    WayChoice choice;
+    if (options.has(WAY)) {
+      choice = new WayChoice(options.get(WAY), options.get(REASON));
+    } else if (table.isPresent()
+        && ReadTables.include(
+            context.inputs(), options, link.dialect().syntax(), table.get().name())) {
+      choice = inSession(link, "the source reads the target");
+    } else {
+      choice = inOneProcess(link, options, List.of(table));
+    }
+    boolean recorded = context.positions().isPresent();
+    return recorded && choice.way().stages() ? staging(choice.reason()) : choice;
+  }
+
+  /** The keys that give each of a job's many targets the one way that suits them all. */
+  static Map<String, Object> forAll(Link link, Options template, List<TableName> targets)
+      throws SQLException {
+    if (template.get(JdbcSinkKeys.COMMIT) != JdbcSinkKeys.Commit.ATOMIC
+        || template.get(JdbcSinkKeys.MODE).isKeyed()) {
+      return Map.of();
+    }
+    List<Optional<Table>> tables = new ArrayList<>();
+    for (TableName target : targets) {
+      tables.add(link.find(target));
+    }
+    WayChoice choice = inOneProcess(link, template, tables);
+    String way = Option.spelling(choice.way());
+    return choice.reason().isEmpty()
+        ? Map.of(WAY.name(), way)
+        : Map.of(WAY.name(), way, REASON.name(), choice.reason());
+  }
+
+  private static WayChoice inOneProcess(Link link, Options options, List<Optional<Table>> targets)
+      throws SQLException {
+    if (link.loading().fitting().isPresent()) {
+      return staging("this database fits its tables to the staged values");
+    }
+    List<Table> present = targets.stream().flatMap(Optional::stream).toList();
+    if (targets.size() - present.size() > MOST_TABLES_MADE) {
+      return staging("there are too many tables to make in one transaction");
+    }
+    Set<TableName> names = present.stream().map(Table::name).collect(Collectors.toSet());
+    for (Table table : present) {
+      Optional<String> obstacle = obstacle(link, options, table, names);
+      if (obstacle.isPresent()) {
+        return present.size() == targets.size() && targets.size() <= MOST_TABLES_MADE
+            ? inSession(link, obstacle.get())
+            : staging(obstacle.get());
+      }
+    }
+    return new WayChoice(LoadPlan.Way.ONE_TRANSACTION, "");
+  }
+
+  /** Why a table cannot take its rows a few at a time, as they come. */
+  private static Optional<String> obstacle(
+      Link link, Options options, Table table, Set<TableName> targets) throws SQLException {
+    if (table.isView()) {
+      return Optional.of(table.name() + " is a view, which hides its foreign keys");
+    }
+    for (ForeignKey key : ForeignKey.from(link, table.name())) {
+      if (targets.contains(key.parent())) {
+        return Optional.of(
+            table.name() + " references " + (key.isLoop() ? "itself" : key.parent()));
+      }
+    }
+    if (link.loading().defersChecks(link.connection(), table)) {
+      return Optional.of("a check of " + table.name() + " may wait for the commit");
+    }
+    boolean blind =
+        options.get(JdbcSinkKeys.MODE) == LoadMode.OVERWRITE && Emptying.isBlind(link, table);
+    return blind
+        ? Optional.of("this account may not see all tables that reference " + table.name())
+        : Optional.empty();
+  }
+
+  /** Staging that leaves no trace and needs no grant, where the server has that. */
+  private static WayChoice inSession(Link link, String reason) throws SQLException {
+    return link.transactions().isPresent() && link.stagingInSession().sessionSchema().isPresent()
+        ? new WayChoice(LoadPlan.Way.SESSION_STAGING, reason)
+        : staging(reason);
+  }
+
+  private static WayChoice staging(String reason) {
+    return new WayChoice(LoadPlan.Way.STAGING, reason);
   }
 
   /** As the plan and the report say it. */

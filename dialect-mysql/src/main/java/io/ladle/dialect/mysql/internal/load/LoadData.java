@@ -81,8 +81,17 @@ final class LoadData implements BulkLoader {
 
     @Override
     public void insert(List<Batch> batches) throws SQLException {
+      encode(batches).insert();
+    }
+
+    @Override
+    public Encoded encode(List<Batch> batches) {
       long sent = batches.stream().mapToLong(Batch::size).sum();
       InputStream data = rows.encode(batches);
+      return () -> load(data, sent);
+    }
+
+    private long load(InputStream data, long sent) throws SQLException {
       try (Statement statement = connection.createStatement()) {
         statement.setEscapeProcessing(false);
         long stored = Client.of(connection).load(statement, sql, data);
@@ -90,6 +99,7 @@ final class LoadData implements BulkLoader {
         if (stored != sent) {
           throw new SQLException("the server stored " + stored + " of " + sent + " rows", "22000");
         }
+        return stored;
       }
     }
 
