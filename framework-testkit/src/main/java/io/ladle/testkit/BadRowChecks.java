@@ -22,7 +22,7 @@ interface BadRowChecks extends LoadChecks {
   String CHECKED = "CREATE TABLE $T (id INT PRIMARY KEY, v VARCHAR(8) NOT NULL, CHECK (id <> 13))";
 
   @ParameterizedTest
-  @ValueSource(strings = {"atomic", "direct"})
+  @ValueSource(strings = {"atomic", "staged", "direct"})
   default void aValueTooLongFailsTheJobNamingItsLineAndColumn(String commit) throws Exception {
     db().execute(CHECKED, "INSERT INTO $T VALUES (0, 'old')");
     String csv = numbered(20, 119).replace("v70\n", "far too long\n");
@@ -34,19 +34,8 @@ interface BadRowChecks extends LoadChecks {
     assertThat(db().rows()).containsExactly("0|old");
   }
 
-  @Test
-  default void aConstraintThatFailsOnTheLastRowLeavesEvenAnOverwrittenTableAsItWas()
-      throws Exception {
-    db().execute(CHECKED, "INSERT INTO $T VALUES (0, 'old')");
-    LoadBench.Job job = db().csv(numbered(20, 1219), numbered(2000, 3199) + "20,again\n");
-
-    assertThatThrownBy(() -> job.load("mode", "overwrite"))
-        .hasMessageContainingAll("part-1.csv", "line 1202");
-    assertThat(db().rows()).containsExactly("0|old");
-  }
-
   @ParameterizedTest
-  @CsvSource({"atomic, true", "direct, true", "direct, false"})
+  @CsvSource({"atomic, true", "atomic, false", "staged, true", "direct, true", "direct, false"})
   default void rowsThatBreakConstraintsAreSetAsideAndTheRestLand(String commit, boolean bulk)
       throws Exception {
     db().execute(CHECKED, "INSERT INTO $T VALUES (5, 'old')");

@@ -2,6 +2,7 @@ package io.ladle.testkit;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.ServerSession;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
@@ -78,6 +79,22 @@ final class LoadBench implements AutoCloseable {
       }
     }
     return rows;
+  }
+
+  /** As {@link #query}, on a connection of its own. */
+  List<String> aside(String sql) throws SQLException {
+    try (LoadBench other = new LoadBench(dialect, login, folder)) {
+      return other.query(sql.replace("$T", table));
+    }
+  }
+
+  /** Has the server end a connection's session, if the dialect can. */
+  boolean endSession(Connection victim) throws SQLException {
+    Optional<ServerSession> session = dialect.connector().session(victim);
+    if (session.isPresent()) {
+      session.get().end(connection);
+    }
+    return session.isPresent();
   }
 
   List<String> rows() throws SQLException {

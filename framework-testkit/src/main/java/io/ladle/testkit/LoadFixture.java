@@ -83,6 +83,11 @@ abstract class LoadFixture implements LoadChecks {
     }
   }
 
+  /** A {@link #numbered} file of 3000 rows from an id, whose text is too long for one statement. */
+  static String wide(int first) {
+    return numbered(first, first + 2999).replaceAll(",v(?=[0-9])", ",v" + "x".repeat(1500));
+  }
+
   /** A file with the columns id and v, in which v is "v" and the id. */
   static String numbered(int first, int last) {
     return IntStream.rangeClosed(first, last)

@@ -37,6 +37,7 @@ public abstract class LoadingContract extends LoadFixture
         BadRowChecks,
         RoundTripChecks,
         InterruptionChecks,
+        OneTransactionChecks,
         OwnRowsChecks,
         ManyTablesChecks,
         PositionChecks {

@@ -141,18 +141,20 @@ final class LoadHazardsTest {
     jobs.execute(
         "CREATE TABLE t (id int PRIMARY KEY, v text)", "CREATE PUBLICATION p FOR " + scope);
 
-    String stop = Objects.requireNonNull(catchThrowable(() -> load("t")).getMessage());
+    String stop =
+        Objects.requireNonNull(catchThrowable(() -> load("t", "mode", "upsert")).getMessage());
     assertThat(stop).contains("the publication \"p\"", "\"commit\": \"direct\"");
     assertThatThrownBy(() -> load("fresh", "create", true, "commit", "direct"))
         .hasMessageContaining("CREATE TABLE \"public\".\"fresh\"");
+    assertThat(load("t").rowsWritten()).as("it needs no table of Ladle's").isEqualTo(3);
     assertThat(jobs.texts("SELECT tablename FROM pg_publication_tables")).containsExactly("t");
 
     jobs.execute(stop.substring(stop.indexOf("CREATE TABLE")));
-    assertThat(load("t").rowsWritten()).isEqualTo(3);
+    assertThat(load("t", "mode", "upsert").rowsWritten()).isEqualTo(3);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"atomic", "direct"})
+  @ValueSource(strings = {"atomic", "staged", "direct"})
   void rowsThatATriggerDropsAreCountedApart(String commit, @TempDir Path folder)
       throws SQLException {
     jobs.execute(
@@ -222,7 +224,10 @@ final class LoadHazardsTest {
             new Configuration(),
             Extensions.of(answering(Dialect.class, real, "loading", Optional.of(staging))));
 
-    engine.run(engine.parse(Jobs.json(jobs.query(THREE), limited("t", "overwrite"))));
+    Map<String, Object> sink =
+        jobs.table(
+            "t", "user", role, "password", "limited", "mode", "overwrite", "commit", "staged");
+    engine.run(engine.parse(Jobs.json(jobs.query(THREE), sink)));
 
     assertThat(rows("t")).containsExactly("(1,new)", "(2,new)", "(3,new)");
     assertThat(
@@ -265,7 +270,7 @@ final class LoadHazardsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"atomic", "direct"})
+  @ValueSource(strings = {"atomic", "staged", "direct"})
   void eachTaskCountsItsSkippedRows(String commit) {
     jobs.execute(
         "CREATE TABLE s (id int PRIMARY KEY, v text)",

@@ -128,7 +128,7 @@ final class PostgresLoadingRulesTest {
     try {
       Login limited = new Login(database.url(), role, "insert-only", () -> {});
 
-      assertThatThrownBy(() -> load(limited, "SELECT 1 n", Map.of()))
+      assertThatThrownBy(() -> load(limited, "SELECT 1 n", Map.of("commit", "staged")))
           .isNotInstanceOf(UnknownOutcomeException.class)
           .hasMessageContainingAll("permission denied", "\"commit\": \"direct\"");
       load(limited, "SELECT 1 n", Map.of("commit", "direct"));

@@ -33,7 +33,7 @@ final class FeedingWriter implements BatchWriter<LoadReceipt> {
   private @Nullable Chunk gathered;
   private @Nullable ChunkPipe pipe;
 
-  private record Mapping(BatchConverter converter, int[] sources, Load load) {}
+  private record Mapping(BatchConverter converter, StagingLayout layout) {}
 
   FeedingWriter(
       SharedTransaction shared,
@@ -54,16 +54,14 @@ final class FeedingWriter implements BatchWriter<LoadReceipt> {
     try {
       if (mapping == null) {
         StagingLayout layout = shared.use(() -> shared.layout(plan));
-        mapping =
-            new Mapping(
-                new BatchConverter(schema, layout.schema()), layout.sourceArray(), layout.load());
+        mapping = new Mapping(new BatchConverter(schema, layout.schema()), layout);
         if (plan.way().stages() || isNext()) {
           stream();
         }
       }
       Batch converted = mapping.converter().convert(batch, context::reject);
       if (pipe != null) {
-        pipe.add(converted, mapping.sources());
+        pipe.add(converted, mapping.layout().sourceArray());
       } else {
         gather(converted, mapping);
       }
@@ -78,9 +76,9 @@ final class FeedingWriter implements BatchWriter<LoadReceipt> {
 
   private void gather(Batch batch, Mapping fields) throws IOException, SQLException {
     if (gathered == null) {
-      gathered = new Chunk(fields.load(), OptionalLong.empty());
+      gathered = new Chunk(fields.layout().load(), OptionalLong.empty());
     }
-    gathered.add(batch, fields.sources(), 0, batch.size());
+    gathered.add(batch, fields.layout().sourceArray(), 0, batch.size());
     if (!gathered.isFull()) {
       return;
     }
