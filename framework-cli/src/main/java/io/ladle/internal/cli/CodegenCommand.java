@@ -151,7 +151,9 @@ final class CodegenCommand extends Subcommand {
     Map<String, Object> job = new LinkedHashMap<>();
     Map<Object, Object> source = new LinkedHashMap<>(Map.of("type", "jdbc"));
     String name = "QueryResult";
-    if (place != null && place.matches("(?is)jdbc:.*|\\w+://.*")) {
+    if (place != null && place.startsWith("@")) {
+      source.putAll(new Place(place).keys());
+    } else if (place != null && place.matches("(?is)jdbc:.*|\\w+://.*")) {
       source.put("url", place);
     } else if (place != null) {
       job.putAll(JobFile.read(Path.of(place)));
@@ -173,7 +175,7 @@ final class CodegenCommand extends Subcommand {
     }
     job.put("source", source);
     job.putIfAbsent("sink", Map.of("type", "file", "path", "rows", "format", "text"));
-    return bench.read(bench.ladle().reader(variables).withoutSinkCheck(), job, name);
+    return bench.read(bench.reader(variables).withoutSinkCheck(), job, name);
   }
 
   /** The table that the job reads or writes, without its schema; or else the job. */

@@ -24,6 +24,7 @@ final class CommandSet {
   CommandSet(Invocation invocation) {
     this.invocation = invocation;
     commands.put("demo", DemoCommand::new);
+    commands.put("copy", CopyCommand::new);
     commands.put("run", RunCommand::new);
     commands.put("plan", PlanCommand::new);
     commands.put("preview", PreviewCommand::new);
@@ -72,7 +73,7 @@ final class CommandSet {
     root.version("Ladle " + Ladle.version());
     root.usageMessage()
         .description("Moves tables between relational databases and files.")
-        .footer("%nStart with 'ladle demo'. 'ladle COMMAND --help' lists a command's options.");
+        .footer("%nStart with 'ladle demo' or 'ladle copy --help'. 'ladle COMMAND --help' lists a command's options.");
     CommandLine line = new CommandLine(root);
     // Reading a command's annotations takes time, so a command that is named is the only one added.
     boolean named = args.length > 0 && commands.containsKey(args[0]);

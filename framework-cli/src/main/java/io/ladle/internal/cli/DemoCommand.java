@@ -53,7 +53,7 @@ final class DemoCommand extends Subcommand {
     if (!bench.json()) {
       out.println("\nThe first rows, read back from the files:");
       JobSpec back = bench.ladle().parse(resource("parquet-to-table.json"), Map.of());
-      PreviewView.print(bench.ladle().preview(back, SHOWN_ROWS), bench.terminal());
+      PreviewView.print(bench.ladle().preview(back, SHOWN_ROWS), bench.terminal(), Tty.columns());
       out.println("\nTry next:");
       new TextTable()
           .add("ladle plan " + main, "columns, splits and their SQL")

@@ -1,5 +1,6 @@
 package io.ladle.internal.cli;
 
+import java.util.stream.Stream;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.LadleException;
 import io.ladle.api.PartialLoadException;
@@ -28,12 +29,18 @@ record FailureReport(LadleException failure, Exit exit) {
     terminal.out().flush();
     List<Problem> problems =
         failure instanceof InvalidJobException invalid ? invalid.problems() : List.of();
-    String message = String.valueOf(failure.getMessage());
+    List<String> faults =
+        (problems.isEmpty()
+                ? Stream.of(String.valueOf(failure.getMessage()))
+                : problems.stream().map(Problem::toString))
+            .map(terminal.advice())
+            .toList();
+    String message = String.join("\n", faults);
     if (problems.size() > 1) {
       terminal
           .err()
           .println("error: the job has " + problems.size() + " faults, and nothing was started");
-      problems.forEach(problem -> terminal.err().println("  " + Words.lines(problem.toString())));
+      faults.forEach(fault -> terminal.err().println("  " + Words.lines(fault)));
     } else {
       terminal.err().println("error: " + Words.lines(message));
     }

@@ -1,5 +1,6 @@
 package io.ladle.internal.cli;
 
+import picocli.CommandLine.Mixin;
 import com.google.common.io.MoreFiles;
 import io.ladle.JobReader;
 import io.ladle.Ladle;
@@ -9,13 +10,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The arguments that name a job. */
@@ -27,18 +23,7 @@ final class JobFile {
       description = "The job file, or - for standard input.")
   private Path file = Path.of("-");
 
-  @Option(
-      names = "--set",
-      paramLabel = "NAME=VALUE",
-      description = "Give a value to a variable in the job.")
-  private Map<String, String> variables = new LinkedHashMap<>();
-
-  @Option(
-      names = "--allow",
-      paramLabel = "NAME",
-      split = ",",
-      description = "Take a risk that a stop has named, as the job's key \"allow\" does.")
-  private List<String> allow = new ArrayList<>();
+  @Mixin private JobFlags flags = new JobFlags();
 
   /** For picocli, which sets the fields. */
   JobFile() {}
@@ -54,19 +39,10 @@ final class JobFile {
 
   /** Reads the job with a reader that is set up in some other way. */
   JobSpec parse(Workbench bench, UnaryOperator<JobReader> setUp) {
-    Map<String, Object> json = new LinkedHashMap<>(read(file));
-    if (!allow.isEmpty()) {
-      json.merge(
-          "allow",
-          allow,
-          (own, flags) ->
-              Stream.concat(
-                      own instanceof List<?> names ? names.stream() : Stream.of(own),
-                      allow.stream())
-                  .toList());
-    }
+    bench.advise(bench.adviceFor(file.toString(), flags.variables()));
+    Map<String, Object> json = flags.laidOver(read(file));
     String name = file.toString().equals("-") ? "job" : MoreFiles.getNameWithoutExtension(file);
-    return bench.read(setUp.apply(bench.ladle().reader(variables)), json, name);
+    return bench.read(setUp.apply(bench.reader(flags.variables())), json, name);
   }
 
   static Map<String, Object> read(Path file) {

@@ -45,16 +45,18 @@ abstract class Subcommand {
     Terminal terminal = invocation.terminal();
     Log log = new Log(terminal.err());
     log.install(verbose);
+    Workbench bench = null;
     try {
       Configuration hadoop = invocation.hadoop();
       // It is never closed: drivers leave shutdown hooks, so their plugins must stay loaded.
       Ladle ladle = Ladle.openWithOnly(hadoop, invocation.pluginFoldersAfter(pluginFolders));
       invocation.signal().thenRun(ladle::stop);
-      run(new Workbench(ladle, hadoop, terminal, json, log));
+      bench = new Workbench(ladle, hadoop, terminal, json, log, pluginFolders);
+      run(bench);
       return exit();
     } catch (IOException | RuntimeException | Error thrown) {
       LadleException failure = log.secrets().explain(thrown);
-      new FailureReport(failure, Exit.of(failure)).show(terminal, json);
+      new FailureReport(failure, Exit.of(failure)).show(bench == null ? terminal : bench.terminal(), json);
       if (verbose) {
         terminal.err().println(log.secrets().redact(Throwables.getStackTraceAsString(thrown)));
       }

@@ -25,8 +25,11 @@ final class TablesCommand extends Subcommand {
   @Parameters(
       arity = "0..1",
       paramLabel = "JOB.json|URL",
-      description = "A job whose source or sink is the database, or its JDBC URL.")
+      description = "A job whose source or sink is the database, or its URL or @NAME.")
   private @Nullable String place;
+
+  @Option(names = "--sink", description = "Of a job with two databases, list the sink's.")
+  private boolean sink;
 
   @Option(names = "--url", paramLabel = "URL", description = "The JDBC URL.")
   private @Nullable String url;
@@ -50,7 +53,9 @@ final class TablesCommand extends Subcommand {
   void run(Workbench bench) {
     Map<String, Object> job = new LinkedHashMap<>();
     Map<Object, Object> keys = new LinkedHashMap<>();
-    if (place != null && place.matches("(?is)jdbc:.*|\\w+://.*")) {
+    if (place != null && Place.isDatabase(place)) {
+      keys.putAll(new Place(place).keys());
+    } else if (place != null && place.matches("(?s)\\w+://.*")) {
       keys.put("url", place);
     } else if (place != null) {
       job.putAll(JobFile.read(Path.of(place)));
@@ -62,15 +67,15 @@ final class TablesCommand extends Subcommand {
     if (keys.isEmpty()) {
       throw new InvalidJobException("JOB.json|URL", "name a JDBC URL, or a job that has one");
     }
-    JobReader reader = bench.ladle().reader(variables);
+    JobReader reader = bench.reader(variables);
     JobSpec.Part source = reader.connection("jdbc", keys, job);
     bench.log().hide(reader.redactor());
     bench.show(bench.ladle().tables(source), TablesCommand::json, TablesCommand::print);
   }
 
-  private static Map<?, ?> database(Map<String, Object> job) {
-    for (String part : List.of("source", "sink")) {
-      if (job.get(part) instanceof Map<?, ?> keys && keys.containsKey("url")) {
+  private Map<?, ?> database(Map<String, Object> job) {
+    for (String part : sink ? List.of("sink") : List.of("source", "sink")) {
+      if (job.get(part) instanceof Map<?, ?> keys && (keys.containsKey("url") || keys.containsKey("connection"))) {
         return keys;
       }
     }

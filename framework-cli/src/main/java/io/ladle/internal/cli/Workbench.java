@@ -6,27 +6,112 @@ import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.internal.cli.view.ProgressDisplay;
 import io.ladle.internal.cli.view.Terminal;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 
-/**
- * What a subcommand works with.
- *
- * @param ladle what does the work
- * @param hadoop the configuration that it was opened with
- * @param terminal where words go
- * @param json whether the result is wanted as JSON
- * @param log the process's log
- */
-record Workbench(Ladle ladle, Configuration hadoop, Terminal terminal, boolean json, Log log) {
+/** What a subcommand works with. */
+final class Workbench {
+  private static final List<String> STANDARD_OUTPUT = List.of("-", "/dev/stdout", "/dev/fd/1");
+
+  private final Ladle ladle;
+  private final Configuration hadoop;
+  private final boolean json;
+  private final Log log;
+  private final List<Path> pluginFolders;
+  private final Map<String, Optional<String>> answers = new HashMap<>();
+  private Terminal terminal;
+
+  /**
+   * A bench for one command.
+   *
+   * @param hadoop the configuration that {@code ladle} was opened with
+   * @param json whether the result is wanted as JSON
+   * @param pluginFolders those that the command line adds
+   */
+  Workbench(
+      Ladle ladle,
+      Configuration hadoop,
+      Terminal terminal,
+      boolean json,
+      Log log,
+      List<Path> pluginFolders) {
+    this.ladle = ladle;
+    this.hadoop = hadoop;
+    this.terminal = terminal;
+    this.json = json;
+    this.log = log;
+    this.pluginFolders = pluginFolders;
+  }
+
+  Ladle ladle() {
+    return ladle;
+  }
+
+  Configuration hadoop() {
+    return hadoop;
+  }
+
+  Terminal terminal() {
+    return terminal;
+  }
+
+  boolean json() {
+    return json;
+  }
+
+  Log log() {
+    return log;
+  }
+
+  /** A reader of jobs that asks for a missing password, if this runs on a terminal. */
+  JobReader reader(Map<String, String> variables) {
+    return ladle.reader(variables).asking(this::ask);
+  }
+
+  private Optional<String> ask(String prompt, BooleanSupplier needed) {
+    Tty tty = new Tty(terminal.interactive());
+    return answers.computeIfAbsent(
+        prompt,
+        asked ->
+            tty.isPresent() && needed.getAsBoolean() ? tty.readSecret(asked) : Optional.empty());
+  }
 
   /** Checks a job, and keeps its secrets out of the log from then on. */
   JobSpec read(JobReader reader, Map<String, Object> keys, String defaultName) {
     JobSpec job = reader.job(keys, defaultName);
     log.hide(reader.redactor());
     return job;
+  }
+
+  /** The advice for a job's file, with the flags that any other command on it needs too. */
+  Advice adviceFor(String file, Map<String, String> variables) {
+    return new Advice(file, variables, pluginFolders);
+  }
+
+  /** Rewords later errors and warnings. */
+  void advise(UnaryOperator<String> advice) {
+    terminal =
+        new Terminal(
+            terminal.out(),
+            terminal.err(),
+            terminal.interactive(),
+            text -> log.secrets().redact(advice.apply(text)));
+  }
+
+  /** If a sink writes standard output, all later words go to standard error. */
+  void leaveOutputTo(Map<String, Object> sink) {
+    if (sink.get("path") instanceof String path && STANDARD_OUTPUT.contains(path)) {
+      terminal =
+          new Terminal(terminal.err(), terminal.err(), terminal.interactive(), terminal.advice());
+    }
   }
 
   /** Shows a result in the form that was asked for. */

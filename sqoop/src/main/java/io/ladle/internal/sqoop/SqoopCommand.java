@@ -1,5 +1,6 @@
 package io.ladle.internal.sqoop;
 
+import io.ladle.internal.cli.Advice;
 import com.google.common.base.Throwables;
 import io.ladle.internal.cli.Exit;
 import io.ladle.internal.cli.ExternalCommand;
@@ -53,7 +54,7 @@ public final class SqoopCommand implements ExternalCommand {
           invocation.terminal(),
           "ERROR",
           "sqoop.Sqoop",
-          String.valueOf(log.secrets().explain(thrown).getMessage()));
+          Advice.forSqoop(String.valueOf(log.secrets().explain(thrown).getMessage())));
       if (verbose) {
         invocation
             .terminal()

@@ -14,7 +14,8 @@ public final class PreviewView {
 
   private PreviewView() {}
 
-  public static void print(Preview preview, Terminal terminal) {
+  /** Prints the rows in lines of at most so many columns. */
+  public static void print(Preview preview, Terminal terminal, int columns) {
     TextTable table =
         new TextTable()
             .add(preview.schema().names())
@@ -23,7 +24,7 @@ public final class PreviewView {
                     .map(column -> column.type().toString())
                     .toList());
     preview.rows().forEach(row -> table.add(row.stream().map(PreviewView::cell).toList()));
-    table.print(terminal.out(), "");
+    table.printWithin(terminal.out(), columns);
     terminal.out().println("(" + Words.count(preview.rows().size(), "row") + ")");
     terminal.warn(preview.warnings());
   }

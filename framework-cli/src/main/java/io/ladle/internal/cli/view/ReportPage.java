@@ -1,5 +1,9 @@
 package io.ladle.internal.cli.view;
 
+import io.ladle.Ladle;
+import java.time.format.DateTimeFormatter;
+import java.time.ZoneId;
+import java.time.Instant;
 import com.google.common.html.HtmlEscapers;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.job.JobReport;
@@ -39,22 +43,27 @@ td { white-space: pre-wrap }
 
   private final StringBuilder html = new StringBuilder(HEAD);
 
-  private ReportPage(String name, String status, boolean good) {
+  private ReportPage(String name, Instant started, String status, boolean good) {
     add(
         "<title>%1$s: %2$s</title>\n<h1>%1$s: <span class=\"%3$s\">%2$s</span></h1>",
         name, status, good ? "good" : "bad");
+    add(
+        "<p>Started on %s, with Ladle %s.</p>",
+        DateTimeFormatter.ofPattern("uuuu-MM-dd 'at' HH:mm:ss xxx", Locale.ROOT)
+            .format(started.atZone(ZoneId.systemDefault())),
+        Ladle.version());
   }
 
-  public static String ofFailure(String name, String message) {
-    ReportPage page = new ReportPage(name, "failed", false);
+  public static String ofFailure(String name, Instant started, String message) {
+    ReportPage page = new ReportPage(name, started, "failed", false);
     page.section("Error", List.of(List.of("message", message)));
     return page.html.toString();
   }
 
   /** The page of a run, with its comparisons if it was verified. */
-  public static String of(JobReport report, List<Verdict> verdicts) {
+  public static String of(JobReport report, Instant started, List<Verdict> verdicts) {
     boolean good = verdicts.stream().allMatch(Verdict::equal);
-    ReportPage page = new ReportPage(report.name(), good ? "succeeded" : "the sink differs", good);
+    ReportPage page = new ReportPage(report.name(), started, good ? "succeeded" : "the sink differs", good);
     page.section(
         "Totals",
         List.of(

@@ -1,5 +1,6 @@
 package io.ladle.internal.cli.view;
 
+import java.util.function.UnaryOperator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.PrintWriter;
@@ -12,8 +13,13 @@ import java.util.List;
  * @param out its result
  * @param err progress, warnings and errors
  * @param interactive whether {@code err} is a terminal, on which a line can be redrawn
+ * @param advice rewords an error or a warning for the command at hand
  */
-public record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
+public record Terminal(PrintWriter out, PrintWriter err, boolean interactive, UnaryOperator<String> advice) {
+  public Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
+    this(out, err, interactive, UnaryOperator.identity());
+  }
+
 
   /** Writes the one document of {@code --json}. */
   public void json(Object document) {
@@ -26,6 +32,6 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
 
   public void warn(List<String> warnings) {
     out.flush();
-    warnings.forEach(warning -> err.println("warning: " + Words.lines(warning)));
+    warnings.forEach(warning -> err.println("warning: " + Words.lines(advice.apply(warning))));
   }
 }

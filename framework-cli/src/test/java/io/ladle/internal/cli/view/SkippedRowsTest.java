@@ -2,6 +2,7 @@ package io.ladle.internal.cli.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.job.JobReport;
 import java.io.PrintWriter;
@@ -38,7 +39,7 @@ final class SkippedRowsTest {
     assertThat(ReportView.json(report))
         .containsEntry("rowsWritten", 7L)
         .containsEntry("rowsSkipped", 3L);
-    assertThat(ReportPage.of(report, List.of()))
+    assertThat(ReportPage.of(report, Instant.EPOCH, List.of()))
         .containsSubsequence("written", "7 rows", "skipped", "3 rows");
   }
 }
