@@ -19,9 +19,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
 final class CommandSet {
 
   private final Invocation invocation;
+  private final Subcommand.Opener opener;
   private final Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
 
   CommandSet(Invocation invocation) {
+    this(invocation, Ladle::openWithOnly);
+  }
+
+  CommandSet(Invocation invocation, Subcommand.Opener opener) {
+    this.opener = opener;
     this.invocation = invocation;
     commands.put("demo", DemoCommand::new);
     commands.put("copy", CopyCommand::new);
@@ -98,7 +104,7 @@ final class CommandSet {
       parsed.commandSpec().commandLine().usage(invocation.terminal().err());
       return Exit.INVALID.code();
     }
-    return ((Subcommand) parsed.subcommand().commandSpec().userObject()).execute(invocation).code();
+    return ((Subcommand) parsed.subcommand().commandSpec().userObject()).execute(invocation, opener).code();
   }
 
   private int refuse(ParameterException wrong, String[] args) {

@@ -53,23 +53,22 @@ final class CopyCommand extends RunningCommand {
         common.laidOver(
             flags.job(
                 new Place(from), new Place(to), () -> bench.ladle().installation().extensions()));
-    // A saved job must find the position that this run stores under its name.
-    if (job.get("source") instanceof Map<?, ?> source && source.containsKey("incremental")) {
-      job.put("name", "copy");
-    }
     JobSpec spec = read(bench, job);
+    if (flags.growsUntold() && bench.ladle().state(spec).isEmpty()) {
+      requireNewTarget(bench, job);
+    }
     if (file.isPresent()) {
       file.get().write(job, bench.terminal());
       advise(bench, true);
-    }
-    if (flags.growsUntold() && bench.ladle().state(spec).isEmpty()) {
-      requireNewTarget(bench, job);
     }
     return spec;
   }
 
   private JobSpec read(Workbench bench, Map<String, Object> job) {
-    String name = save == null ? "copy" : MoreFiles.getNameWithoutExtension(save);
+    // A position is taken over by a job of the same name, even from another source.
+    String own =
+        flags.isIncremental() ? "copy-%08x".formatted(new Place(from).withoutSecrets().hashCode()) : "copy";
+    String name = save == null ? own : MoreFiles.getNameWithoutExtension(save);
     return bench.read(bench.reader(common.variables()), job, name);
   }
 

@@ -85,6 +85,10 @@ final class CopyFlags {
     return toTable == null ? "--table" : "--to-table";
   }
 
+  boolean isIncremental() {
+    return incremental != null;
+  }
+
   /** Whether it is an incremental copy that has not been told what to do with earlier rows. */
   boolean growsUntold() {
     return incremental != null && mode == null && !sinkKeys.containsKey("mode");

@@ -41,7 +41,13 @@ abstract class Subcommand {
     return Exit.DONE;
   }
 
-  final Exit execute(Invocation invocation) {
+  /** Opens what does the work. */
+  @FunctionalInterface
+  interface Opener {
+    Ladle open(Configuration hadoop, List<Path> pluginFolders) throws IOException;
+  }
+
+  final Exit execute(Invocation invocation, Opener opener) {
     Terminal terminal = invocation.terminal();
     Log log = new Log(terminal.err());
     log.install(verbose);
@@ -49,7 +55,7 @@ abstract class Subcommand {
     try {
       Configuration hadoop = invocation.hadoop();
       // It is never closed: drivers leave shutdown hooks, so their plugins must stay loaded.
-      Ladle ladle = Ladle.openWithOnly(hadoop, invocation.pluginFoldersAfter(pluginFolders));
+      Ladle ladle = opener.open(hadoop, invocation.pluginFoldersAfter(pluginFolders));
       invocation.signal().thenRun(ladle::stop);
       bench = new Workbench(ladle, hadoop, terminal, json, log, pluginFolders);
       run(bench);
