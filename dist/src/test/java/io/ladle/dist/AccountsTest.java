@@ -58,7 +58,7 @@ class AccountsTest {
           """
           postgres://etl@localhost/shop | jdbc:postgresql://localhost/shop | etl |
           postgresql://a%40b:p%2Fw+%25@localhost:6/my%20db | jdbc:postgresql://localhost:6/my%20db | a@b | p/w+%
-          postgres://etl:p@s/s?@localhost/shop | jdbc:postgresql://localhost/shop | etl | p@s/s?
+          postgres://etl:p/s?@s@localhost/shop | jdbc:postgresql://localhost/shop | etl | p/s?@s
           postgres://localhost:6/shop?user=a@b&password=x | jdbc:postgresql://localhost:6/shop | a@b | x
           postgres:///shop?host=localhost&port=6&application_name=a%20b&sslmode=require | jdbc:postgresql://localhost:6/shop?ApplicationName=a%20b&sslmode=require | |
           postgres://etl:123@[::1]:6,localhost/shop?target_session_attrs=read-write | jdbc:postgresql://[::1]:6,localhost/shop?targetServerType=primary | etl | 123
@@ -70,6 +70,13 @@ class AccountsTest {
     assertThat(keys.get("url")).isEqualTo(url);
     assertThat(keys.get("user")).isEqualTo(user);
     assertThat(keys.get("password")).isEqualTo(password);
+  }
+
+  @Test
+  void aUriWhosePasswordCouldEndInTwoPlacesIsRefused() {
+    assertThatThrownBy(() -> source(Map.of("url", "postgres://etl:hu@sh/x?y@localhost/shop")))
+        .hasMessageContaining("%40")
+        .hasMessageNotContaining("hu@sh");
   }
 
   @Test
@@ -88,7 +95,8 @@ class AccountsTest {
     assertThat(source(mysql)).doesNotContainKey("password");
 
     environment.put("MYSQL_PWD", "hush");
-    assertThat(JobSecrets.of(job(parser(), mysql), engine.setting(Map.of())).parts().get("$.source"))
+    assertThat(
+            JobSecrets.of(job(parser(), mysql), engine.setting(Map.of())).parts().get("$.source"))
         .containsEntry("password", "hush");
     assertThat(source(Map.of("url", "jdbc:mysql://localhost/shop?password=own")))
         .doesNotContainKey("password");
@@ -145,7 +153,8 @@ class AccountsTest {
                       Optional.of(database.password()).filter(word -> needed.getAsBoolean()));
       JobSpec job = job(asking, Map.of("url", database.url(), "user", database.user()));
       assertThat(engine.run(job).rowsWritten()).isEqualTo(1);
-      assertThat(job(asking.withoutChecks(), Map.of("url", "jdbc:h2:mem:")).source().options().asMap())
+      assertThat(
+              job(asking.withoutChecks(), Map.of("url", "jdbc:h2:mem:")).source().options().asMap())
           .doesNotContainKey("password");
     }
   }

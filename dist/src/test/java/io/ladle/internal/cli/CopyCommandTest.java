@@ -68,7 +68,8 @@ class CopyCommandTest {
         Files.writeString(
             folder.resolve("more.csv"),
             "zip,first name,First Name,ID,Price (€),Order,2024,Prénom\n12,bo,Bo,2,2.5,4,1.0,z\n");
-    String row = "SELECT concat_ws('|', id + 1, first_name, first_name_2, price * 2, c_2024, prenom, zip) FROM people ORDER BY id";
+    String row =
+        "SELECT concat_ws('|', id + 1, first_name, first_name_2, price * 2, c_2024, prenom, zip) FROM people ORDER BY id";
     try (TestDatabase database = InProcess.database(server)) {
       String to = uri(database);
       ladle("copy", people, to, "--table", "people", "--key", "ID", "--verify").succeeded();
@@ -94,7 +95,10 @@ class CopyCommandTest {
       ladle("copy", uri(shop), uri(reporting), "--tables", "*", "--save", job, "--report", page)
           .succeeded();
 
-      assertThat(column(reporting, "SELECT column_name FROM information_schema.key_column_usage WHERE table_schema = database() AND table_name = 'orders'"))
+      assertThat(
+              column(
+                  reporting,
+                  "SELECT column_name FROM information_schema.key_column_usage WHERE table_schema = database() AND table_name = 'orders'"))
           .containsExactly("id");
       assertThat(Files.readString(job)).doesNotContain(shop.password(), reporting.password());
       assertThat(Files.readString(page))
@@ -108,11 +112,14 @@ class CopyCommandTest {
           Files.readString(job)
               .replace("\"url\": \"postgres", "\"password\": \"${A}\", \"url\": \"postgres")
               .replace("\"url\": \"mysql", "\"password\": \"${B}\", \"url\": \"mysql"));
-      Object[] run = {"run", job, "--set", "A=" + shop.password(), "--set", "B=" + reporting.password()};
+      Object[] run = {
+        "run", job, "--set", "A=" + shop.password(), "--set", "B=" + reporting.password()
+      };
       assertThat(ladle(run).exited(2).err()).contains("has rows already");
       reporting.execute("DROP TABLE orders", "DELETE FROM notes");
       ladle(run).succeeded();
-      assertThat(column(reporting, "SELECT concat(sum(total), (SELECT note FROM notes)) FROM orders"))
+      assertThat(
+              column(reporting, "SELECT concat(sum(total), (SELECT note FROM notes)) FROM orders"))
           .containsExactly("21.51n");
     }
   }
@@ -123,7 +130,15 @@ class CopyCommandTest {
       shop.execute(ORDERS);
       shop.execute("CREATE TABLE archive AS SELECT * FROM orders");
       Object[] copy = {
-        "copy", uri(shop), uri(shop), "--table", "orders", "--to-table", "archive", "--incremental", "id"
+        "copy",
+        uri(shop),
+        uri(shop),
+        "--table",
+        "orders",
+        "--to-table",
+        "archive",
+        "--incremental",
+        "id"
       };
       assertThat(ladle(copy).exited(2).err()).contains("--mode");
       shop.execute("DELETE FROM archive");
@@ -156,9 +171,11 @@ class CopyCommandTest {
               "--table|orders|--source|split.by=totl",
               "--table|orders|--source|types.totl=string")) {
         Stream<Object> line = Stream.of("copy", db, folder.resolve("out"));
-        assertThat(ladle(Stream.concat(line, Stream.of(wrong.split("\\|"))).toArray()).exited(2).err())
+        assertThat(
+                ladle(Stream.concat(line, Stream.of(wrong.split("\\|"))).toArray()).exited(2).err())
             .as(wrong)
-            .containsPattern("did you mean \"?(\\w+\\.)?" + (wrong.contains("totl") ? "total" : "orders"));
+            .containsPattern(
+                "did you mean \"?(\\w+\\.)?" + (wrong.contains("totl") ? "total" : "orders"));
       }
       Path file = Files.writeString(folder.resolve("in.csv"), "id,totl\n9,1\n");
       for (String wrong :
@@ -168,7 +185,8 @@ class CopyCommandTest {
               "--table|orders|--mode|upsert|--columns|id|--key|totl",
               "--table|fresh|--columns|id,totll")) {
         Stream<Object> line = Stream.of("copy", file, db);
-        assertThat(ladle(Stream.concat(line, Stream.of(wrong.split("\\|"))).toArray()).exited(2).err())
+        assertThat(
+                ladle(Stream.concat(line, Stream.of(wrong.split("\\|"))).toArray()).exited(2).err())
             .as(wrong)
             .contains("did you mean");
       }
@@ -186,13 +204,23 @@ class CopyCommandTest {
       ladle("copy", uri(shop), parquet, "--table", "orders").succeeded();
       assertThat(ladle("copy", uri(shop), parquet, "--table", "orders").exited(2).err())
           .contains("exists already", "--mode");
-      ladle("copy", uri(shop), parquet, "--table", "orders", "--where", "id > 1", "--mode", "overwrite")
+      ladle(
+              "copy",
+              uri(shop),
+              parquet,
+              "--table",
+              "orders",
+              "--where",
+              "id > 1",
+              "--mode",
+              "overwrite")
           .succeeded();
       ladle("copy", parquet, csv).succeeded();
       ladle("copy", uri(shop), folder.resolve("all/${table}.jsonl"), "--tables", "*").succeeded();
 
       assertThat(parquet).isRegularFile();
-      assertThat(InProcess.inDuckDb("SELECT sum(total::decimal(9,2)) FROM '" + csv + "'")).containsExactly("20.01");
+      assertThat(InProcess.inDuckDb("SELECT sum(total::decimal(9,2)) FROM '" + csv + "'"))
+          .containsExactly("20.01");
       assertThat(Files.readAllLines(folder.resolve("all/orders.jsonl"))).hasSize(3);
       assertThat(ladle("copy", parquet, folder.resolve("x"), "--save", csv).exited(2).err())
           .contains("will not write over");

@@ -54,7 +54,9 @@ public record Advice(String file, Map<String, String> variables, List<Path> plug
   private String command(MatchResult found, String message) {
     StringBuilder line = new StringBuilder("\"ladle " + found.group(2) + " ");
     line.append(quote(file.length() > 1 && file.startsWith("-") ? "./" + file : file));
-    if (found.group(2).equals("tables") && message.startsWith("$.sink") && !Place.isDatabase(file)) {
+    if (found.group(2).equals("tables")
+        && message.startsWith("$.sink")
+        && !Place.isDatabase(file)) {
       line.append(" --sink");
     }
     variables.forEach((name, value) -> line.append(" --set ").append(quote(name + "=" + value)));

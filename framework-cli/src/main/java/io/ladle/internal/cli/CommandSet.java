@@ -79,7 +79,8 @@ final class CommandSet {
     root.version("Ladle " + Ladle.version());
     root.usageMessage()
         .description("Moves tables between relational databases and files.")
-        .footer("%nStart with 'ladle demo' or 'ladle copy --help'. 'ladle COMMAND --help' lists a command's options.");
+        .footer(
+            "%nStart with 'ladle demo' or 'ladle copy --help'. 'ladle COMMAND --help' lists a command's options.");
     CommandLine line = new CommandLine(root);
     // Reading a command's annotations takes time, so a command that is named is the only one added.
     boolean named = args.length > 0 && commands.containsKey(args[0]);
@@ -104,7 +105,9 @@ final class CommandSet {
       parsed.commandSpec().commandLine().usage(invocation.terminal().err());
       return Exit.INVALID.code();
     }
-    return ((Subcommand) parsed.subcommand().commandSpec().userObject()).execute(invocation, opener).code();
+    return ((Subcommand) parsed.subcommand().commandSpec().userObject())
+        .execute(invocation, opener)
+        .code();
   }
 
   private int refuse(ParameterException wrong, String[] args) {

@@ -31,7 +31,8 @@ record CopyAdvice(Advice commands, boolean saved, Place from, Place to, String s
         text.replaceAll("\"(" + FLAGS + ")\": \"(\\w+)\"", "--$1 $2")
             .replaceAll(
                 "(?<=\\b(?:[sS]et|[lL]ower|with|give|a|or|in) )\"(" + FLAGS + ")\"(?!:)", "--$1")
-            .replaceAll("add \"allow\": \\[\"([\\w-]+)\"] to the job \\([^)]*\\)", "add --allow $1");
+            .replaceAll(
+                "add \"allow\": \\[\"([\\w-]+)\"] to the job \\([^)]*\\)", "add --allow $1");
     return Pattern.compile("\\b(?:[sS]et|[aA]dd|raise|with) \"\\w+\"").matcher(text).find()
         ? text
             + "\nGive a source's or sink's key as --source KEY=VALUE or --sink KEY=VALUE; for any other, "
@@ -49,7 +50,8 @@ record CopyAdvice(Advice commands, boolean saved, Place from, Place to, String s
     return saved
         ? commands.apply(message)
         : commands.noting(
-            message, "To get %1$s, run this line again with --save %1$s".formatted(commands.file()));
+            message,
+            "To get %1$s, run this line again with --save %1$s".formatted(commands.file()));
   }
 
   private String flag(String part, String key) {

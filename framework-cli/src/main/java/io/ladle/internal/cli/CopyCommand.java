@@ -67,7 +67,9 @@ final class CopyCommand extends RunningCommand {
   private JobSpec read(Workbench bench, Map<String, Object> job) {
     // A position is taken over by a job of the same name, even from another source.
     String own =
-        flags.isIncremental() ? "copy-%08x".formatted(new Place(from).withoutSecrets().hashCode()) : "copy";
+        flags.isIncremental()
+            ? "copy-%08x".formatted(new Place(from).withoutSecrets().hashCode())
+            : "copy";
     String name = save == null ? own : MoreFiles.getNameWithoutExtension(save);
     return bench.read(bench.reader(common.variables()), job, name);
   }

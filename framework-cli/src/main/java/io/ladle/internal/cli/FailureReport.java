@@ -1,6 +1,5 @@
 package io.ladle.internal.cli;
 
-import java.util.stream.Stream;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.LadleException;
 import io.ladle.api.PartialLoadException;
@@ -11,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

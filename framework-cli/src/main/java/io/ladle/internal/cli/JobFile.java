@@ -1,6 +1,5 @@
 package io.ladle.internal.cli;
 
-import picocli.CommandLine.Mixin;
 import com.google.common.io.MoreFiles;
 import io.ladle.JobReader;
 import io.ladle.Ladle;
@@ -12,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** The arguments that name a job. */

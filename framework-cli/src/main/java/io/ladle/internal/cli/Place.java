@@ -57,7 +57,8 @@ record Place(String text) {
 
   private static String withoutSecrets(String pairs, String separator) {
     return Stream.of(pairs.split(separator, -1))
-        .filter(pair -> !pair.contains("=") || !isSecret(pair.split("=", 2)[0], pair.split("=", 2)[1]))
+        .filter(
+            pair -> !pair.contains("=") || !isSecret(pair.split("=", 2)[0], pair.split("=", 2)[1]))
         .collect(Collectors.joining(separator));
   }
 

@@ -27,6 +27,9 @@ final class PreviewCommand extends Subcommand {
       throw new InvalidJobException("--rows", "expected a number from 1 to " + MOST_ROWS);
     }
     JobSpec spec = job.parse(bench, JobReader::withoutSinkCheck);
-    bench.show(bench.ladle().preview(spec, rows), PreviewView::json, (preview, terminal) -> PreviewView.print(preview, terminal, Tty.columns()));
+    bench.show(
+        bench.ladle().preview(spec, rows),
+        PreviewView::json,
+        (preview, terminal) -> PreviewView.print(preview, terminal, Tty.columns()));
   }
 }

@@ -17,7 +17,8 @@ record SavedJob(Path path) {
   SavedJob {
     if (path.toString().equals("-") || (Files.exists(path) && !isJob(path))) {
       throw new InvalidJobException(
-          "--save", "will not write over " + path + ", which is no job's file; choose another name");
+          "--save",
+          "will not write over " + path + ", which is no job's file; choose another name");
     }
   }
 

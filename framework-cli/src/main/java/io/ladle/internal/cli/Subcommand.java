@@ -62,7 +62,8 @@ abstract class Subcommand {
       return exit();
     } catch (IOException | RuntimeException | Error thrown) {
       LadleException failure = log.secrets().explain(thrown);
-      new FailureReport(failure, Exit.of(failure)).show(bench == null ? terminal : bench.terminal(), json);
+      new FailureReport(failure, Exit.of(failure))
+          .show(bench == null ? terminal : bench.terminal(), json);
       if (verbose) {
         terminal.err().println(log.secrets().redact(Throwables.getStackTraceAsString(thrown)));
       }

@@ -75,7 +75,8 @@ final class TablesCommand extends Subcommand {
 
   private Map<?, ?> database(Map<String, Object> job) {
     for (String part : sink ? List.of("sink") : List.of("source", "sink")) {
-      if (job.get(part) instanceof Map<?, ?> keys && (keys.containsKey("url") || keys.containsKey("connection"))) {
+      if (job.get(part) instanceof Map<?, ?> keys
+          && (keys.containsKey("url") || keys.containsKey("connection"))) {
         return keys;
       }
     }

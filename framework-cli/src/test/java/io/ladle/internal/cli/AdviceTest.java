@@ -30,12 +30,13 @@ class AdviceTest {
   @Test
   void aJobWithNoFileIsToldHowToGetOne() {
     CopyAdvice copy = new CopyAdvice(plain, false, new Place("@shop"), new Place("o"), "--table");
-    assertThat(copy.apply("run ladle cleanup")).contains("ladle cleanup job.json", "--save job.json");
+    assertThat(copy.apply("run ladle cleanup"))
+        .contains("ladle cleanup job.json", "--save job.json");
     assertThat(copy.apply("$.source.table: ladle tables JOB.json lists them"))
         .isEqualTo("--table: \"ladle tables @shop\" lists them");
     assertThat(copy.apply("$.sink.path: the column \"mode\"; set \"mode\" to append"))
         .isEqualTo("TO: the column \"mode\"; set --mode to append");
-    assertThat(copy.apply(Risk.GAPS.advice())).isEqualTo("add --allow gaps");
+    assertThat(copy.apply(Risk.GAPS.consent())).isEqualTo("add --allow gaps");
     assertThat(Advice.forSqoop("run ladle cleanup")).contains("--print-job > job.json");
     assertThat(Advice.forSqoop("| ladle plan - --ddl hive")).isEqualTo("| ladle plan - --ddl hive");
   }
@@ -46,7 +47,7 @@ class AdviceTest {
       textBlock =
           """
           postgres://etl:hush@db/shop | postgres://etl@db/shop
-          postgres://etl:h@u/s?h@db:5/shop?sslmode=require | postgres://etl@db:5/shop?sslmode=require
+          postgres://etl:h/u?s@h@db:5/shop?sslmode=require | postgres://etl@db:5/shop?sslmode=require
           postgres://db:5/shop?user=a@b&password=hu;sh&sslpassword=x | postgres://db:5/shop?user=a@b
           postgres://etl:${env:PW}@db/shop | postgres://etl:${env:PW}@db/shop
           jdbc:postgresql://db/shop?password=hush | jdbc:postgresql://db/shop

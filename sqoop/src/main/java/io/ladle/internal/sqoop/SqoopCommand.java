@@ -1,7 +1,7 @@
 package io.ladle.internal.sqoop;
 
-import io.ladle.internal.cli.Advice;
 import com.google.common.base.Throwables;
+import io.ladle.internal.cli.Advice;
 import io.ladle.internal.cli.Exit;
 import io.ladle.internal.cli.ExternalCommand;
 import io.ladle.internal.cli.Invocation;

@@ -20,7 +20,7 @@ record UriLogin(DatabaseUri place, String user, String password) {
   private static final Pattern URI =
       Pattern.compile(
           "(?s)([a-zA-Z][a-zA-Z0-9+]*)://(?:([^:/?]*)(?::(?!\\d+[/?,])(.*?))?@)?"
-              + "((?:(?:[\\w.%-]*+|\\[[\\w:.%]+])(?::\\d+)?,?)*+)(?:/([^?@]*))?(?:\\?(.*))?");
+              + "((?:(?:\\[[\\w:.%]+]|[\\w.%-]*+)(?::\\d+)?,?)*+)(?:/([^?@]*))?(?:\\?(.*))?");
 
   static boolean isUri(String url) {
     return url.matches("(?s)[a-zA-Z][a-zA-Z0-9+]*://.*");
@@ -33,9 +33,10 @@ record UriLogin(DatabaseUri place, String user, String password) {
    */
   static UriLogin parse(String uri) {
     Matcher parts = URI.matcher(uri);
-    if (!parts.matches()) {
+    // After a password, a later @ leaves it open where the password ends.
+    if (!parts.matches() || (parts.group(3) != null && uri.indexOf('@', parts.end(4)) >= 0)) {
       throw new IllegalArgumentException(
-          "expected scheme://user:password@host:port/database?name=value, with signs such as @ and / in a part written as %40 and %2F");
+          "expected a URI such as postgres://user@host:5432/database?name=value, with any @ or / in a password or value written as %40 and %2F");
     }
     Map<String, String> parameters = new LinkedHashMap<>();
     for (String pair :

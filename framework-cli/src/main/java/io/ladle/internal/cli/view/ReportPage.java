@@ -1,13 +1,13 @@
 package io.ladle.internal.cli.view;
 
-import io.ladle.Ladle;
-import java.time.format.DateTimeFormatter;
-import java.time.ZoneId;
-import java.time.Instant;
 import com.google.common.html.HtmlEscapers;
+import io.ladle.Ladle;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.Verdict;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -63,7 +63,8 @@ td { white-space: pre-wrap }
   /** The page of a run, with its comparisons if it was verified. */
   public static String of(JobReport report, Instant started, List<Verdict> verdicts) {
     boolean good = verdicts.stream().allMatch(Verdict::equal);
-    ReportPage page = new ReportPage(report.name(), started, good ? "succeeded" : "the sink differs", good);
+    ReportPage page =
+        new ReportPage(report.name(), started, good ? "succeeded" : "the sink differs", good);
     page.section(
         "Totals",
         List.of(

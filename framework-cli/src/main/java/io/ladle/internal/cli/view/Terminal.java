@@ -1,11 +1,11 @@
 package io.ladle.internal.cli.view;
 
-import java.util.function.UnaryOperator;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /**
  * Where a command's words go.
@@ -15,11 +15,11 @@ import java.util.List;
  * @param interactive whether {@code err} is a terminal, on which a line can be redrawn
  * @param advice rewords an error or a warning for the command at hand
  */
-public record Terminal(PrintWriter out, PrintWriter err, boolean interactive, UnaryOperator<String> advice) {
+public record Terminal(
+    PrintWriter out, PrintWriter err, boolean interactive, UnaryOperator<String> advice) {
   public Terminal(PrintWriter out, PrintWriter err, boolean interactive) {
     this(out, err, interactive, UnaryOperator.identity());
   }
-
 
   /** Writes the one document of {@code --json}. */
   public void json(Object document) {

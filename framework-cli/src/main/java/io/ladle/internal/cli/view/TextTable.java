@@ -26,7 +26,9 @@ public final class TextTable {
     int start = 0;
     while (start < widths.length) {
       int end = start + 1;
-      for (long used = widths[start]; end < widths.length && used + GAP + widths[end] <= limit; end++) {
+      for (long used = widths[start];
+          end < widths.length && used + GAP + widths[end] <= limit;
+          end++) {
         used += GAP + widths[end];
       }
       TextTable block = new TextTable();

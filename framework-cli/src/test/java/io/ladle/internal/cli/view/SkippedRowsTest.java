@@ -2,12 +2,12 @@ package io.ladle.internal.cli.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Instant;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.job.JobReport;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

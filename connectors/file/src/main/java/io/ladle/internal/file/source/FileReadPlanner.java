@@ -291,7 +291,26 @@ final class FileReadPlanner {
     List<Column> known =
         context.expected().stream().filter(column -> inFile.test(column.name())).toList();
     InputFile file = piece(first, 0).range(configuration).file();
-    return StoredFile.naming(shown(first), () -> format.schema(file, Options.of(keys), known));
+    try {
+      return StoredFile.naming(shown(first), () -> format.schema(file, Options.of(keys), known));
+    } catch (LadleException refused) {
+      if (keys.remove(ReadKeys.COLUMNS.name()) != null) {
+        refuseUnknownColumns(first, file, Options.of(keys));
+      }
+      throw refused;
+    }
+  }
+
+  /** If a file can be read with all its own columns, a name that it lacks is the job's fault. */
+  private void refuseUnknownColumns(Entry entry, InputFile file, Options whole) throws IOException {
+    Schema all;
+    try {
+      all = format.schema(file, whole, List.of());
+    } catch (LadleException unsound) {
+      return;
+    }
+    FileColumns columns = new FileColumns(options, context);
+    columns.choose(columns.withPartitions(all, Partitions.of(entry.name()).keySet()));
   }
 
   /** The job's columns that a file itself must have. */
