@@ -317,7 +317,9 @@ final class DbFormatsTest {
         new TaskAttemptContextImpl(new Configuration(job.getConfiguration()), new TaskAttemptID());
     long rows = 0;
 
-    for (InputSplit split : format.getSplits(job)) {
+    List<InputSplit> splits = format.getSplits(job);
+assertThat(splits).as("splits that would share no snapshot").hasSize(1);
+for (InputSplit split : splits) {
       try (var reader = format.createRecordReader(split, task)) {
         assertThat(reader.getProgress()).isZero();
         while (reader.nextKeyValue()) {
