@@ -318,8 +318,8 @@ final class DbFormatsTest {
     long rows = 0;
 
     List<InputSplit> splits = format.getSplits(job);
-assertThat(splits).as("splits that would share no snapshot").hasSize(1);
-for (InputSplit split : splits) {
+    assertThat(splits).as("splits that would share no snapshot").hasSize(1);
+    for (InputSplit split : splits) {
       try (var reader = format.createRecordReader(split, task)) {
         assertThat(reader.getProgress()).isZero();
         while (reader.nextKeyValue()) {

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
  */
 final class PluginFolders {
 
-  private record Found(Path jar, String version, List<String> drivers, List<String> provides) {}
+  private record Found(Path jar, Attributes manifest) {}
 
   private final List<Path> folders;
   private final List<String> faults;
@@ -56,15 +56,11 @@ final class PluginFolders {
       addIfDriver(jar);
     }
     List<PluginJar> plugins = new ArrayList<>();
-    for (Map.Entry<String, Found> entry : found.entrySet()) {
-      Found plugin = entry.getValue();
-      plugins.add(
-          new PluginJar(
-              entry.getKey(),
-              plugin.version(),
-              plugin.jar(),
-              libraries(entry.getKey()),
-              plugin.provides()));
+    for (String id : found.keySet()) {
+      Attributes manifest = found.get(id).manifest();
+      String version = Objects.requireNonNullElse(manifest.getValue("Plugin-Version"), "");
+      List<String> provides = list(manifest, "Plugin-Provides");
+      plugins.add(new PluginJar(id, version, found.get(id).jar(), libraries(id), provides));
     }
     return plugins;
   }
@@ -81,13 +77,7 @@ final class PluginFolders {
         faults.add(jar + " has a Plugin-Id that is not letters, digits, dots and hyphens");
         return true;
       }
-      Found plugin =
-          new Found(
-              jar,
-              Objects.requireNonNullElse(main.getValue("Plugin-Version"), ""),
-              list(main, "Plugin-Drivers"),
-              list(main, "Plugin-Provides"));
-      Found earlier = found.putIfAbsent(id, plugin);
+      Found earlier = found.putIfAbsent(id, new Found(jar, main));
       if (earlier != null) {
         faults.add(
             "%s is a duplicate of plugin %s, which comes from %s; remove one of them"
@@ -109,7 +99,7 @@ final class PluginFolders {
           found.entrySet().stream()
               .filter(
                   plugin ->
-                      plugin.getValue().drivers().stream()
+                      list(plugin.getValue().manifest(), "Plugin-Drivers").stream()
                           .anyMatch(
                               name -> file.getEntry(name.replace('.', '/') + ".class") != null))
               .map(Map.Entry::getKey)

@@ -19,14 +19,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class AttemptOutput implements Closeable {
 
-  private record Open(AttemptWriter writer, Batcher rows) {}
-
   private final Closer held = Closer.create();
   private final Thread owner = Thread.currentThread();
   private final OutputRun output;
 
   /** Nothing if an earlier attempt has done the task's work. */
-  private final Optional<Open> open;
+  private final Optional<Batcher> open;
 
   private @Nullable IOException failure;
 
@@ -59,14 +57,14 @@ final class AttemptOutput implements Closeable {
     }
   }
 
-  private Optional<Open> open(int task, int attempt) throws IOException {
+  private Optional<Batcher> open(int task, int attempt) throws IOException {
     Optional<Attempt> begun = Attempt.begin(output.run(), task, attempt, "{}", output.work());
     if (begun.isEmpty()) {
       return Optional.empty();
     }
     Attempt context = held.register(begun.get());
     AttemptWriter writer = held.register(new AttemptWriter(context));
-    return Optional.of(new Open(writer, new Batcher(output.run().plan(), context, writer)));
+    return Optional.of(new Batcher(output.run().plan(), context, writer));
   }
 
   /** The columns that the program said it would write. */
@@ -75,19 +73,19 @@ final class AttemptOutput implements Closeable {
   }
 
   synchronized void write(Cells row) throws IOException {
-    step(running -> running.rows().add(row));
+    step(rows -> rows.add(row));
   }
 
   /** Hands the rows in, and frees what the attempt holds. */
   synchronized void commit() throws IOException {
     try (held) {
-      step(running -> running.writer().commit(running.rows().finish(), output.work()));
+      step(rows -> rows.commit(output.work()));
     }
   }
 
   @FunctionalInterface
   private interface Step {
-    void run(Open running) throws IOException;
+    void run(Batcher rows) throws IOException;
   }
 
   /** A failure may have cost rows that were written before, so a program cannot catch it away. */
@@ -97,17 +95,11 @@ final class AttemptOutput implements Closeable {
     }
     try {
       if (open.isPresent()) {
-        output
-            .endpointJob()
-            .inWorker(
-                () -> {
-                  step.run(open.get());
-                  return this;
-                });
+        step.run(open.get());
       }
-    } catch (IOException failed) {
-      failure = failed;
-      throw failed;
+    } catch (IOException | RuntimeException | Error failed) {
+      failure = output.endpointJob().forHadoop(failed);
+      throw failure;
     }
   }
 

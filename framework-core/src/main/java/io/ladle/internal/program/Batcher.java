@@ -9,6 +9,7 @@ import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.row.Cells;
 import io.ladle.internal.task.Attempt;
 import io.ladle.internal.task.AttemptWriter;
+import io.ladle.internal.task.WorkFolder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,9 +87,9 @@ final class Batcher {
     }
   }
 
-  /** Writes the last rows, and gives the number of all. */
-  long finish() throws IOException {
+  /** Writes the last rows, and hands them all in. */
+  void commit(WorkFolder work) throws IOException {
     flush();
-    return count;
+    writer.commit(count, work);
   }
 }

@@ -122,9 +122,13 @@ final class EndpointJob {
     try {
       return step.run();
     } catch (IOException | RuntimeException | Error failed) {
-      LadleException safe = forUser(failed);
-      throw new IOException(safe.getMessage(), safe.getCause());
+      throw forHadoop(failed);
     }
+  }
+
+  IOException forHadoop(Throwable failed) {
+    LadleException safe = forUser(failed);
+    return new IOException(safe.getMessage(), safe.getCause());
   }
 
   /** A fault in a key is named by the property that sets it. */

@@ -34,6 +34,7 @@ final class JobSession implements Closeable {
   /** The property that names the folders of plugins. */
   static final String PLUGIN_FOLDERS = "ladle.plugins.dir";
 
+  private static final long RENEW_MILLIS = 1000;
   private static final Logger LOG = LoggerFactory.getLogger(JobSession.class);
 
   /** By the job's folder. */
@@ -104,8 +105,9 @@ final class JobSession implements Closeable {
 
   /** Keeps the session until the job ends, or else for as long as the process lasts. */
   private JobSession keep(Configuration hadoop, Optional<JobEnd> end) {
-    Keeper keeper = new Keeper(folder(hadoop).orElseThrow(), end);
-    RUNNING.put(keeper.folder, this);
+    String folder = folder(hadoop).orElseThrow();
+    RUNNING.put(folder, this);
+    Thread keeper = new Thread(() -> renewUntil(end, folder), "ladle-job-session");
     keeper.setDaemon(true);
     keeper.start();
     return this;
@@ -124,46 +126,32 @@ final class JobSession implements Closeable {
     plugins.close();
   }
 
-  private final class Keeper extends Thread {
-    private static final long RENEW_MILLIS = 1000;
-
-    private final String folder;
-    private final Optional<JobEnd> end;
-
-    Keeper(String folder, Optional<JobEnd> end) {
-      super("ladle-job-session");
-      this.folder = folder;
-      this.end = end;
-    }
-
-    @Override
-    public void run() {
-      long pause = end.map(JobEnd::pollMillis).orElse(RENEW_MILLIS);
-      try {
-        for (long waited = pause; end.filter(JobEnd::hasCome).isEmpty(); waited += pause) {
-          Thread.sleep(pause);
-          if (waited % RENEW_MILLIS == 0) {
-            leases.forEach(this::renew);
-          }
+  private void renewUntil(Optional<JobEnd> end, String folder) {
+    long pause = end.map(JobEnd::pollMillis).orElse(RENEW_MILLIS);
+    try {
+      for (long waited = pause; end.filter(JobEnd::hasCome).isEmpty(); waited += pause) {
+        Thread.sleep(pause);
+        if (waited % RENEW_MILLIS == 0) {
+          leases.forEach(this::renew);
         }
-      } catch (InterruptedException stopped) {
-        LOG.warn("The job's snapshot and plugins are let go, since their thread was interrupted");
-      } finally {
-        RUNNING.remove(folder, JobSession.this);
-        end.ifPresent(Leases::release);
-        close();
       }
+    } catch (InterruptedException stopped) {
+      LOG.warn("The job's snapshot and plugins are let go, since their thread was interrupted");
+    } finally {
+      RUNNING.remove(folder, this);
+      end.ifPresent(Leases::release);
+      close();
     }
+  }
 
-    /** Tasks that hold a lost snapshot still read it, and those that come too late fail. */
-    private void renew(Lease lease) {
-      try {
-        lease.renew();
-      } catch (IOException | RuntimeException lost) {
-        LOG.warn("Tasks that start from now on may fail: {}", lost.getMessage());
-        leases.remove(lease);
-        Leases.release(lease);
-      }
+  /** Tasks that hold a lost snapshot still read it, and those that come too late fail. */
+  private void renew(Lease lease) {
+    try {
+      lease.renew();
+    } catch (IOException | RuntimeException lost) {
+      LOG.warn("Tasks that start from now on may fail: {}", lost.getMessage());
+      leases.remove(lease);
+      Leases.release(lease);
     }
   }
 }

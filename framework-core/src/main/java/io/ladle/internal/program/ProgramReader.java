@@ -76,10 +76,10 @@ public abstract class ProgramReader<K, V> extends RecordReader<K, V>
     }
     if (!ended && (batch == null || row == batch.size())) {
       try {
-        batch = endpointJob.inWorker(() -> Optional.ofNullable(reader.next())).orElse(null);
-      } catch (IOException lost) {
-        failure = lost;
-        throw lost;
+        batch = reader.next();
+      } catch (IOException | RuntimeException | Error lost) {
+        failure = endpointJob.forHadoop(lost);
+        throw failure;
       }
       row = 0;
     }
@@ -137,10 +137,10 @@ public abstract class ProgramReader<K, V> extends RecordReader<K, V>
 
   @Override
   public final void close() throws IOException {
-    endpointJob.inWorker(
-        () -> {
-          held.close();
-          return held;
-        });
+    try {
+      held.close();
+    } catch (IOException | RuntimeException | Error failed) {
+      throw endpointJob.forHadoop(failed);
+    }
   }
 }
