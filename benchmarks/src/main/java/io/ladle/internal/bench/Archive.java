@@ -1,13 +1,11 @@
 package io.ladle.internal.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.ladle.internal.bench.result.Chart;
 import io.ladle.internal.bench.result.Result;
-import io.ladle.internal.bench.result.Tables;
+import io.ladle.internal.bench.result.Summary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
 /** The latest result of each case, so that a page can be built from several invocations. */
@@ -28,31 +26,16 @@ final class Archive {
     json.writerWithDefaultPrettyPrinter().writeValue(file(benchCase).toFile(), result);
   }
 
-  /** Writes the chart, and the marked part of performance.md, in the folder. */
+  /** Writes the marked part of performance.md in the folder. */
   void publish(List<Case> cases, Path docs) throws IOException {
-    List<Result> results = new ArrayList<>();
-    List<String> lacking = new ArrayList<>();
-    StringBuilder text = new StringBuilder("\n![Median times in each case](performance.svg)\n\n");
+    Summary summary = new Summary();
     for (Case benchCase : cases) {
-      if (Files.exists(file(benchCase))) {
-        Result result = json.readValue(file(benchCase).toFile(), Result.class);
-        if (results.isEmpty()
-            || !results.get(results.size() - 1).conditions().equals(result.conditions())) {
-          text.append("From here on: ").append(result.conditions()).append("\n\n");
-        }
-        results.add(result);
-        text.append(Tables.of(result, benchCase.targets())).append('\n');
-      } else {
-        lacking.add("`" + benchCase.id() + "`");
+      if (!Files.exists(file(benchCase))) {
+        throw new IOException("There is no result of " + benchCase.id() + ". Run that case.");
       }
+      summary.add(json.readValue(file(benchCase).toFile(), Result.class), benchCase.targets());
     }
-    if (results.isEmpty()) {
-      throw new IOException(
-          "There are no results in " + folder + ". Run a case with all its peers.");
-    }
-    if (!lacking.isEmpty()) {
-      text.append("Not measured: ").append(String.join(", ", lacking)).append(".\n\n");
-    }
+    String text = "\n" + summary + "\n";
     Path page = docs.resolve("performance.md");
     String old = Files.readString(page);
     int begin = old.indexOf(BEGIN);
@@ -61,7 +44,6 @@ final class Archive {
       throw new IOException(
           page + " lacks these lines, to put the results between:\n" + BEGIN + END);
     }
-    Files.writeString(docs.resolve("performance.svg"), Chart.of(results));
     Files.writeString(page, old.substring(0, begin) + BEGIN + text + old.substring(end));
   }
 

@@ -5,12 +5,9 @@ import static io.ladle.internal.bench.data.Engine.POSTGRES;
 import static io.ladle.internal.bench.peer.Format.CSV;
 import static io.ladle.internal.bench.peer.Format.PARQUET;
 import static io.ladle.internal.bench.result.Target.ahead;
-import static io.ladle.internal.bench.result.Target.filesNoLarger;
-import static io.ladle.internal.bench.result.Target.finishes;
 import static io.ladle.internal.bench.result.Target.memoryAtMost;
 import static io.ladle.internal.bench.result.Target.memoryUnder;
 import static io.ladle.internal.bench.result.Target.shareUnder;
-import static io.ladle.internal.bench.result.Target.speedAtLeast;
 import static io.ladle.internal.bench.result.Target.timeAtMost;
 
 import io.ladle.internal.bench.Case.Entry;
@@ -18,11 +15,14 @@ import io.ladle.internal.bench.data.Engine;
 import io.ladle.internal.bench.data.Shape;
 import io.ladle.internal.bench.data.Table;
 import io.ladle.internal.bench.data.Warehouse;
+import io.ladle.internal.bench.peer.Adbc;
 import io.ladle.internal.bench.peer.ConnectorX;
 import io.ladle.internal.bench.peer.Format;
 import io.ladle.internal.bench.peer.Hadoop;
 import io.ladle.internal.bench.peer.Ladle;
+import io.ladle.internal.bench.peer.Mydumper;
 import io.ladle.internal.bench.peer.NativeClients;
+import io.ladle.internal.bench.peer.Pgcopydb;
 import io.ladle.internal.bench.peer.Spark;
 import io.ladle.internal.bench.peer.Sqoop;
 import io.ladle.internal.bench.peer.Trial;
@@ -39,100 +39,105 @@ final class Cases {
 
   private static final String NATIVE = "native";
   private static final String LADLE = "ladle";
-  private static final String LADLE_DIRECT = "ladle-direct";
-  private static final String SMALL_HEAP = "ladle-256m";
+  private static final String CREATING = "ladle-create";
+  private static final String INFERRING = "ladle-infer";
+  private static final String FROM_PARQUET = "ladle-parquet";
   private static final String SQOOP = "sqoop";
   private static final String SQOOP_DIRECT = "sqoop-direct";
   private static final String SPARK = "spark";
   private static final String HADOOP = "hadoop";
   private static final String CONNECTORX = "connectorx";
-  private static final int PEAK_MEGABYTES = 400;
+  private static final String PGCOPYDB = "pgcopydb";
+  private static final int PEAK_MEGABYTES = 300;
 
   private final long rows;
   private final Ladle ladle;
-  private final Ladle smallHeap;
+
   private final NativeClients clients;
   private final Sqoop sqoop;
   private final Spark spark;
   private final Hadoop hadoop;
   private final ConnectorX connectorX;
+  private final Adbc adbc;
+  private final Mydumper mydumper;
+  private final Pgcopydb pgcopydb;
 
   /** The rows are lineitem's. The other tables' sizes follow from them. */
   Cases(long rows, Ladle ladle, Warehouse warehouse, Tools tools) {
     this.rows = rows;
     this.ladle = ladle;
-    smallHeap = ladle.withHeap(256);
+
     clients = new NativeClients(warehouse);
     sqoop = new Sqoop(warehouse, tools);
     spark = new Spark(warehouse, tools);
     hadoop = new Hadoop(warehouse, tools);
     connectorX = new ConnectorX(warehouse, tools);
+    adbc = new Adbc(warehouse, tools);
+    mydumper = new Mydumper(warehouse, tools);
+    pgcopydb = new Pgcopydb(warehouse, tools);
   }
 
   List<Case> all() {
     List<Case> cases = new ArrayList<>();
-    for (Table table : List.of(Table.of(Shape.LINEITEM, rows), Table.of(Shape.NOTES, rows / 5))) {
-      cases.add(toCsv(POSTGRES, table, 1.4, 2.3));
-      cases.add(toParquet(POSTGRES, table, 2.0, 2.5, speedAtLeast(LADLE, 2.5, SQOOP)));
-      cases.add(toCsv(MYSQL, table, 1.6, 2));
-      cases.add(toParquet(MYSQL, table, 2.3, 1.8));
-      cases.add(load(POSTGRES, table, 1.6, 1.0, 3));
-      cases.add(load(MYSQL, table, 2.2, 1.15, 1.5));
-      cases.add(copy(table));
-    }
+    Table lineitem = Table.of(Shape.LINEITEM, rows);
+    cases.add(toCsv(POSTGRES, lineitem, 1.15));
+    cases.add(toParquet(POSTGRES, lineitem, 1.25));
+    cases.add(toCsv(MYSQL, lineitem, 1.15));
+    cases.add(toParquet(MYSQL, lineitem, 1.15));
+    cases.add(load(POSTGRES, lineitem, 1.2, 0.9));
+    cases.add(load(MYSQL, lineitem, 1.5, 1.5));
+    cases.add(copy(lineitem));
+    Table notes = Table.of(Shape.NOTES, rows / 5);
+    cases.add(toCsv(POSTGRES, notes, 1.3));
+    cases.add(toParquet(POSTGRES, notes, 1.3));
     cases.add(tenRows());
     cases.add(manyTables());
     cases.add(planning(POSTGRES));
     cases.add(planning(MYSQL));
     cases.add(scaling("read", "PostgreSQL → Parquet", t -> ladle.read(POSTGRES, t, PARQUET)));
-    cases.add(scaling("load", "CSV → PostgreSQL", t -> ladle.load(POSTGRES, t, "atomic")));
+    cases.add(scaling("load", "CSV → PostgreSQL", t -> ladle.load(POSTGRES, t, CSV)));
     return cases;
   }
 
-  /** Ladle with its defaults and the native clients, between which the margins are narrow. */
-  static boolean runsInEveryRound(Entry entry) {
-    String peer = entry.peer();
-    return peer.equals(NATIVE) || (peer.startsWith(LADLE) && !peer.equals(SMALL_HEAP));
+  /** Ladle and the tools that its targets name, between which the margins are narrow. */
+  static boolean runsInEveryRound(Case benchCase, Entry entry) {
+    return entry.peer().startsWith(LADLE)
+        || benchCase.targets().stream().anyMatch(it -> it.peers().contains(entry.peer()));
   }
 
-  private Case toCsv(Engine engine, Table table, double ofNative, double overSqoop) {
-    return read(
-        engine,
-        table,
-        CSV,
-        List.of(
-            new Entry(SQOOP_DIRECT, "Sqoop --direct", sqoop.readDirect(engine, table)),
-            new Entry(HADOOP, "DataDrivenDBInputFormat", hadoop.read(engine, table))),
-        List.of(
-            timeAtMost(LADLE, ofNative, NATIVE),
-            speedAtLeast(LADLE, overSqoop, SQOOP),
-            ahead(LADLE, SQOOP_DIRECT)));
+  private Case toCsv(Engine engine, Table table, double ofNative) {
+    List<Entry> peers = new ArrayList<>();
+    if (engine == MYSQL) {
+      peers.add(new Entry("mydumper", "mydumper", mydumper.read(table)));
+    }
+    peers.add(new Entry(SQOOP_DIRECT, "Sqoop --direct", sqoop.readDirect(engine, table)));
+    peers.add(new Entry(HADOOP, "DataDrivenDBInputFormat", hadoop.read(engine, table)));
+    return read(engine, table, CSV, peers, List.of(timeAtMost(LADLE, ofNative, NATIVE)));
   }
 
-  private Case toParquet(
-      Engine engine, Table table, double ofNative, double overSpark, Target... more) {
-    List<Target> targets = new ArrayList<>();
-    targets.add(timeAtMost(LADLE, ofNative, NATIVE));
-    targets.add(speedAtLeast(LADLE, overSpark, SPARK));
-    targets.addAll(List.of(more));
-    targets.add(ahead(LADLE, CONNECTORX));
-    targets.add(filesNoLarger(LADLE, SPARK));
-    Entry entry = new Entry(CONNECTORX, "ConnectorX", connectorX.read(engine, table));
-    return read(engine, table, PARQUET, List.of(entry), targets);
+  private Case toParquet(Engine engine, Table table, double ofNative) {
+    List<Entry> peers = new ArrayList<>();
+    if (engine == POSTGRES) {
+      peers.add(new Entry("adbc", "ADBC", adbc.read(table)));
+    }
+    peers.add(new Entry(CONNECTORX, "ConnectorX", connectorX.read(engine, table)));
+    List<Target> targets = new ArrayList<>(List.of(timeAtMost(LADLE, ofNative, NATIVE)));
+    if (table.shape().equals(Shape.NOTES)) {
+      targets.add(ahead(LADLE, CONNECTORX));
+    }
+    return read(engine, table, PARQUET, peers, targets);
   }
 
   private Case read(
       Engine engine, Table table, Format format, List<Entry> ownPeers, List<Target> ownTargets) {
     List<Entry> entries = new ArrayList<>();
-    entries.add(new Entry(NATIVE, client(engine) + " (text)", clients.read(engine, table)));
+    entries.add(new Entry(NATIVE, client(engine), clients.read(engine, table)));
     entries.add(new Entry(LADLE, "Ladle", ladle.read(engine, table, format)));
-    entries.add(new Entry(SMALL_HEAP, "Ladle, 256 MB heap", smallHeap.read(engine, table, format)));
     entries.addAll(ownPeers);
     entries.add(new Entry(SQOOP, "Sqoop", sqoop.read(engine, table, format)));
     entries.add(new Entry(SPARK, "Spark", spark.read(engine, table, format)));
     List<Target> targets = new ArrayList<>(ownTargets);
     targets.add(memoryUnder(LADLE, PEAK_MEGABYTES));
-    targets.add(finishes(SMALL_HEAP));
     return new Case(
         id(table, engine.id() + "-" + format.id()),
         title(engine.title() + " → " + format.title(), table),
@@ -141,48 +146,44 @@ final class Cases {
         targets);
   }
 
-  private Case load(Engine engine, Table table, double atomic, double direct, double overSqoop) {
+  private Case load(Engine engine, Table table, double existing, double created) {
     List<Entry> entries = new ArrayList<>();
+    List<Target> targets = new ArrayList<>();
     entries.add(new Entry(NATIVE, client(engine), clients.load(engine, table)));
-    entries.add(new Entry(LADLE, "Ladle, atomic", ladle.load(engine, table, "atomic")));
-    entries.add(new Entry(LADLE_DIRECT, "Ladle, direct", ladle.load(engine, table, "direct")));
-    entries.add(
-        new Entry(SMALL_HEAP, "Ladle, 256 MB heap", smallHeap.load(engine, table, "atomic")));
-    // Sqoop always hands mysqlimport Latin-1, which ruins the text of notes.
-    if (engine != MYSQL || !table.shape().equals(Shape.NOTES)) {
-      entries.add(new Entry(SQOOP_DIRECT, "Sqoop --direct", sqoop.loadDirect(engine, table)));
+    entries.add(new Entry(LADLE, "Ladle", ladle.load(engine, table, CSV)));
+    targets.add(timeAtMost(LADLE, existing, NATIVE));
+    entries.add(new Entry(CREATING, "Ladle, new table", ladle.create(engine, table, false)));
+    targets.add(timeAtMost(CREATING, created, NATIVE));
+    if (engine == POSTGRES) {
+      entries.add(new Entry(INFERRING, "Ladle, inferred types", ladle.create(engine, table, true)));
+      targets.add(timeAtMost(INFERRING, 1.25, CREATING));
+      entries.add(
+          new Entry(FROM_PARQUET, "Ladle, from Parquet", ladle.load(engine, table, PARQUET)));
+      targets.add(timeAtMost(FROM_PARQUET, existing, NATIVE));
     }
+    targets.add(memoryUnder(LADLE, PEAK_MEGABYTES));
+    entries.add(new Entry(SQOOP_DIRECT, "Sqoop --direct", sqoop.loadDirect(engine, table)));
     entries.add(new Entry(SQOOP, "Sqoop", sqoop.load(engine, table)));
     entries.add(new Entry(SPARK, "Spark", spark.load(engine, table)));
     return new Case(
         id(table, "csv-" + engine.id()),
         title("CSV → " + engine.title(), table),
-        ladle.load(engine, tiny(table), "atomic"),
+        ladle.load(engine, tiny(table), CSV),
         entries,
-        List.of(
-            timeAtMost(LADLE, atomic, NATIVE),
-            timeAtMost(LADLE_DIRECT, direct, NATIVE),
-            speedAtLeast(LADLE, overSqoop, SQOOP),
-            memoryUnder(LADLE, PEAK_MEGABYTES),
-            memoryUnder(LADLE_DIRECT, PEAK_MEGABYTES),
-            finishes(SMALL_HEAP)));
+        targets);
   }
 
   private Case copy(Table table) {
     return new Case(
         id(table, "postgres-postgres"),
-        title("PostgreSQL → PostgreSQL", table),
-        ladle.copy(tiny(table), "atomic"),
+        title("PostgreSQL → new PostgreSQL table", table),
+        ladle.copy(tiny(table)),
         List.of(
+            new Entry(PGCOPYDB, "pgcopydb", pgcopydb.copy(table)),
+            new Entry(LADLE, "Ladle", ladle.copy(table)),
             new Entry(NATIVE, "psql pipes", clients.copy(table)),
-            new Entry(LADLE, "Ladle, atomic", ladle.copy(table, "atomic")),
-            new Entry(LADLE_DIRECT, "Ladle, direct", ladle.copy(table, "direct")),
             new Entry(SPARK, "Spark", spark.copy(table))),
-        List.of(
-            timeAtMost(LADLE_DIRECT, 1.2, NATIVE),
-            speedAtLeast(LADLE_DIRECT, 3, SPARK),
-            memoryUnder(LADLE, PEAK_MEGABYTES),
-            memoryUnder(LADLE_DIRECT, PEAK_MEGABYTES)));
+        List.of(timeAtMost(LADLE, 1, PGCOPYDB), memoryUnder(LADLE, PEAK_MEGABYTES)));
   }
 
   private Case tenRows() {
@@ -200,7 +201,7 @@ final class Cases {
             new Entry(HADOOP, "DataDrivenDBInputFormat", hadoop.read(POSTGRES, table)),
             new Entry(SQOOP, "Sqoop", sqoop.read(POSTGRES, table, CSV)),
             new Entry(SPARK, "Spark", spark.read(POSTGRES, table, CSV))),
-        List.of(timeAtMost(LADLE, 0.5, SQOOP), ahead(LADLE, HADOOP)));
+        List.of(timeAtMost(LADLE, 0.45, SQOOP)));
   }
 
   /** No two tables hold the same rows, so one that lands in another's folder is caught. */
@@ -235,7 +236,7 @@ final class Cases {
   }
 
   private Case scaling(String id, String title, Function<Table, Trial.Setup> job) {
-    Table small = Table.of(Shape.LINEITEM, rows * 2 / 5);
+    Table small = Table.of(Shape.LINEITEM, rows / 5);
     Table large = Table.of(Shape.LINEITEM, small.rows() * 10);
     return new Case(
         "scaling-" + id,

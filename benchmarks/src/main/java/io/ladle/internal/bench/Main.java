@@ -54,7 +54,7 @@ public final class Main implements Callable<Integer> {
   @Option(
       names = "--peer-rounds",
       paramLabel = "N",
-      description = "Fewer runs for all but Ladle's defaults and the native clients.")
+      description = "Fewer runs for the tools that no target names.")
   private int peerRounds = Integer.MAX_VALUE;
 
   @Option(names = "--rows", paramLabel = "N", description = "lineitem's rows. Default: 5000000.")

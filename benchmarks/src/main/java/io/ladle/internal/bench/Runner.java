@@ -70,7 +70,7 @@ final class Runner {
     List<Integer> order = new ArrayList<>(IntStream.range(0, entries.size()).boxed().toList());
     for (int round = 0; round < rounds; round++) {
       for (int i : order) {
-        boolean due = round < peerRounds || Cases.runsInEveryRound(entries.get(i));
+        boolean due = round < peerRounds || Cases.runsInEveryRound(benchCase, entries.get(i));
         if (due && series.get(i).failure() == null) {
           series.set(i, extend(series.get(i), benchCase, entries.get(i)));
         }

@@ -14,6 +14,13 @@ public record Column(String name, String type, boolean nullable) {
     TEXT
   }
 
+  /** The type as a job names it. */
+  public String ladleType() {
+    return type.replace("bigint", "int64")
+        .replaceFirst("^int$", "int32")
+        .replaceFirst("^(varchar|char|text)", "string");
+  }
+
   Kind kind() {
     return switch (type.replaceFirst("\\(.*", "")) {
       case "int", "bigint", "decimal" -> Kind.NUMBER;

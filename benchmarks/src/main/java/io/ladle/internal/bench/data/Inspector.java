@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.hash.Hashing;
 import io.ladle.internal.bench.process.Folders;
 import io.ladle.internal.bench.process.RunFailure;
+import java.io.BufferedReader;
+import java.io.BufferedWriter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,10 +44,38 @@ public final class Inspector {
       Path dump = Files.createDirectories(scratch).resolve("loaded.txt");
       database.dump("SELECT * FROM " + Table.TARGET, dump).run();
       compare(List.of(dump), database.dumpLayout(), loaded.table());
+    } else if (output instanceof Output.Cloned cloned) {
+      Path dump = Files.createDirectories(scratch).resolve("cloned.txt");
+      warehouse
+          .database(Engine.POSTGRES)
+          .dump("SELECT * FROM " + cloned.table().name(), dump)
+          .and("--dbname=" + Output.Cloned.DATABASE)
+          .run();
+      compare(List.of(dump), Layout.CSV, cloned.table());
+    } else if (output instanceof Output.Inserts inserts) {
+      compare(List.of(values(inserts.folder())), Layout.MYDUMPER, inserts.table());
     } else if (output instanceof Output.Listed listed && items(listed) < listed.atLeast()) {
       throw new RunFailure("wrong output: too few items in " + listed.pointer());
     }
     return bytes;
+  }
+
+  /** A file of what stands in parentheses on the lines of a folder's files. */
+  private static Path values(Path folder) throws IOException {
+    List<Path> files = Folders.visibleFiles(folder);
+    Path values = folder.resolve("values.txt");
+    try (BufferedWriter out = Files.newBufferedWriter(values)) {
+      for (Path file : files) {
+        try (BufferedReader in = Files.newBufferedReader(file)) {
+          for (String line = in.readLine(); line != null; line = in.readLine()) {
+            if (line.startsWith("(")) {
+              out.append(line, 1, line.lastIndexOf(')')).append('\n');
+            }
+          }
+        }
+      }
+    }
+    return values;
   }
 
   /** Works out now what {@link #check} will expect of the output. */

@@ -18,6 +18,8 @@ public enum Layout {
   MYSQLDUMP(
       "header = false, delim = ',', quote = '''', escape = '\\', nullstr = 'NULL',"
           + " strict_mode = false"),
+  /** The values of mydumper's INSERT statements. */
+  MYDUMPER("header = false, delim = ',', quote = '\"', escape = '\\', nullstr = 'NULL'"),
   PARQUET(""),
   /** Sqoop's Parquet, where a date or time is a count of milliseconds. */
   PARQUET_WITH_MILLIS("");

@@ -91,6 +91,11 @@ public final class Server implements AutoCloseable {
     return "jdbc:%s://%s:%d/%s".formatted(engine.scheme(), HOST, port, NAME);
   }
 
+  /** One of its databases, with the login, as native clients name it. */
+  public String uri(String database) {
+    return "%s://%s:%s@%s:%d/%s".formatted(engine.scheme(), NAME, password, HOST, port, database);
+  }
+
   /** The CPU time so far of the server and of its children, living or ended. */
   double cpuSeconds() throws IOException {
     long ticks = ticks(process.toHandle());

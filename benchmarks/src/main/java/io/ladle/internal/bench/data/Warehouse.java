@@ -5,6 +5,10 @@ import io.ladle.internal.bench.process.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
@@ -72,6 +76,27 @@ public final class Warehouse implements AutoCloseable {
         });
   }
 
+  /** A folder with the table's halves as two Parquet files, which DuckDB writes. */
+  public Path parquet(Table table) throws IOException {
+    String columns = table.shape().list(column -> column.name() + ": '" + column.type() + "'");
+    String copy = "COPY (FROM read_csv(%s, header = true, columns = {%s})) TO %s";
+    return files(
+        table,
+        "parquet",
+        draft -> {
+          try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
+              Statement statement = duck.createStatement()) {
+            for (Path half : Folders.visibleFiles(csv(table))) {
+              Path file = draft.resolve(half.getFileName().toString().replace("csv", "parquet"));
+              statement.execute(
+                  copy.formatted(Layout.literal(half), columns, Layout.literal(file)));
+            }
+          } catch (SQLException e) {
+            throw new IOException(e);
+          }
+        });
+  }
+
   /** A folder of files that belong to the table, made once. */
   public Path files(Table table, String kind, Maker maker) throws IOException {
     Path whole = folder.resolve("files").resolve(table.name()).resolve(kind);
@@ -101,6 +126,12 @@ public final class Warehouse implements AutoCloseable {
   public void dropTargets() throws IOException {
     for (Database database : running.values()) {
       database.drop(Table.TARGET);
+      if (database instanceof Postgres) {
+        database
+            .client("DROP DATABASE IF EXISTS " + Output.Cloned.DATABASE)
+            .with("PGOPTIONS", "--client-min-messages=warning")
+            .run();
+      }
     }
   }
 

@@ -21,10 +21,7 @@ public record ConnectorX(Warehouse warehouse, Tools tools) {
   public Trial.Setup read(Engine engine, Table table) {
     return folder -> {
       Server server = warehouse.holding(engine, table).server();
-      String url =
-          "%s://%s:%s@%s:%d/%2$s"
-              .formatted(
-                  engine.scheme(), Server.NAME, server.password(), Server.HOST, server.port());
+      String url = server.uri(Server.NAME);
       String source =
           Resources.toString(Resources.getResource(ConnectorX.class, "to_parquet.py"), UTF_8);
       Path script = Files.writeString(folder.resolve("to_parquet.py"), source);

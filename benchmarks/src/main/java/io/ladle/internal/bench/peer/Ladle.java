@@ -3,6 +3,7 @@ package io.ladle.internal.bench.peer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.ladle.internal.bench.data.Column;
 import io.ladle.internal.bench.data.Database;
 import io.ladle.internal.bench.data.Engine;
 import io.ladle.internal.bench.data.Output;
@@ -21,10 +22,6 @@ import java.util.List;
  * @param jvmFlags the launcher's LADLE_OPTS
  */
 public record Ladle(Warehouse warehouse, Path launcher, String jvmFlags) {
-
-  public Ladle withHeap(int megabytes) {
-    return new Ladle(warehouse, launcher, jvmFlags + " -Xmx" + megabytes + "m");
-  }
 
   public Trial.Setup read(Engine engine, Table table, Format format) {
     return folder ->
@@ -50,15 +47,35 @@ public record Ladle(Warehouse warehouse, Path launcher, String jvmFlags) {
     };
   }
 
-  public Trial.Setup load(Engine engine, Table table, String commit) {
-    return folder -> into(engine, table, commit, file(warehouse.csv(table), Format.CSV), folder);
+  /** Loads files into an empty table that has its key. */
+  public Trial.Setup load(Engine engine, Table table, Format format) {
+    return folder -> {
+      Path files = format == Format.CSV ? warehouse.csv(table) : warehouse.parquet(table);
+      Database database = warehouse.awaiting(engine, table.shape());
+      ObjectNode sink = jdbc(database).put("table", Table.TARGET);
+      return new Trial(
+          job("run", file(files, format), sink, database, folder),
+          new Output.Loaded(table, engine));
+    };
   }
 
-  /** PostgreSQL to PostgreSQL. */
-  public Trial.Setup copy(Table table, String commit) {
+  /** Loads CSV files into a table that the job makes, with types that it is told or infers. */
+  public Trial.Setup create(Engine engine, Table table, boolean infer) {
+    return folder -> {
+      ObjectNode source = file(warehouse.csv(table), Format.CSV);
+      ObjectNode types = source.putObject("types");
+      for (Column column : table.shape().columns()) {
+        types.put(column.name(), infer ? "infer" : column.ladleType());
+      }
+      return creating(engine, table, source, folder);
+    };
+  }
+
+  /** From PostgreSQL to a table that the job makes there. */
+  public Trial.Setup copy(Table table) {
     return folder -> {
       ObjectNode source = jdbc(warehouse.holding(Engine.POSTGRES, table));
-      return into(Engine.POSTGRES, table, commit, source.put("table", table.name()), folder);
+      return creating(Engine.POSTGRES, table, source.put("table", table.name()), folder);
     };
   }
 
@@ -88,10 +105,12 @@ public record Ladle(Warehouse warehouse, Path launcher, String jvmFlags) {
     return job(verb, source, file(Trial.rowsFolder(folder), format), database, folder);
   }
 
-  private Trial into(Engine engine, Table table, String commit, ObjectNode source, Path folder)
+  private Trial creating(Engine engine, Table table, ObjectNode source, Path folder)
       throws IOException {
-    Database database = warehouse.awaiting(engine, table.shape());
-    ObjectNode sink = jdbc(database).put("table", Table.TARGET).put("commit", commit);
+    Database database = warehouse.database(engine);
+    database.drop(Table.TARGET);
+    ObjectNode sink = jdbc(database).put("table", Table.TARGET).put("create", true);
+    sink.putArray("key").add("id");
     return new Trial(job("run", source, sink, database, folder), new Output.Loaded(table, engine));
   }
 

@@ -10,6 +10,7 @@ public enum Tool {
   MYSQL("mysql-server=9.6", "mysql-client=9.6"),
   JAVA8("openjdk=8"),
   CONNECTORX("connectorx", "pyarrow"),
+  ADBC("adbc-driver-postgresql", "importlib_resources", "pyarrow"),
   SQOOP,
   HADOOP,
   SPARK;

@@ -24,6 +24,15 @@ public final class Tools {
     return home(tool).resolve("bin").resolve(name);
   }
 
+  /** A program that only Debian has. Its package of the same name is installed if need be. */
+  public Path debianProgram(String name) throws IOException {
+    Path program = Path.of("/usr/bin", name);
+    if (!Files.exists(program)) {
+      Command.of("apt-get", "install", "--yes", "--no-install-recommends", name).runAsUser();
+    }
+    return program;
+  }
+
   /** The tool's jars in a fixed order, which a wildcard would not give. */
   public String classPath(Tool tool) throws IOException {
     return String.join(":", Folders.visibleFiles(home(tool)).stream().map(Path::toString).toList());

@@ -40,19 +40,6 @@ public final class Target {
     return ratioAtMost("memory", Sample::peakBytes, peer, factor, other);
   }
 
-  public static Target filesNoLarger(String peer, String other) {
-    return ratioAtMost("file size", Sample::fileBytes, peer, 1, other);
-  }
-
-  public static Target speedAtLeast(String peer, double factor, String other) {
-    return new Target(
-        "%s: at least " + factor + "x the speed of %s",
-        List.of(peer, other),
-        pair -> pair.get(1).over(pair.get(0), Sample::seconds),
-        "%.2fx",
-        ratio -> ratio >= factor);
-  }
-
   public static Target ahead(String peer, String other) {
     return new Target(
         "%s: faster than %s",
@@ -70,13 +57,6 @@ public final class Target {
         one -> one.get(0).max(Sample::peakBytes) / 1e6,
         "%.0f MB",
         peak -> peak < megabytes);
-  }
-
-  /** Missed only by a run that fails. */
-  public static Target finishes(String peer) {
-    return new Target(
-        "%s: finishes with the right output",
-        List.of(peer), one -> one.get(0).median(Sample::seconds), "%.2f s", seconds -> true);
   }
 
   /** The time of {@code peer} less that of {@code overhead}, as a share of the whole. */

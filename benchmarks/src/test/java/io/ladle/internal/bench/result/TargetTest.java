@@ -27,7 +27,7 @@ final class TargetTest {
     Result result = result(timed("quick", 2), timed("slow", 5));
     assertThat(verdict(Target.timeAtMost("slow", 2.4, "quick"), result))
         .isEqualTo("2.50x **missed**");
-    assertThat(verdict(Target.speedAtLeast("quick", 2.5, "slow"), result)).isEqualTo("2.50x met");
+    assertThat(verdict(Target.ahead("quick", "slow"), result)).isEqualTo("2.50x met");
     assertThat(verdict(Target.speedAtLeast("quick", 3, "slow"), result))
         .isEqualTo("2.50x **missed**");
     assertThat(verdict(Target.ahead("slow", "quick"), result)).isEqualTo("0.40x **missed**");
@@ -51,7 +51,7 @@ final class TargetTest {
   @Test
   void isNeverMetWhenARunFailed() {
     Result result = result(timed("good", 1), new Series("bad", "bad", List.of(), "exit status 1"));
-    assertThat(verdict(Target.finishes("bad"), result)).isEqualTo("a run failed **missed**");
+    assertThat(verdict(Target.memoryUnder("bad", 1), result)).isEqualTo("a run failed **missed**");
     assertThat(verdict(Target.ahead("good", "bad"), result)).isEqualTo("a run failed unknown");
     assertThat(Tables.of(result, List.of())).contains("bad failed: exit status 1");
   }
