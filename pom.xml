@@ -256,6 +256,10 @@
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
           <configuration>
+            <!-- Joining strings by invokedynamic makes classes as a job starts. -->
+            <compilerArgs>
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
             <!-- Writes META-INF/extensions.idx from the classes marked @Extension. -->
             <annotationProcessorPaths>
               <path>
@@ -464,7 +468,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <!-- Left out: notes on unclaimed annotations and on other projects' jars. -->
                     <arg>-Xlint:all,-processing,-path,-classfile</arg>
                     <arg>-Werror</arg>

@@ -1,6 +1,5 @@
 package io.ladle.internal.bench.peer;
 
-
 import io.ladle.internal.bench.data.Engine;
 import io.ladle.internal.bench.data.Output;
 import io.ladle.internal.bench.data.Server;

@@ -1,6 +1,5 @@
 package io.ladle.internal.bench.peer;
 
-
 import io.ladle.internal.bench.data.Database;
 import io.ladle.internal.bench.data.Engine;
 import io.ladle.internal.bench.data.Output;
@@ -31,7 +30,7 @@ public record Pgcopydb(Warehouse warehouse, Tools tools) {
               .and("--split-tables-larger-than", bytes * 2 / (2 * Trial.TASKS - 1) + "B")
               .with("PGCOPYDB_SOURCE_PGURI", server.uri(Server.NAME))
               .with("PGCOPYDB_TARGET_PGURI", server.uri(Output.Cloned.DATABASE))
-              .with("PATH", tools.program(Tool.POSTGRES, "pg_dump").getParent());
+              .with("PATH", tools.program(Tool.POSTGRES, ""));
       return new Trial(command, new Output.Cloned(table));
     };
   }

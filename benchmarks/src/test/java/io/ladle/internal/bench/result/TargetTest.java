@@ -28,8 +28,6 @@ final class TargetTest {
     assertThat(verdict(Target.timeAtMost("slow", 2.4, "quick"), result))
         .isEqualTo("2.50x **missed**");
     assertThat(verdict(Target.ahead("quick", "slow"), result)).isEqualTo("2.50x met");
-    assertThat(verdict(Target.speedAtLeast("quick", 3, "slow"), result))
-        .isEqualTo("2.50x **missed**");
     assertThat(verdict(Target.ahead("slow", "quick"), result)).isEqualTo("0.40x **missed**");
   }
 

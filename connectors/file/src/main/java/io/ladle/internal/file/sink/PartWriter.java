@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.LocalFileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one attempt's files in its run's workspace, one at a time. */
@@ -36,6 +37,8 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
   private final Schema schema;
   private final Options options;
   private final boolean sync;
+  private final boolean syncEarly;
+
   private final boolean secluded;
   private final TaskContext context;
   private final long maxSize;
@@ -50,6 +53,8 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
     final String staged;
     final FSDataOutputStream out;
     final FormatWriter writer;
+    final WriteBehind behind;
+
     long rows;
     long room;
 
@@ -57,6 +62,8 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
       // With no extension, not even a glob that descends into hidden folders takes it for data.
       staged = "attempt-" + context.task() + "-" + context.attempt() + "-" + written.size();
       out = run.create(run.open(staged));
+      behind = new WriteBehind(out);
+
       try {
         if (secluded) {
           Access.seclude(run.fs(), run.open(staged));
@@ -90,6 +97,8 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
     this.context = context;
     schema = plan.table().fileSchema();
     sync = plan.sync();
+    syncEarly = sync && run.fs() instanceof LocalFileSystem;
+
     secluded = plan.terms().secluded();
     maxSize = options.find(FileSinkKeys.MAX_FILE_SIZE).orElse(Long.MAX_VALUE);
     fixedRowBytes = schema.names().stream().mapToLong(name -> CELL_BYTES + name.length()).sum();
@@ -117,6 +126,9 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
         file.writer.write(to - from == batch.size() ? batch : slice(batch, from, to));
         file.rows += to - from;
         from = to;
+        if (syncEarly) {
+          file.behind.advance();
+        }
       }
     }
   }
@@ -179,6 +191,8 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
       return;
     }
     file.writer.finish();
+    file.behind.await();
+
     if (sync) {
       Workspace.sync(file.out);
     }
