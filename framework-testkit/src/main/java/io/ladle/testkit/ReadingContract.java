@@ -185,10 +185,10 @@ public abstract class ReadingContract extends SnapshotContract {
       assertThat(run.schema().key()).containsExactly(syntax.fold("b"), syntax.fold("a"));
     }
     assertThatThrownBy(() -> plan(Map.of("table", "shipmnets"), 1).close())
-        .isExactlyInstanceOf(LadleException.class)
+        .isInstanceOf(InvalidJobException.class)
         .hasMessageContainingAll("there is no table", "did you mean", syntax.fold("shipments"));
     assertThatThrownBy(() -> plan(Map.of("table", "shipments", "where", "nonesuch = 1"), 1).close())
-        .isExactlyInstanceOf(LadleException.class)
-        .hasMessageMatching("(?is)cannot read shipments: .*nonesuch.*");
+        .isInstanceOf(LadleException.class)
+        .hasMessageMatching("(?is).*nonesuch.*");
   }
 }

@@ -3,6 +3,7 @@ package io.ladle.internal.sqoop;
 import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
+import io.ladle.internal.cli.Advice;
 import io.ladle.internal.cli.view.ProgressDisplay;
 import io.ladle.internal.cli.view.Terminal;
 import io.ladle.internal.cli.view.Words;
@@ -81,7 +82,7 @@ public final class Session {
                 + " "
                 + source
                 + ": "
-                + Words.lines(message));
+                + Words.lines(Advice.forSqoop(message)));
   }
 
   /** Checks a job. Its sink is asked whether it can write only if the job is to run. */

@@ -1,7 +1,6 @@
 package io.ladle.internal.sqoop;
 
 import com.google.common.base.Throwables;
-import io.ladle.internal.cli.Advice;
 import io.ladle.internal.cli.Exit;
 import io.ladle.internal.cli.ExternalCommand;
 import io.ladle.internal.cli.Invocation;
@@ -54,7 +53,7 @@ public final class SqoopCommand implements ExternalCommand {
           invocation.terminal(),
           "ERROR",
           "sqoop.Sqoop",
-          Advice.forSqoop(String.valueOf(log.secrets().explain(thrown).getMessage())));
+          String.valueOf(log.secrets().explain(thrown).getMessage()));
       if (verbose) {
         invocation
             .terminal()

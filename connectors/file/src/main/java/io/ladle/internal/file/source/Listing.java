@@ -248,7 +248,7 @@ final class Listing {
       } else if (DataFolder.isBeside(entry.getValue())
           && !held(fs, path.getParent(), "/*=*").isEmpty()) {
         throw new LadleException(
-            "a partition of %s is being replaced, or the run that did so has died; wait for that job, or run it again or \"ladle cleanup\" on it"
+            "a partition of %s is being replaced, or the run that did so has died; wait for that job, or run it again, or give its file to the command cleanup"
                 .formatted(Locations.show(path.getParent())));
       }
     }

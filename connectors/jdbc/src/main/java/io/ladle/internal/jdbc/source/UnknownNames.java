@@ -44,7 +44,11 @@ final class UnknownNames {
   /** The name at fault is the word that is both in the SQL and in quotes in the complaint. */
   static String among(SQLException error, String sql, List<String> known) {
     String complaint =
-        String.valueOf(error.getMessage()).lines().findFirst().orElse("").replaceFirst(";.*", "");
+        String.valueOf(error.getMessage())
+            .lines()
+            .findFirst()
+            .orElse("")
+            .replaceAll("^ERROR: |;.*", "");
     return complaint
         + words(complaint.replaceAll("[^\"'.]*(?:[\"'.]([^\"'\\s]*)[\"']?)?", "$1 ")).stream()
             .filter(words(sql)::contains)
