@@ -46,11 +46,18 @@ final class KilledLoadIT {
               "CREATE TABLE gate (id INT PRIMARY KEY)",
               "INSERT INTO gate VALUES (1), (2), (3), (4)",
               "CREATE TABLE t (id INT PRIMARY KEY, FOREIGN KEY (id) REFERENCES gate (id))",
+              "CREATE TABLE child (id INT, FOREIGN KEY (id) REFERENCES t (id))",
               "INSERT INTO t VALUES (1), (2)");
       Files.writeString(folder.resolve("new.csv"), "id\n3\n4\n");
-      String job =
-          "{\"source\": %s, \"sink\": %s, \"tasks\": 1}"
-              .formatted(FILE, db.jdbc("\"table\": \"t\", \"mode\": \"overwrite\""));
+      String sink = "\"table\": \"t\", \"mode\": \"overwrite\"";
+      String template = "{\"source\": %s, \"sink\": %s, \"tasks\": 1}";
+      Steps fed = new Steps(db, postgres, ladle, template.formatted(FILE, db.jdbc(sink)));
+      fed.killAt("SELECT * FROM t WHERE id = 2 FOR UPDATE", "DELETE FROM %._t_");
+      fed.killAt(GATE, postgres ? "COPY" : "LOAD DATA");
+      assertThat(db.query(CONTENT)).as("killed in its one transaction").isEqualTo(OLD);
+      assertThat(db.staging()).isEmpty();
+
+      String job = template.formatted(FILE, db.jdbc(sink + ", \"commit\": \"staged\""));
       Files.writeString(folder.resolve("job.json"), job);
       Steps steps = new Steps(db, postgres, ladle, job);
 

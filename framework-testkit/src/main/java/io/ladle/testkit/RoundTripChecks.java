@@ -62,7 +62,7 @@ interface RoundTripChecks extends LoadChecks {
     createTypedTables();
 
     db().from("$T_s").load("table", db().table() + "_made", "create", true);
-    db().from("$T_made").load();
+    db().from("$T_made").load("commit", "staged");
 
     assertSameValues();
   }

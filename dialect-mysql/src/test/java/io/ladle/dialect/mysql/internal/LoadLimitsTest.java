@@ -188,7 +188,7 @@ final class LoadLimitsTest {
         .hasMessageContaining("line 2");
     Jobs.run(
         csv("id," + many + ",v\n1," + ("é".repeat(255) + ",").repeat(31) + "x\n"),
-        jobs.table("paged"));
+        jobs.jdbc(Map.of("table", "paged", "commit", "staged")));
 
     assertThat(jobs.texts("SELECT HEX(v) = REPEAT('E9', 65528) FROM wide")).containsExactly("1");
     assertThat(jobs.texts("SELECT HEX(c0) = REPEAT('E9', 255) FROM paged")).containsExactly("1");
