@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -48,32 +49,10 @@ final class CodegenCommand extends Subcommand {
       description = "The source folder; by default this one.")
   private Path folder = Path.of("");
 
-  @Option(
-      names = "--set",
-      paramLabel = "NAME=VALUE",
-      description = "Give a value to a variable in the job.")
-  private Map<String, String> variables = new LinkedHashMap<>();
+  @Mixin private DatabaseFlags flags = new DatabaseFlags();
 
   private final Map<String, Object> sourceKeys = new LinkedHashMap<>();
   private final Map<String, Object> textKeys = new LinkedHashMap<>();
-
-  @Option(names = "--url", paramLabel = "URL", description = "The JDBC URL.")
-  void url(String url) {
-    sourceKeys.put("url", url);
-  }
-
-  @Option(names = "--user", paramLabel = "NAME", description = "The account's name.")
-  void user(String user) {
-    sourceKeys.put("user", user);
-  }
-
-  @Option(
-      names = "--password",
-      paramLabel = "TEXT",
-      description = "Its password, best given by reference as in a job.")
-  void password(String password) {
-    sourceKeys.put("password", password);
-  }
 
   @Option(names = "--table", paramLabel = "NAME", description = "The table or view.")
   void table(String table) {
@@ -158,7 +137,7 @@ final class CodegenCommand extends Subcommand {
     } else if (place != null) {
       job.putAll(JobFile.read(Path.of(place)));
       name = place.equals("-") ? name : MoreFiles.getNameWithoutExtension(Path.of(place));
-    } else if (!sourceKeys.containsKey("url")) {
+    } else if (!flags.keys().containsKey("url")) {
       throw new InvalidJobException(
           "JOB.json|URL", "name a job, or a JDBC URL with --table or --query");
     }
@@ -168,6 +147,7 @@ final class CodegenCommand extends Subcommand {
     if (sourceKeys.containsKey("table") || sourceKeys.containsKey("query")) {
       source.keySet().removeAll(List.of("table", "query", "tables"));
     }
+    source.putAll(flags.keys());
     source.putAll(sourceKeys);
     if (source.containsKey("tables")) {
       throw new InvalidJobException(
@@ -175,7 +155,7 @@ final class CodegenCommand extends Subcommand {
     }
     job.put("source", source);
     job.putIfAbsent("sink", Map.of("type", "file", "path", "rows", "format", "text"));
-    return bench.read(bench.reader(variables).withoutSinkCheck(), job, name);
+    return bench.read(bench.reader(flags.variables()).withoutSinkCheck(), job, name);
   }
 
   /** The table that the job reads or writes, without its schema; or else the job. */

@@ -13,9 +13,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -31,23 +31,7 @@ final class TablesCommand extends Subcommand {
   @Option(names = "--sink", description = "Of a job with two databases, list the sink's.")
   private boolean sink;
 
-  @Option(names = "--url", paramLabel = "URL", description = "The JDBC URL.")
-  private @Nullable String url;
-
-  @Option(names = "--user", paramLabel = "NAME", description = "The account's name.")
-  private @Nullable String user;
-
-  @Option(
-      names = "--password",
-      paramLabel = "TEXT",
-      description = "Its password, best given by reference as in a job.")
-  private @Nullable String password;
-
-  @Option(
-      names = "--set",
-      paramLabel = "NAME=VALUE",
-      description = "Give a value to a variable in the job.")
-  private Map<String, String> variables = new LinkedHashMap<>();
+  @Mixin private DatabaseFlags flags = new DatabaseFlags();
 
   @Override
   void run(Workbench bench) {
@@ -61,13 +45,11 @@ final class TablesCommand extends Subcommand {
       job.putAll(JobFile.read(Path.of(place)));
       keys.putAll(database(job));
     }
-    Optional.ofNullable(url).ifPresent(given -> keys.put("url", given));
-    Optional.ofNullable(user).ifPresent(given -> keys.put("user", given));
-    Optional.ofNullable(password).ifPresent(given -> keys.put("password", given));
+    keys.putAll(flags.keys());
     if (keys.isEmpty()) {
       throw new InvalidJobException("JOB.json|URL", "name a JDBC URL, or a job that has one");
     }
-    JobReader reader = bench.reader(variables);
+    JobReader reader = bench.reader(flags.variables());
     JobSpec.Part source = reader.connection("jdbc", keys, job);
     bench.log().hide(reader.redactor());
     bench.show(bench.ladle().tables(source), TablesCommand::json, TablesCommand::print);
