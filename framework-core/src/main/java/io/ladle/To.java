@@ -20,7 +20,7 @@ public interface To {
     return new Jdbc(database.keys().with("table", table));
   }
 
-  /** A folder on any Hadoop file system. */
+  /** A folder or a single file on any Hadoop file system, or {@code -} for standard output. */
   static Files files(String path) {
     return new Files(Keys.NONE.with("path", path));
   }
@@ -112,7 +112,14 @@ public interface To {
       this.keys = keys;
     }
 
-    /** Names the format, such as {@code csv}. The default is {@code parquet}. */
+    /** Writes one file, as a path with a format's extension does if no format is named. */
+    public Files single() {
+      return with("single", true);
+    }
+
+    /**
+     * Names the format, such as {@code csv}. The default is the extension's, or {@code parquet}.
+     */
     public Files format(String format) {
       return with("format", format);
     }

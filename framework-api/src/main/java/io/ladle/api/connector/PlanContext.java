@@ -51,6 +51,21 @@ public interface PlanContext extends Context {
     return false;
   }
 
+  /** For a source: whether the keys of a transform or of the sink may name a column. */
+  default boolean mentions(String column) {
+    return false;
+  }
+
+  /** For a source: whether its rows are only compared with those that an earlier run wrote. */
+  default boolean compares() {
+    return false;
+  }
+
+  /** For a source: whether it reads what the job's sink wrote, with that sink's keys. */
+  default boolean readsBack() {
+    return false;
+  }
+
   /** For a sink: what the source {@linkplain Source#inputs reads}. */
   List<URI> inputs();
 

@@ -23,6 +23,11 @@ public interface SqlSyntax {
     return value + " IS NULL";
   }
 
+  /** A query in parentheses, as a table whose rows come in the order of the query's own. */
+  default String inOrder(String enclosed) {
+    return enclosed;
+  }
+
   /** The name that the database reads when it is written with no quotes. */
   String fold(String unquoted);
 

@@ -13,6 +13,8 @@ import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a source or a sink is given while it plans. It remembers the size that it is told. */
 final class PartContext extends ForwardingContext implements PlanContext {
@@ -30,6 +32,8 @@ final class PartContext extends ForwardingContext implements PlanContext {
   Coverage coverage = Coverage.SELECTED;
   boolean replacesRows;
   boolean oneTask;
+  boolean compares;
+  boolean readsBack;
 
   /**
    * A context.
@@ -89,6 +93,23 @@ final class PartContext extends ForwardingContext implements PlanContext {
   @Override
   public List<Column> expected() {
     return expected;
+  }
+
+  @Override
+  public boolean mentions(String column) {
+    Pattern word = Pattern.compile("(?iU)(?<!\\w)" + Pattern.quote(column) + "(?!\\w)");
+    return Stream.concat(spec.transforms().stream(), Stream.of(spec.sink()))
+        .anyMatch(part -> word.matcher(part.options().asMap().toString()).find());
+  }
+
+  @Override
+  public boolean compares() {
+    return compares;
+  }
+
+  @Override
+  public boolean readsBack() {
+    return readsBack;
   }
 
   @Override

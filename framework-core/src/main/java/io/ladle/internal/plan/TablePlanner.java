@@ -102,6 +102,7 @@ final class TablePlanner {
     }
 
     ofSource.oneTask = writes && sinkFaults.isEmpty() && sink.needsOneTask(spec.sink().options());
+    ofSource.compares = !writes && rowLimit.isEmpty();
     SourcePlan<?, ?> reading = table.plan(ofSource);
     Optional<Move> move = tracker.flatMap(PositionTracker::move);
     List<Part> transforms = secrets.freezeTransforms(spec);

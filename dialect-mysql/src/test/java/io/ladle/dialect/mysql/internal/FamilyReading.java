@@ -79,6 +79,19 @@ abstract class FamilyReading extends ReadingContract {
   }
 
   @Test
+  void aQueryKeepsItsOwnOrder() throws Exception {
+    execute("CREATE TABLE ranks (n INT PRIMARY KEY)", "INSERT INTO ranks VALUES (1), (2), (3)");
+    for (String query :
+        List.of(
+            "SELECT n FROM ranks WHERE n > 1 ORDER BY n DESC -- last",
+            "SELECT n FROM ranks WHERE ')' <> '' ORDER BY n DESC LIMIT 2 # order by n",
+            "WITH r AS (SELECT n FROM ranks WHERE n > 1) SELECT n FROM r ORDER BY n DESC",
+            "SELECT 2 AS n UNION ALL SELECT 3 ORDER BY n DESC")) {
+      assertThat(read(Map.of("query", query), 2)).as(query).containsExactly("[3]", "[2]");
+    }
+  }
+
+  @Test
   void aTinyintIsABooleanOnlyOnRequestAndOnlyIfItIsOne() throws Exception {
     execute("CREATE TABLE switches (s BOOLEAN)", "INSERT INTO switches VALUES (0), (1), (4)");
     Map<String, String> types = Map.of("s", "boolean");

@@ -155,6 +155,24 @@ class IncrementsTest {
   }
 
   @Test
+  void aSingleFileNeedsAStateFolderAndALaterRunCanTellThatItLanded() throws IOException {
+    String sink = "out/f.csv, `mode`: `append`";
+    assertThatThrownBy(() -> engine.run(job("a.csv", 1, sink + ", `single`: true")))
+        .hasMessageContaining("$.state");
+    String text = jobs.job("a.csv, `incremental`: `1`", sink, "`state`: `" + folder + "/state`");
+    JobSpec job = engine.parse(text.replaceFirst("\"file\"", "\"nights\""));
+    engine.run(job);
+    // As if the client had died just before it noted the outcome.
+    Files.delete(folder.resolve("state/job.positions/00000002.json"));
+    engine.run(job);
+
+    assertThat(Files.readString(folder.resolve("state/job.positions/00000002.json")))
+        .contains("\"intents\":[]", "\"last\":\"1\"");
+    assertThat(jobs.tree("out")).containsExactly("f.csv");
+    assertThat(jobs.rows("out/f.csv")).hasSize(2);
+  }
+
+  @Test
   void aPositionWhoseFilesAreGoneGoesOnOnlyWithConsent() throws IOException {
     String sink = "out, `fileNames`: `hadoop`";
     engine.run(job("a.csv", 1, sink));

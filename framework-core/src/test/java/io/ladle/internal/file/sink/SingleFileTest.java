@@ -134,7 +134,8 @@ class SingleFileTest {
   void verifyReadsTheFileAsItWasWritten(String sink) throws Exception {
     String types =
         ", `types`: {`id`: `int32`, `x`: `float64`, `at`: `timestamp(3)`, `b`: `binary`}";
-    jobs.save("t.csv", "id,x,at,b,s\n1,1e20,2024-01-02 03:04:05.1,\\x00ff,\\N\n2,,,,\"\"\n,,,,\n");
+    jobs.save(
+        "t.csv", "id,x,at,b,s\n1,1e20,2024-01-02 03:04:05.1,\\x00ff,C:\\temp\n2,,,,\"\"\n,,,,\n");
     jobs.save("u.csv", text("t.csv").replace("1e20", "2e20"));
     jobs.run("t.csv, `emptyRows`: `keep`, `escapes`: `none`" + types, sink);
 

@@ -154,7 +154,16 @@ final class Appending {
                     .map(
                         key ->
                             "%s was written with \"%s\" set to %s; set the same to append to it"
-                                .formatted(shown, key.getKey(), Excerpts.quote(key.getValue()))));
+                                .formatted(shown, key.getKey(), Excerpts.quote(key.getValue()))))
+        .or(
+            () ->
+                added.options().keySet().stream()
+                    .filter(key -> !stored.options().containsKey(key))
+                    .findFirst()
+                    .map(
+                        key ->
+                            "%s was written without \"%s\"; remove it to append to it"
+                                .formatted(shown, key)));
   }
 
   /** Whether one schema starts with another's columns, in types that hold all their values. */

@@ -1,18 +1,15 @@
 package io.ladle.internal.file.sink;
 
-import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.Context;
-import io.ladle.api.connector.Risk;
-import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.format.SeekableStream;
 import io.ladle.api.option.Options;
+import io.ladle.internal.file.NoTask;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.Closeable;
 import java.io.IOException;
 
 /** What a job would write with no rows, held in memory. */
@@ -62,46 +59,5 @@ final class EmptyFile implements InputFile {
         return in.read(into, offset, length);
       }
     };
-  }
-
-  /** Stands for the task of a writer that gets no row. */
-  private record NoTask(Context run) implements TaskContext {
-    @Override
-    public String runId() {
-      return run.runId();
-    }
-
-    @Override
-    public boolean allowsRejects() {
-      return run.allowsRejects();
-    }
-
-    @Override
-    public boolean allows(Risk risk) {
-      return run.allows(risk);
-    }
-
-    @Override
-    public Closeable onCancel(Closeable action) {
-      return run.onCancel(action);
-    }
-
-    @Override
-    public int task() {
-      return 0;
-    }
-
-    @Override
-    public int attempt() {
-      return 0;
-    }
-
-    @Override
-    public void warn(String text, long count) {}
-
-    @Override
-    public void reject(BadRow row) {
-      throw new IllegalStateException("there is no row");
-    }
   }
 }

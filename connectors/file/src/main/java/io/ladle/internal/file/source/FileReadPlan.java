@@ -19,8 +19,10 @@ import org.apache.hadoop.fs.Path;
  * @param format the files' format
  * @param origins the ways in which the files were written
  * @param confirmed whether manifests list every file, and so vouch for the rows
+ * @param loadTime when the run began, as text
  */
-public record FileReadPlan(String format, List<Origin> origins, boolean confirmed) {
+public record FileReadPlan(
+    String format, List<Origin> origins, boolean confirmed, String loadTime) {
 
   /**
    * What is known of some files before they are opened.

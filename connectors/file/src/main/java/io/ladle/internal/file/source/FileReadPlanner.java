@@ -26,6 +26,7 @@ import io.ladle.internal.file.source.FileReadPlan.Piece;
 import io.ladle.internal.file.source.Listing.Entry;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 
@@ -131,18 +133,24 @@ final class FileReadPlanner {
     return entry.shown();
   }
 
-  SourcePlan<FileReadPlan, FileReadPlan.Share> plan(String subject) throws IOException {
+  SourcePlan<FileReadPlan, FileReadPlan.Share> plan(String subject, Instant started)
+      throws IOException {
     FileSourceKeys.checkFor(
         format,
         options,
         (key, message) -> {
           throw context.invalid(key, message);
         });
+    String loadTime = options.has(AddedColumns.KEY) ? AddedColumns.loadTime(started) : "";
     if (entries.isEmpty()) {
       Schema schema =
-          new FileColumns(options, context).choose(described.orElseThrow().table().schema());
+          AddedColumns.after(
+              new FileColumns(options, context).choose(described.orElseThrow().table().schema()),
+              options,
+              context);
       FileReadPlan plan =
-          new FileReadPlan(format.name(), List.of(), described.orElseThrow().files().isEmpty());
+          new FileReadPlan(
+              format.name(), List.of(), described.orElseThrow().files().isEmpty(), loadTime);
       return new SourcePlan<>(schema, plan, splits(plan, List.of()), explain(subject), Lease.NONE);
     }
     Entry first =
@@ -151,23 +159,29 @@ final class FileReadPlanner {
             .findFirst()
             .orElse(entries.get(0));
     Schema found = schema(first);
+    Set<String> indexes = manifest(first).isEmpty() ? needlessIndexes(found, first) : Set.of();
     if (InferredColumns.areWanted(options) && manifest(first).isEmpty() && isText()) {
-      found = infer(found, first);
+      found = infer(found, first, indexes);
     }
+    found = AddedColumns.after(found, options, context);
     if (context.replacesRows()
         && manifest(first).isEmpty()
         && options.find(ReadKeys.ABSENT).equals(Optional.of(ReadKeys.Absent.UNCHANGED))) {
       found = withAbsentValues(found, first);
     }
-    Schema schema = isUniform(first) ? found : found.nullable();
+    Schema kept =
+        new Schema(
+            found.columns().stream().filter(column -> !indexes.contains(column.name())).toList(),
+            found.key());
+    Schema schema = isUniform(first) ? kept : kept.nullable();
     List<FileReadPlan.Origin> origins = new ArrayList<>();
-    IdentityHashMap<Manifest, Integer> indexes = new IdentityHashMap<>();
+    IdentityHashMap<Manifest, Integer> places = new IdentityHashMap<>();
     origins.add(new FileReadPlan.Origin(ofForeignFiles(), false, List.of(), without(found, first)));
     List<Piece> files = new ArrayList<>();
     List<String> empty = new ArrayList<>();
     for (Entry entry : entries) {
       Optional<Manifest> manifest = manifest(entry);
-      if (manifest.isPresent() && indexes.putIfAbsent(manifest.get(), origins.size()) == null) {
+      if (manifest.isPresent() && places.putIfAbsent(manifest.get(), origins.size()) == null) {
         for (int generation = 0; generation <= manifest.get().earlier().size(); generation++) {
           origins.add(FileReadPlan.Origin.of(manifest.get(), generation));
         }
@@ -176,7 +190,7 @@ final class FileReadPlanner {
         files.add(
             piece(
                 entry,
-                manifest.map(indexes::get).map(index -> index + entry.generation()).orElse(0)));
+                manifest.map(places::get).map(index -> index + entry.generation()).orElse(0)));
       } else if (entry.rows() < 0 && !DataFolder.isOfTask(entry.file().getPath().getName())) {
         checkEmpty(entry);
         empty.add(shown(entry));
@@ -185,7 +199,7 @@ final class FileReadPlanner {
     if (!empty.isEmpty()) {
       warnings.add(Listing.some(empty) + " empty");
     }
-    FileReadPlan plan = new FileReadPlan(format.name(), origins, confirmed);
+    FileReadPlan plan = new FileReadPlan(format.name(), origins, confirmed, loadTime);
     return new SourcePlan<>(schema, plan, splits(plan, files), explain(subject), Lease.NONE);
   }
 
@@ -228,24 +242,46 @@ final class FileReadPlanner {
     return chosen;
   }
 
-  private Schema infer(Schema found, Entry first) throws IOException {
+  private Set<String> needlessIndexes(Schema found, Entry first) throws IOException {
+    if (!IndexColumns.mayBeIn(found) || options.has(ReadKeys.ABSENT)) {
+      return Set.of();
+    }
+    Options keys =
+        new FileReadPlan.Origin(ofForeignFiles(), false, List.of(), found).options(options);
+    Set<String> needless =
+        new IndexColumns(format, foreignFiles(), without(found, first), keys, context)
+            .needless(found);
+    if (!needless.isEmpty()) {
+      inferred.put(
+          "index",
+          "left out, since it holds only the rows' numbers: " + String.join(", ", needless));
+    }
+    return needless;
+  }
+
+  private Map<String, InputFile> foreignFiles() {
     Map<String, InputFile> files = new LinkedHashMap<>();
     for (Entry entry : entries) {
       if (entry.file().getLen() > 0 && manifest(entry).isEmpty()) {
         files.put(shown(entry), piece(entry, 0).range(configuration).file());
       }
     }
+    return files;
+  }
+
+  private Schema infer(Schema found, Entry first, Set<String> unread) throws IOException {
     Schema own = without(found, first);
     Options keys =
         new FileReadPlan.Origin(ofForeignFiles(), false, List.of(), own).options(options);
-    return InferredColumns.infer(format, files, found, own, keys, context, inferred);
+    return InferredColumns.infer(
+        format, foreignFiles(), found, own, unread, keys, context, inferred);
   }
 
   /** What a format is told of files that no manifest describes. */
   private Map<String, String> ofForeignFiles() {
     return Map.of(
         ReadKeys.FOREIGN.name(),
-        "true",
+        String.valueOf(!(context.readsBack() && entries.size() == 1)),
         ReadKeys.REPLACING.name(),
         String.valueOf(context.replacesRows()));
   }
@@ -288,8 +324,13 @@ final class FileReadPlanner {
             names ->
                 keys.compute(
                     ReadKeys.COLUMNS.name(), (key, all) -> names.isEmpty() ? null : names));
+    ColumnNames added = AddedColumns.names(options);
     List<Column> known =
-        context.expected().stream().filter(column -> inFile.test(column.name())).toList();
+        context.expected().stream()
+            .filter(
+                column ->
+                    inFile.test(column.name()) && added.indexOf(column.name()) == ColumnNames.NONE)
+            .toList();
     InputFile file = piece(first, 0).range(configuration).file();
     try {
       return StoredFile.naming(shown(first), () -> format.schema(file, Options.of(keys), known));
@@ -314,11 +355,12 @@ final class FileReadPlanner {
   }
 
   /** The job's columns that a file itself must have. */
-  private static Schema without(Schema schema, Entry entry) {
+  private Schema without(Schema schema, Entry entry) {
     ColumnNames folders = new ColumnNames(List.copyOf(Partitions.of(entry.name()).keySet()));
     return new Schema(
         schema.columns().stream()
             .filter(column -> folders.indexOf(column.name()) == ColumnNames.NONE)
+            .filter(column -> !options.get(AddedColumns.KEY).containsKey(column.name()))
             .toList(),
         List.of());
   }

@@ -27,6 +27,7 @@ import io.ladle.internal.file.Pipes;
 import io.ladle.internal.file.TableFormats;
 import java.io.IOException;
 import java.net.URI;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,6 +45,9 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
   private final Formats formats;
   private final ConnectorContext services;
   private final Spools spools;
+
+  /** A source serves one job, so all its tables get the same. */
+  private final Instant started = Instant.now();
 
   public FileSource(ConnectorContext services, Spools spools) {
     this.services = services;
@@ -152,7 +156,8 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
               PipedFile.named(spool.file(), named.map(Path::getName).orElse(""), formats).toUri());
       Listing listing = new Listing(saved.getFileSystem(configuration), saved, shown);
       SourcePlan<FileReadPlan, FileReadPlan.Share> plan =
-          new FileReadPlanner(configuration, formats, options, context, listing).plan(shown);
+          new FileReadPlanner(configuration, formats, options, context, listing)
+              .plan(shown, started);
       abandoned = Lease.NONE;
       return new SourcePlan<>(
           plan.schema(), plan.shared(), plan.splits(), plan.explanation(), spool.lease());
@@ -207,7 +212,8 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
       throw new LadleException(
           shown + " holds no data file; names that start with _ or . are passed over");
     }
-    return new FileReadPlanner(configuration, formats, options, context, listing).plan(shown);
+    return new FileReadPlanner(configuration, formats, options, context, listing)
+        .plan(shown, started);
   }
 
   /** The files that an incremental job reads are those of its merge, whose losses are gaps. */

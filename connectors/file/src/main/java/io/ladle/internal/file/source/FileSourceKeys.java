@@ -34,7 +34,14 @@ final class FileSourceKeys {
           .orElse(Batch.DEFAULT_MAX_VALUE_SIZE);
 
   static final List<Option<?>> ALL =
-      List.of(PATH, FORMAT, ReadKeys.COLUMNS, TYPES, MAX_VALUE_SIZE, TablePatterns.KEY);
+      List.of(
+          PATH,
+          FORMAT,
+          ReadKeys.COLUMNS,
+          TYPES,
+          AddedColumns.KEY,
+          MAX_VALUE_SIZE,
+          TablePatterns.KEY);
 
   private FileSourceKeys() {}
 

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the batches of one file the job's columns: by name, and with its folders' values. */
@@ -32,10 +33,10 @@ final class Fitter {
    * Matches a file's columns with the job's.
    *
    * @param partition the columns that have one value in the whole file, spelt as by folders
-   * @param chosen whether the job leaves columns out on purpose
+   * @param leftOut whether the job leaves a column out on purpose
    * @throws LadleException if they do not match
    */
-  Fitter(Schema file, Map<String, String> partition, Schema job, boolean chosen) {
+  Fitter(Schema file, Map<String, String> partition, Schema job, Predicate<String> leftOut) {
     List<String> folders = List.copyOf(partition.keySet());
     ColumnNames inFolders = new ColumnNames(folders);
     ColumnNames inFile = new ColumnNames(file.names());
@@ -61,7 +62,8 @@ final class Fitter {
                 + " all files have");
       }
     }
-    if (!chosen && !unused.isEmpty()) {
+    unused.removeIf(leftOut);
+    if (!unused.isEmpty()) {
       throw new LadleException(
           "it has the column \"%s\", which the job's first file lacks; set \"columns\" to those to"
                   .formatted(unused.iterator().next())

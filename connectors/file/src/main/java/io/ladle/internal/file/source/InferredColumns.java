@@ -32,6 +32,7 @@ final class InferredColumns {
    * The job's columns with their inferred types.
    *
    * @param own those of them that are in the files, and not only in their folders' names
+   * @param unread those that the job leaves out
    * @param facts takes the keys that give the same columns with no inference
    */
   static Schema infer(
@@ -39,6 +40,7 @@ final class InferredColumns {
       Map<String, InputFile> files,
       Schema all,
       Schema own,
+      Set<String> unread,
       Options options,
       PlanContext context,
       Map<String, String> facts)
@@ -63,6 +65,7 @@ final class InferredColumns {
                       open.remove(column);
                       (type.equals(TypeOverrides.INFER) ? open : shown).add(column);
                     }));
+    open.removeAll(unread);
     if (open.isEmpty()) {
       return all;
     }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -121,12 +122,12 @@ final class ShareReader implements BatchReader {
     if (fitter == null) {
       boolean chosen = job.options().has(ReadKeys.COLUMNS);
       Map<String, String> constants = new HashMap<>(piece.partition());
-      job.plan()
-          .origins()
-          .get(piece.origin())
-          .absent()
-          .forEach(name -> constants.put(name, Partitions.NULL));
-      fitter = new Fitter(batch.schema(), constants, schema, chosen);
+      FileReadPlan.Origin origin = job.plan().origins().get(piece.origin());
+      origin.absent().forEach(name -> constants.put(name, Partitions.NULL));
+      constants.putAll(AddedColumns.values(job.options(), job.plan(), piece));
+      Predicate<String> leftOut =
+          name -> chosen || (!origin.described() && origin.schema().names().contains(name));
+      fitter = new Fitter(batch.schema(), constants, schema, leftOut);
     }
     return fitter.fit(batch, this::reject);
   }

@@ -26,6 +26,8 @@ import io.ladle.internal.format.text.TextOutput;
 import io.ladle.internal.format.text.TypeInference;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,6 +52,13 @@ public final class CsvFormat implements Format {
               DelimitedLayout.EmptyRows.class)
           .orElse(DelimitedLayout.EmptyRows.AUTO);
 
+  /** No job sets this: it is the key of a part that follows another in one file. */
+  private static final Option<Boolean> FOLLOWS =
+      Option.flag("follows", "Whether the file has begun already.").orElse(false);
+
+  /** Without it, Excel reads UTF-8 in the system's code page. */
+  private static final String BYTE_ORDER_MARK = "\ufeff";
+
   @Override
   public String name() {
     return "csv";
@@ -67,7 +76,7 @@ public final class CsvFormat implements Format {
 
   @Override
   public List<Option<?>> writeOptions() {
-    return List.of(DELIMITER, QUOTE, HEADER, NULL, Compression.OPTION);
+    return List.of(DELIMITER, QUOTE, HEADER, NULL, Formulas.KEY, Compression.OPTION);
   }
 
   @Override
@@ -77,6 +86,7 @@ public final class CsvFormat implements Format {
         QUOTE,
         HEADER,
         NULL,
+        Formulas.KEY,
         DelimitedLayout.SKIP_LINES,
         EMPTY_ROWS,
         ExtraRows.KEY,
@@ -144,25 +154,39 @@ public final class CsvFormat implements Format {
   @Override
   public Map<String, String> readBack(Options written) {
     Syntax syntax = writtenSyntax(written);
-    return Map.of(
-        DELIMITER.name(), Marks.text(syntax.delimiter()),
-        QUOTE.name(), Marks.text(syntax.quote()),
-        HEADER.name(), written.get(HEADER).toString(),
-        NULL.name(), written.get(NULL),
-        EMPTY_ROWS.name(), Option.spelling(DelimitedLayout.EmptyRows.KEEP));
+    Map<String, String> keys =
+        new HashMap<>(
+            Map.of(
+                DELIMITER.name(),
+                Marks.text(syntax.delimiter()),
+                QUOTE.name(),
+                Marks.text(syntax.quote()),
+                HEADER.name(),
+                written.get(HEADER).toString(),
+                NULL.name(),
+                written.get(NULL),
+                EMPTY_ROWS.name(),
+                Option.spelling(DelimitedLayout.EmptyRows.KEEP)));
+    if (written.get(Formulas.KEY)) {
+      keys.put(Formulas.KEY.name(), "true");
+    }
+    return keys;
   }
 
   @Override
   public Optional<RowEncoding> encoding(Options options) {
     Syntax syntax = writtenSyntax(options);
-    return syntax.delimiter() == ',' && syntax.quote() == '"' && options.get(NULL).isEmpty()
+    return syntax.delimiter() == ','
+            && syntax.quote() == '"'
+            && options.get(NULL).isEmpty()
+            && !options.get(Formulas.KEY)
         ? Optional.of(RowEncoding.CSV)
         : Optional.empty();
   }
 
   @Override
   public Optional<FileJoiner> joiner(Options options) {
-    return TextJoiner.of(options, '\n', "", keys -> keys.with(HEADER.name(), false));
+    return TextJoiner.of(options, '\n', "", keys -> keys.with(FOLLOWS.name(), true));
   }
 
   @Override
@@ -174,8 +198,18 @@ public final class CsvFormat implements Format {
   public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
       throws IOException {
     TextOutput text = new TextOutput(out, options);
+    boolean starts = !options.get(FOLLOWS);
+    boolean guards = options.get(Formulas.KEY);
+    if (starts && guards) {
+      text.put(BYTE_ORDER_MARK.getBytes(StandardCharsets.UTF_8));
+    }
     return new CsvWriter(
-        schema, writtenSyntax(options), options.get(NULL), options.get(HEADER), text);
+        schema,
+        writtenSyntax(options),
+        options.get(NULL),
+        starts && options.get(HEADER),
+        guards,
+        text);
   }
 
   /** Opens a file whose columns have some names, or none that are known. */

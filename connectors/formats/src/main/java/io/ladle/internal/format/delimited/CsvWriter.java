@@ -34,6 +34,8 @@ final class CsvWriter implements FormatWriter {
     PRINT,
     /** The vector's bytes are the text. */
     BYTES,
+    /** As {@link #BYTES}, but a spreadsheet must not take it for a formula. */
+    GUARD,
     /** The text is printed aside and looked at. */
     CHECK
   }
@@ -54,7 +56,8 @@ final class CsvWriter implements FormatWriter {
   private final byte[] nullText;
   private byte[] scratch = NO_BYTES;
 
-  CsvWriter(Schema schema, Syntax syntax, String nullText, boolean header, TextOutput out)
+  CsvWriter(
+      Schema schema, Syntax syntax, String nullText, boolean header, boolean guards, TextOutput out)
       throws IOException {
     this.schema = schema;
     this.out = out;
@@ -73,12 +76,13 @@ final class CsvWriter implements FormatWriter {
       forms[i] = TextForm.of(type);
       ways[i] =
           switch (type.kind()) {
-            case STRING, JSON, BITS, NUMERIC -> Way.BYTES;
+            case STRING -> guards ? Way.GUARD : Way.BYTES;
+            case JSON, BITS, NUMERIC -> Way.BYTES;
             default -> safe ? Way.PRINT : Way.CHECK;
           };
     }
     if (header) {
-      writeHeader();
+      writeHeader(guards);
     }
   }
 
@@ -87,9 +91,9 @@ final class CsvWriter implements FormatWriter {
         && (Character.isLetterOrDigit(mark) || IN_TYPED_TEXT.indexOf(mark) >= 0);
   }
 
-  private void writeHeader() throws IOException {
+  private void writeHeader(boolean guards) throws IOException {
     for (int i = 0; i < forms.length; i++) {
-      String name = schema.column(i).name();
+      String name = guards ? Formulas.guard(schema.column(i).name()) : schema.column(i).name();
       byte[] text = name.getBytes(StandardCharsets.UTF_8);
       if (hasMark(text, 0, text.length)
           || (quote != Syntax.NONE && !PLAIN_NAME.matcher(name).matches())) {
@@ -138,9 +142,26 @@ final class CsvWriter implements FormatWriter {
       out.put(nullText);
     } else if (ways[column] == Way.PRINT) {
       out.print(forms[column], vector, row);
+    } else if (ways[column] == Way.GUARD) {
+      writeGuarded((BytesVector) vector, row, column);
     } else {
       writeChecked(vector, row, column);
     }
+  }
+
+  private void writeGuarded(BytesVector values, int row, int column) throws IOException {
+    int from = values.start(row);
+    int length = values.length(row);
+    if (!Formulas.needsGuard(values.buffer(), from, from + length)) {
+      writeText(values.buffer(), from, from + length, column);
+      return;
+    }
+    if (scratch.length <= length) {
+      scratch = new byte[length + 1];
+    }
+    scratch[0] = Formulas.GUARD;
+    System.arraycopy(values.buffer(), from, scratch, 1, length);
+    writeText(scratch, 0, length + 1, column);
   }
 
   private void writeChecked(ColumnVector vector, int row, int column) throws IOException {

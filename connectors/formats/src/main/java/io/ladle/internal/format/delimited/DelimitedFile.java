@@ -57,8 +57,10 @@ final class DelimitedFile {
 
   private Head head(int width, long maxValueSize) throws IOException {
     boolean titled = isSaved() && layout.header() && !options.has(DelimitedLayout.SKIP_LINES);
-    return Head.read(
-        file, layout, width, titled ? Optional.of(expected) : Optional.empty(), maxValueSize);
+    Head head =
+        Head.read(
+            file, layout, width, titled ? Optional.of(expected) : Optional.empty(), maxValueSize);
+    return options.get(Formulas.KEY) ? head.unguarded() : head;
   }
 
   /** Whether a person may have saved it: it is neither Ladle's own, nor Sqoop's, nor a dump. */

@@ -33,6 +33,7 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
   private static final String DELIMITERS = ",;\t|";
   private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=([\\x01-\\x7f])\"?");
   private static final int SAMPLE = 20;
+  private static final String ROW_LABELS = "Unnamed: 0";
 
   /**
    * Reads up to the data. The caller closes the records.
@@ -217,6 +218,20 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
       String name = fields.isQuoted(i) ? header.text(i) : header.text(i).strip();
       names.add(Optional.of(name).filter(text -> !text.isEmpty()));
     }
+    if (names.size() > 1 && names.get(0).isEmpty() && names.get(1).isPresent()) {
+      // Row labels, under the name that pandas would give them.
+      String label = ROW_LABELS;
+      for (int n = 1; names.contains(Optional.of(label)); n++) {
+        label = ROW_LABELS + "." + n;
+      }
+      names.set(0, Optional.of(label));
+    }
     return names;
+  }
+
+  /** This head, without the apostrophes that keep a spreadsheet from running its names. */
+  Head unguarded() {
+    return new Head(
+        records, syntax, names.stream().map(name -> name.map(Formulas::unguard)).toList());
   }
 }

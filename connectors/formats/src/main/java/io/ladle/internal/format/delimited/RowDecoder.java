@@ -46,6 +46,7 @@ final class RowDecoder implements TextReader.Decoder {
   private final boolean[] spacedBytes;
   private final boolean[] mayBeWords;
   private final boolean ragged;
+  private final boolean guarded;
   private final boolean doubtsHiveNull;
   private final SqoopTextFormat.ExtraFields extraFields;
   private final Escapes escapes;
@@ -76,6 +77,7 @@ final class RowDecoder implements TextReader.Decoder {
     spacedBytes = new boolean[schema.size()];
     mayBeWords = new boolean[schema.size()];
     ragged = options.get(SqoopTextFormat.RAGGED);
+    guarded = options.get(Formulas.KEY);
     extraFields = options.get(SqoopTextFormat.EXTRA_FIELDS);
     escapes = Escapes.of(options);
     doubtsHiveNull =
@@ -187,7 +189,8 @@ final class RowDecoder implements TextReader.Decoder {
     } else if (spacedBytes[column]) {
       parseSpacedBytes(text, from, to, column, vector, row);
     } else {
-      parsers[column].parse(text, from, to, records.isAscii(), vector, row);
+      int start = guarded && Formulas.isGuarded(text, from, to) ? from + 1 : from;
+      parsers[column].parse(text, start, to, records.isAscii(), vector, row);
     }
   }
 

@@ -262,11 +262,20 @@ final class ReadPlanner {
     return new Selection(
         dialect,
         table,
-        snapshot.asOf(source(table)) + (table.isPresent() ? "" : QUERY_ALIAS),
+        snapshot.asOf(keepsOwnOrder() ? dialect.syntax().inOrder(source(table)) : source(table))
+            + (table.isPresent() ? "" : QUERY_ALIAS),
         snapshot::asOf,
         where(options).map(snapshot::filter),
         columns.fields(),
         columns.selected());
+  }
+
+  /** Whether the job reads a query, and neither sorts nor cuts its rows otherwise. */
+  private boolean keepsOwnOrder() {
+    return options.has(JdbcSourceKeys.QUERY)
+        && !options.has(JdbcSourceKeys.ORDER_BY)
+        && !options.has(JdbcSourceKeys.SPLIT)
+        && context.positions().isEmpty();
   }
 
   static Optional<String> where(Options options) {

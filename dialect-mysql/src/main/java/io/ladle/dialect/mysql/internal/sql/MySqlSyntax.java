@@ -6,6 +6,11 @@ import java.util.HexFormat;
 
 /** Names and literals that mean the same under every {@code sql_mode}. */
 public final class MySqlSyntax implements SqlSyntax {
+  private static final String LITERAL_OR_COMMENT =
+      "(?s)'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|`[^`]*+`|(?:--\\s|#)[^\\n]*+|/\\*(?!M?!).*?\\*/";
+  private static final String ORDER_WITHOUT_LIMIT =
+      "(?is).*\\border\\s+by\\b(?!.*\\b(limit|offset|fetch|for|lock|rows)\\b).*";
+
   @Override
   public String quote(String name) {
     return '`' + name.replace("`", "``") + '`';
@@ -31,6 +36,22 @@ public final class MySqlSyntax implements SqlSyntax {
   }
 
   /** Whether letter case counts is the server's setting, so it is left for the server to judge. */
+  /** MariaDB ignores a subquery's order unless it has a limit. Only it reads this comment. */
+  @Override
+  public String inOrder(String enclosed) {
+    String bare = enclosed.replaceAll(LITERAL_OR_COMMENT, " ");
+    StringBuilder outermost = new StringBuilder();
+    int depth = 0;
+    for (int i = 0; i < bare.length(); i++) {
+      depth += bare.charAt(i) == '(' ? 1 : 0;
+      outermost.append(depth == 1 ? bare.charAt(i) : ' ');
+      depth -= bare.charAt(i) == ')' ? 1 : 0;
+    }
+    return outermost.toString().matches(ORDER_WITHOUT_LIMIT)
+        ? enclosed.substring(0, enclosed.length() - 1) + " /*M! LIMIT " + Long.MAX_VALUE + " */)"
+        : enclosed;
+  }
+
   @Override
   public String fold(String unquoted) {
     return unquoted;
