@@ -1,5 +1,9 @@
 package io.ladle.internal.cli.view;
 
+import java.util.Optional;
+import io.ladle.api.format.Compression;
+import java.util.Locale;
+import org.apache.hadoop.fs.FileSystem;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
@@ -42,7 +46,23 @@ public final class HiveTable {
     format = files.name();
     marks = files.readBack(sink);
     Path path = new Path(sink.get(Option.text("path", "")));
-    location = path.getFileSystem(hadoop).makeQualified(path).toString();
+    FileSystem fs = path.getFileSystem(hadoop);
+    location = fs.makeQualified(path).toString();
+    String last = path.getName().toLowerCase(Locale.ROOT);
+    Optional<Format> shown =
+        sink.asMap().containsKey("format")
+            ? Optional.empty()
+            : extensions.formatOf(last.substring(0, last.length() - Compression.ofName(last).suffix().length()));
+    boolean parquetFolder =
+        shown.filter(named -> named.name().equals(format)).isPresent()
+            && (sink.asMap().containsKey("partitionBy") || (fs.exists(path) && fs.getFileStatus(path).isDirectory()));
+    if (path.toString().equals("-") || sink.get(Option.flag("single", "").orElse(false)) || (shown.isPresent() && !parquetFolder)) {
+      throw new InvalidJobException(
+          "--ddl", "Hive reads a folder; give the sink one as its \"path\", a \"format\", and no \"single\"");
+    }
+    if (marks.containsKey("spreadsheet")) {
+      warnings.add("Hive keeps the apostrophes that \"spreadsheet\" puts before text like a formula");
+    }
   }
 
   public String ddl() {

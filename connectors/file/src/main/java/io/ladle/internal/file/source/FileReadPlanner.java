@@ -421,8 +421,7 @@ final class FileReadPlanner {
     return new Explanation(
         subject,
         facts,
-        "The files are those listed at the start; if one is removed or changes its length before"
-            + " it is read, the job fails.",
+        entries.stream().anyMatch(entry -> !entry.pipe().isEmpty()) ? "The rows are all that the pipe gave, even if its writer then failed." : "The files are those listed at the start; if one is removed or changes its length before it is read, the job fails.",
         warnings);
   }
 }
