@@ -40,6 +40,12 @@ class HiveDdlTest {
   }
 
   @Test
+  void aSingleFileIsNoTable() throws IOException {
+    assertThat(plan("\"single\": true")).isEqualTo(2);
+    assertThat(printed.toString()).contains("Hive reads a folder");
+  }
+
+  @Test
   void partitionsStandApartAndNamesStayText() throws IOException {
     assertThat(plan("\"partitionBy\": [\"day\"]")).as(printed::toString).isZero();
 

@@ -33,7 +33,6 @@ final class PartContext extends ForwardingContext implements PlanContext {
   boolean replacesRows;
   boolean oneTask;
   boolean compares;
-  boolean readsBack;
 
   /**
    * A context.
@@ -109,7 +108,7 @@ final class PartContext extends ForwardingContext implements PlanContext {
 
   @Override
   public boolean readsBack() {
-    return readsBack;
+    return path.equals("$.sink");
   }
 
   @Override

@@ -59,7 +59,6 @@ public final class ReadBack {
     Options options = Options.of(keys);
     RunContext own = RunContext.start(false, spec.allow(), run.cancellation());
     PartContext context = new PartContext("$.sink", own, spec, setting, true, OptionalInt.empty());
-    context.readsBack = true;
     // Text with no manifest has no types of its own.
     context.expected = table.sinkSchema().nullable().columns();
     SourcePlan<?, ?> reading = source.plan(options, context);

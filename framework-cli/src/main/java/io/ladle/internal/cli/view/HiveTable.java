@@ -1,13 +1,10 @@
 package io.ladle.internal.cli.view;
 
-import java.util.Optional;
-import io.ladle.api.format.Compression;
-import java.util.Locale;
-import org.apache.hadoop.fs.FileSystem;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
+import io.ladle.api.format.Compression;
 import io.ladle.api.format.Format;
 import io.ladle.api.job.PlanReport.TableSummary;
 import io.ladle.api.option.Option;
@@ -16,11 +13,14 @@ import io.ladle.api.plugin.Installed;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** The Hive table over the files that a job writes. */
@@ -52,16 +52,22 @@ public final class HiveTable {
     Optional<Format> shown =
         sink.asMap().containsKey("format")
             ? Optional.empty()
-            : extensions.formatOf(last.substring(0, last.length() - Compression.ofName(last).suffix().length()));
+            : extensions.formatOf(
+                last.substring(0, last.length() - Compression.ofName(last).suffix().length()));
     boolean parquetFolder =
         shown.filter(named -> named.name().equals(format)).isPresent()
-            && (sink.asMap().containsKey("partitionBy") || (fs.exists(path) && fs.getFileStatus(path).isDirectory()));
-    if (path.toString().equals("-") || sink.get(Option.flag("single", "").orElse(false)) || (shown.isPresent() && !parquetFolder)) {
+            && (sink.asMap().containsKey("partitionBy")
+                || (fs.exists(path) && fs.getFileStatus(path).isDirectory()));
+    if (path.toString().equals("-")
+        || sink.get(Option.flag("single", "").orElse(false))
+        || (shown.isPresent() && !parquetFolder)) {
       throw new InvalidJobException(
-          "--ddl", "Hive reads a folder; give the sink one as its \"path\", a \"format\", and no \"single\"");
+          "--ddl",
+          "Hive reads a folder; give the sink one as its \"path\", a \"format\", and no \"single\"");
     }
     if (marks.containsKey("spreadsheet")) {
-      warnings.add("Hive keeps the apostrophes that \"spreadsheet\" puts before text like a formula");
+      warnings.add(
+          "Hive keeps the apostrophes that \"spreadsheet\" puts before text like a formula");
     }
   }
 

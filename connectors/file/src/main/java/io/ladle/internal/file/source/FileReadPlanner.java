@@ -38,6 +38,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 
 /** Plans the reading of the files that a listing has found. */
 final class FileReadPlanner {
@@ -281,9 +282,14 @@ final class FileReadPlanner {
   private Map<String, String> ofForeignFiles() {
     return Map.of(
         ReadKeys.FOREIGN.name(),
-        String.valueOf(!(context.readsBack() && entries.size() == 1)),
+        String.valueOf(!(context.readsBack() && isOneNamedFile())),
         ReadKeys.REPLACING.name(),
         String.valueOf(context.replacesRows()));
+  }
+
+  private boolean isOneNamedFile() {
+    String name = new Path(options.get(FileSourceKeys.PATH)).getName();
+    return entries.size() == 1 && entries.get(0).file().getPath().getName().equals(name);
   }
 
   private Schema withAbsentValues(Schema found, Entry first) {
@@ -421,7 +427,9 @@ final class FileReadPlanner {
     return new Explanation(
         subject,
         facts,
-        entries.stream().anyMatch(entry -> !entry.pipe().isEmpty()) ? "The rows are all that the pipe gave, even if its writer then failed." : "The files are those listed at the start; if one is removed or changes its length before it is read, the job fails.",
+        entries.stream().anyMatch(entry -> !entry.pipe().isEmpty())
+            ? "The rows are all that the pipe gave, even if its writer then failed."
+            : "The files are those listed at the start; if one is removed or changes its length before it is read, the job fails.",
         warnings);
   }
 }
