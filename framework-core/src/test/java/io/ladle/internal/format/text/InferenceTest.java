@@ -112,6 +112,12 @@ class InferenceTest {
         2024-02-29 @ 2024/3/1 @ date @ 2024-02-29 @ 2024-03-01
         2024-02-29 @ 2023-02-29 @ string
         2024-02-29 @ 0000-00-00 @ string
+        2024-02-29 @ 0000-01-01 @ string
+        2024-02-29 @ 2024-04-31 @ string
+        2024-02-29 @ 2024-0:-01 @ string
+        2024-02-29 @ 2024-13-01 @ string
+        2024-02-29 @ 2024-01.01 @ string
+        2024-02-29 @ 2024-12-30 @ date
         2024.1.2 @ 2024.1.3 @ string
         14 Mar 2024 @ Jan 1 2000 @ date @ 2024-03-14 @ 2000-01-01
         01/02/2024 @ 13/02/2024 @ date @ 2024-02-01 @ 2024-02-13
@@ -120,8 +126,7 @@ class InferenceTest {
         13/02/24 @ 14/02/24 @ string
         2024-02-29 @ 2024-02-29T09:30 @ timestamp(0) @ 2024-02-29 00:00:00 @ 2024-02-29 09:30:00
         2024-02-29 09:30:00.25 @ 2024-02-29 09:30:00 @ timestamp(3)
-        2024-02-29 09:30:00.123456789 @ 2024-02-29 09:30:00 @ timestamp(9)
-        2024-02-29 09:30:00.123456789 @ 9999-12-31 00:00:00 @ string
+        2024-02-29 09:30:00.123456789 @ 2024-02-29 09:30:00 @ string
         2024-02-29T09:30:00.1234560Z @ 2024-02-29 09:30+0530 @ instant(6) @ 2024-02-29 09:30:00.123456+00:00 @ 2024-02-29 04:00:00+00:00
         2024-02-29T09:30:00Z @ 2024-02-29T09:30:00 @ string
         3:05 PM @ 12:30 am @ time(0) @ 15:05:00 @ 00:30:00
@@ -185,7 +190,18 @@ class InferenceTest {
   }
 
   @Test
-  void twoReadingsStopThePlanUntilAKeyChooses() throws IOException {
+void aTargetWithNoInstantsOrBooleansTakesTheNextFileAsItTookTheFirst() throws IOException {
+jobs.save("first.csv", "at,local,ok,n\n2024-01-01 10:00,2024-01-01 10:00,1,1\n");
+jobs.save("next.csv", "at,local,ok,n\n2024-02-01 10:00+02,2024-02-01,false,2\n");
+jobs.run("first.csv, `types`: {`*`: `infer`, `ok`: `int8`, `n`: `int8`}", "out");
+
+jobs.run("next.csv" + INFER, "out, `mode`: `append`");
+
+assertThat(jobs.rows("out")).contains("2024-02-01 08:00:00|2024-02-01 00:00:00|0|2");
+}
+
+@Test
+void twoReadingsStopThePlanUntilAKeyChooses() throws IOException {
     jobs.save("f.csv", "day,n\n01/02/2024,\"1,234\"\n");
     String dated = "f.csv, `dateFormat`: `M/d/yyyy`";
 

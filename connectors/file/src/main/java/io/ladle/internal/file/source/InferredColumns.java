@@ -1,5 +1,7 @@
 package io.ladle.internal.file.source;
 
+import java.util.HashMap;
+import io.ladle.api.data.DataType.Kind;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.convert.TypeOverrides;
@@ -22,7 +24,13 @@ import java.util.stream.Collectors;
 
 /** Has a format infer the types that neither the job nor its target gives. */
 final class InferredColumns {
-  private InferredColumns() {}
+  /**
+   * The kinds that stand in for others, in a database that lacks those. A table that was made for an
+   * inferred column must take the next file's values too.
+   */
+private static final Map<Kind, Kind> STAND_INS = Map.of(Kind.TIMESTAMP, Kind.INSTANT, Kind.INT8, Kind.BOOLEAN);
+
+private InferredColumns() {}
 
   static boolean areWanted(Options options) {
     return options.get(FileSourceKeys.TYPES).containsValue(TypeOverrides.INFER);
@@ -57,12 +65,20 @@ final class InferredColumns {
     own.names().stream()
         .filter(name -> rest && known.indexOf(name) == ColumnNames.NONE && !plain.containsKey(name))
         .forEach(open::add);
-    types.forEach(
+    Map<String, Kind> standing = new HashMap<>();
+for (Column column : own.columns()) {
+if (rest && STAND_INS.containsKey(column.type().kind())) {
+standing.put(column.name(), STAND_INS.get(column.type().kind()));
+open.add(column.name());
+}
+}
+types.forEach(
         (name, type) ->
             ColumnNames.find(name, all.names())
                 .ifPresent(
                     column -> {
                       open.remove(column);
+standing.remove(column);
                       (type.equals(TypeOverrides.INFER) ? open : shown).add(column);
                     }));
     open.removeAll(unread);
@@ -79,17 +95,20 @@ final class InferredColumns {
     int next = own.size();
     for (Column column : found.columns()) {
       int index = names.indexOf(column.name());
-      int target = known.indexOf(column.name());
+      Kind kind = column.type().kind();
+int target = known.indexOf(column.name());
       if (index == ColumnNames.NONE) {
         columns.add(next++, target == ColumnNames.NONE ? column : expected.get(target));
         shown.add(column.name());
-      } else if (open.contains(column.name())) {
+      } else if (open.contains(column.name()) && standing.getOrDefault(column.name(), kind) == kind) {
         columns.set(index, column);
         shown.add(column.name());
       }
     }
-    facts.put(
-        FileSourceKeys.TYPES.name(),
+    if (shown.isEmpty()) {
+return all;
+}
+facts.put(FileSourceKeys.TYPES.name(),
         columns.stream()
             .filter(column -> shown.contains(column.name()))
             .map(column -> quoted(column.name()) + ": " + quoted(column.type().toString()))

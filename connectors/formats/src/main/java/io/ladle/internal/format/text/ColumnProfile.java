@@ -15,9 +15,11 @@ final class ColumnProfile {
   private static final int TIME = 4;
   private static final int JSON = 8;
   private static final int PLAIN_DIGITS = 15;
-  private static final int FIRST_NANO_YEAR = 1678;
-  private static final int LAST_NANO_YEAR = 2261;
-  private static final List<String> TRUTHS = List.of("t", "f", "true", "false");
+  
+/** Few databases keep more digits of a second, so finer times stay text. */
+private static final int MICRO_DIGITS = 6;
+
+private static final List<String> TRUTHS = List.of("t", "f", "true", "false");
   private static final List<String> NOT_FINITE =
       List.of("NaN", "nan", "inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity");
 
@@ -26,7 +28,6 @@ final class ColumnProfile {
   private static final int CLOCK = 2;
   private static final int LOCAL = 4;
   private static final int ZONED = 8;
-  private static final int FAR = 16;
   private static final int NESTED = 32;
   private static final int VALUE = 64;
 
@@ -59,7 +60,14 @@ final class ColumnProfile {
     if (candidates == NUMBER && token == Token.FIELD && addPlain(text, from, to)) {
       return;
     }
-    if (token == Token.FIELD && isSpaces(text, from, to)) {
+    if (candidates == TIME && (seen & DAY) != 0 && scanners.dates == null && TimeScanner.isPlainDay(text, from, to)) {
+return;
+}
+addAny(token, text, from, to, scanners);
+}
+
+private void addAny(Token token, byte[] text, int from, int to, ValueScanners scanners) {
+if (token == Token.FIELD && isSpaces(text, from, to)) {
       return;
     }
     seen |= token == Token.NESTED ? VALUE | NESTED : VALUE;
@@ -191,15 +199,14 @@ final class ColumnProfile {
           (traits & TimeScanner.ZONE) != 0
               ? ZONED
               : (traits & TimeScanner.CLOCK) != 0 ? LOCAL : DAY;
-      seen |= time.year < FIRST_NANO_YEAR || time.year > LAST_NANO_YEAR ? FAR : 0;
     } else {
       seen |= CLOCK;
     }
     timeScale = Math.max(timeScale, time.scale);
     orders &= time.orders;
     dateMark = (traits & TimeScanner.ORDERED) != 0 ? time.mark : dateMark;
-    return orders != Readings.NONE;
-  }
+    return orders != Readings.NONE && timeScale <= MICRO_DIGITS;
+}
 
   /**
    * Adds a later part of the same file, or a later file once both are {@linkplain #settle settled}.
@@ -277,9 +284,7 @@ final class ColumnProfile {
   }
 
   private DataType timeType() {
-    if ((seen & FAR) != 0 && timeScale > 6) {
-      return DataType.STRING;
-    }
+    
     return switch (seen & (DAY | CLOCK | LOCAL | ZONED)) {
       case DAY -> DataType.DATE;
       case CLOCK -> DataType.time(timeScale);

@@ -91,7 +91,7 @@ public final class FieldParser {
       try {
         form.parse(text, from, to - from, vector, row);
       } catch (ValueException e) {
-        boolean hasOthers = isNumber(type) || isDate(type) || type.kind() == Kind.TIME;
+        boolean hasOthers = isNumber(type) || isDate(type) || type.hasTicks();
         if (!hasOthers || !e.isMalformed() || !respell(text, from, to, vector, row)) {
           throw advised(text, from, to, e);
         }
