@@ -165,6 +165,11 @@ public interface Loading {
     return Optional.empty();
   }
 
+  /** How a table that was loaded under another name becomes the target, if that is offered. */
+  default Optional<Renaming> renaming() {
+    return Optional.empty();
+  }
+
   /** The SQL of a load. */
   LoadSql sql();
 

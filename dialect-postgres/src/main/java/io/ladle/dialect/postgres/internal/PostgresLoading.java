@@ -10,6 +10,7 @@ import io.ladle.api.dialect.ColumnBindings;
 import io.ladle.api.dialect.Lineage;
 import io.ladle.api.dialect.LoadSql;
 import io.ladle.api.dialect.Loading;
+import io.ladle.api.dialect.Renaming;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
@@ -37,7 +38,11 @@ final class PostgresLoading implements Loading {
   @Override
   public void prepareToLoad(Connection connection) throws SQLException {
     Loading.super.prepareToLoad(connection);
-    Sql.execute(connection, "SET lock_timeout = 0");
+    // In the default 4 MB, sorting the staged rows of an upsert takes several passes over them.
+    Sql.execute(
+        connection,
+        "SET lock_timeout = 0; SELECT set_config('work_mem', '64MB', false)"
+            + " WHERE pg_size_bytes(current_setting('work_mem')) < 64 * 1024 * 1024");
   }
 
   @Override
@@ -141,6 +146,11 @@ final class PostgresLoading implements Loading {
   @Override
   public Lineage lineage() {
     return new PostgresLineage(syntax);
+  }
+
+  @Override
+  public Optional<Renaming> renaming() {
+    return Optional.of(new PostgresRenaming(syntax));
   }
 
   @Override

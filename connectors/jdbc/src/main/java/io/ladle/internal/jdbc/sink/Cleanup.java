@@ -42,6 +42,7 @@ final class Cleanup {
         byTable.put(runs.name(), runs);
       }
       for (TableName table : byTable.keySet()) {
+        HiddenLeftovers.remove(link, table, targets::contains).forEach(LOG::debug);
         new Cleanup(link, table).sweep(byTable.get(table));
       }
     } catch (SQLException e) {
@@ -68,7 +69,7 @@ final class Cleanup {
 
   /** Gives a sentence for each run that it found. */
   List<String> run() throws SQLException {
-    List<String> notes = new ArrayList<>();
+    List<String> notes = new ArrayList<>(HiddenLeftovers.remove(link, runs.name(), any -> true));
     if (!runs.exists()) {
       return notes;
     }

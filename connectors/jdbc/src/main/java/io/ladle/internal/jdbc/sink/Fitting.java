@@ -7,14 +7,12 @@ import io.ladle.api.dialect.TableName;
 import io.ladle.api.table.JointSink.Staged;
 import io.ladle.internal.jdbc.JdbcDatabase;
 import io.ladle.internal.jdbc.JdbcSession;
-import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Applies a dialect's {@link TableFitting} to a job's targets, once their values are known. */
 record Fitting(Link link, TableFitting dialect, LoadPlan plan, String runId) {
@@ -24,21 +22,7 @@ record Fitting(Link link, TableFitting dialect, LoadPlan plan, String runId) {
     if (dialect.isEmpty()) {
       return;
     }
-    Retries retries = new Retries();
-    AtomicBoolean stopped = new AtomicBoolean();
-    Closeable watch = tables.get(0).context().onCancel(() -> stopped.set(true));
-    try (watch) {
-      while (true) {
-        try {
-          connectAndFit(database, dialect.get(), tables);
-          return;
-        } catch (IOException e) {
-          if (stopped.get() || !retries.again()) {
-            throw e;
-          }
-        }
-      }
-    }
+    Retries.repeat(tables.get(0).context(), () -> connectAndFit(database, dialect.get(), tables));
   }
 
   private static void connectAndFit(

@@ -50,6 +50,7 @@ public final class JdbcSink
         SourceGuard {
   private final Dialects dialects;
   private final Map<String, SharedTransaction> transactions = new ConcurrentHashMap<>();
+  private final HiddenWriters hiddenWriters = new HiddenWriters();
 
   public JdbcSink(Installed extensions) {
     dialects = new Dialects(extensions);
@@ -285,6 +286,8 @@ public final class JdbcSink
     JdbcDatabase database = dialects.database(options);
     return switch (plan.way()) {
       case ONE_TRANSACTION, SESSION_STAGING -> new OneTransactionLoad(database, transactions);
+      case RENAME -> new RenamedLoad(database, transactions, hiddenWriters);
+      case RECORDED_RENAME -> new RecordedRename(database, hiddenWriters);
       case STAGING -> new StagedLoad(database);
       case DIRECT -> new DirectLoad(database);
     };

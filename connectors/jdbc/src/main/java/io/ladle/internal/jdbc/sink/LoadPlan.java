@@ -38,6 +38,8 @@ record LoadPlan(
     boolean replacesRows) {
   /** Names a {@link LoadWay}. */
   enum Way {
+    RENAME("load, index, rename"),
+    RECORDED_RENAME("load, index, rename"),
     ONE_TRANSACTION("one transaction"),
     SESSION_STAGING("staging in temporary tables"),
     STAGING("staging"),

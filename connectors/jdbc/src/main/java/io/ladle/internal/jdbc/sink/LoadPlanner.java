@@ -71,7 +71,7 @@ final class LoadPlanner {
     }
     facts.put("mode", Option.spelling(options.get(JdbcSinkKeys.MODE)));
     facts.put("commit", Option.spelling(options.get(JdbcSinkKeys.COMMIT)));
-    WayChoice choice = WayChoice.of(link, options, context, table);
+    WayChoice choice = WayChoice.of(link, options, context, input, table);
     facts.put("way", choice.fact());
     LoadPlan plan;
     Schema schema;

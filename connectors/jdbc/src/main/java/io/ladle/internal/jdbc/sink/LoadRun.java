@@ -34,8 +34,14 @@ final class LoadRun {
     if (plan.mode() != LoadMode.APPEND) {
       runs.claim(runs.turn(), RunTable.Entry.TURN, RunTable.LOADS);
     }
-    runs.add(id, RunTable.Entry.STARTED, plan.creates() ? RunTable.CREATES : RunTable.LOADS);
+    boolean hidden = plan.way() == LoadPlan.Way.RECORDED_RENAME;
+    runs.add(
+        id, RunTable.Entry.STARTED, plan.creates() && !hidden ? RunTable.CREATES : RunTable.LOADS);
     connection.commit();
+    if (hidden) {
+      HiddenTable.of(link, plan, id).create();
+      return;
+    }
     if (plan.creates()) {
       if (plan.incremental()) {
         new PositionTable(link, target).removeVoid();
@@ -76,7 +82,26 @@ final class LoadRun {
     }
     Optional<RunTable.Row> earlier = runs.claim(id, RunTable.Entry.OUTCOME, RunTable.ABANDONED);
     link.connection().commit();
+    if (earlier.isPresent() && earlier.get().detail().equals(RunTable.RENAMING)) {
+      runs.resolve(id, wasRenamed() ? RunTable.PUBLISHED : RunTable.ABANDONED);
+      link.connection().commit();
+      earlier = runs.read(id, RunTable.Entry.OUTCOME);
+    }
     return earlier.isPresent() && earlier.get().detail().equals(RunTable.PUBLISHED);
+  }
+
+  /** Races the run's own rename for its hidden table, so that it cannot take effect after this. */
+  private boolean wasRenamed() throws SQLException {
+    TableName hidden = Staging.name(link, target, id);
+    TableName withdrawn = HiddenTable.withdrawn(hidden);
+    try {
+      link.loading().renaming().orElseThrow().rename(link.connection(), hidden, withdrawn);
+    } catch (SQLException e) {
+      if (!link.recover() || link.find(hidden).isPresent()) {
+        throw e;
+      }
+    }
+    return link.find(withdrawn).isEmpty() && link.find(target).isPresent();
   }
 
   /**
@@ -93,11 +118,10 @@ final class LoadRun {
     }
     List<TableName> dropped = new ArrayList<>();
     TableName staging = Staging.name(link, target, id);
-    if (link.find(staging).isPresent()) {
-      link.connection().commit();
-      link.execute(link.sql().dropTable(staging), LOCK_SECONDS);
-      link.connection().commit();
-      dropped.add(staging);
+    for (TableName own : List.of(staging, HiddenTable.withdrawn(staging))) {
+      if (dropIfPresent(link, own)) {
+        dropped.add(own);
+      }
     }
     if (!keepsTarget
         && started.get().detail().equals(RunTable.CREATES)
@@ -123,6 +147,17 @@ final class LoadRun {
       }
     }
     return false;
+  }
+
+  /** Drops one of a run's own tables. */
+  static boolean dropIfPresent(Link link, TableName table) throws SQLException {
+    boolean present = link.find(table).isPresent();
+    if (present) {
+      link.connection().commit();
+      link.execute(link.sql().dropTable(table), LOCK_SECONDS);
+      link.connection().commit();
+    }
+    return present;
   }
 
   /** Drops a table that a failed run made, unless someone has put rows in it or is doing so. */

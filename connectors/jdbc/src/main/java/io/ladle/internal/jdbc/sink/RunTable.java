@@ -48,6 +48,7 @@ final class RunTable {
   static final long VERSION = 1;
   static final String PUBLISHED = "published";
   static final String ABANDONED = "abandoned";
+  static final String RENAMING = "renaming";
   static final String CREATES = "creates";
   static final String LOADS = "loads";
   static final String GIVEN_UP =
@@ -83,6 +84,7 @@ final class RunTable {
   /** Whether a load needs it. A position's keeper may ask for the outcome in a later run. */
   static boolean records(Link link, LoadPlan plan) throws SQLException {
     return !plan.direct()
+        && plan.way() != LoadPlan.Way.RENAME
         && (!plan.way().shares() || plan.incremental() || link.transactions().isEmpty());
   }
 
@@ -193,6 +195,16 @@ final class RunTable {
         throw e;
       }
       return earlier;
+    }
+  }
+
+  /** Replaces the outcome {@link #RENAMING} in the current transaction, if it is still that. */
+  boolean resolve(String id, String outcome) throws SQLException {
+    String sql =
+        "UPDATE %s SET detail = '%s'%s AND detail = '%s'"
+            .formatted(link.quote(name), outcome, ONE, RENAMING);
+    try (PreparedStatement update = prepare(sql, id, Entry.OUTCOME)) {
+      return update.executeUpdate() == 1;
     }
   }
 

@@ -129,8 +129,23 @@ final class SharedTransaction {
     }
   }
 
+  /**
+   * Keeps the connection from being idle, unless it is in use. If it is lost, the next use tells.
+   */
+  void keepAlive() {
+    if (lock.tryLock()) {
+      try {
+        link.isAlive();
+      } catch (SQLException e) {
+        failure = e;
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
   private void begin() throws IOException, SQLException {
-    if (tables.get(0).plan().way().stages()) {
+    if (tables.get(0).plan().way() != LoadPlan.Way.ONE_TRANSACTION) {
       return;
     }
     for (Planned<LoadPlan> table : tables) {

@@ -56,6 +56,11 @@ final class Spool implements Closeable {
   }
 
   void add(Chunk chunk) throws IOException {
+    add(chunk, IntStream.range(0, chunk.width()).toArray());
+  }
+
+  /** Adds some of a chunk's columns, which are all that a replay then has. */
+  void add(Chunk chunk, int[] columns) throws IOException {
     if (whole && file.size() > limit) {
       whole = false;
       file.truncate(0);
@@ -64,7 +69,6 @@ final class Spool implements Closeable {
       return;
     }
     file.position(file.size());
-    int[] columns = IntStream.range(0, chunk.width()).toArray();
     for (Batch batch : chunk.batches()) {
       for (int row = 0; row < batch.size(); row++) {
         room(Long.BYTES).putLong(batch.position(row));

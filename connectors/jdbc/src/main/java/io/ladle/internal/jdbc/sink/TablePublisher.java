@@ -5,7 +5,6 @@ import io.ladle.api.position.Move;
 import io.ladle.api.table.JointSink.Staged;
 import io.ladle.internal.jdbc.JdbcDatabase;
 import io.ladle.internal.jdbc.JdbcSession;
-import java.io.Closeable;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Applies the staged rows of a job's tables, moves their positions and records their outcomes, in
@@ -52,21 +50,7 @@ final class TablePublisher {
   }
 
   void publish() throws IOException {
-    Retries retries = new Retries();
-    AtomicBoolean stopped = new AtomicBoolean();
-    Closeable watch = tables.get(0).context().onCancel(() -> stopped.set(true));
-    try (watch) {
-      while (true) {
-        try {
-          connectAndPublish();
-          return;
-        } catch (IOException e) {
-          if (stopped.get() || !retries.again()) {
-            throw e;
-          }
-        }
-      }
-    }
+    Retries.repeat(tables.get(0).context(), this::connectAndPublish);
   }
 
   /** Applies rows that one session has staged in its own tables. Only that session can try. */

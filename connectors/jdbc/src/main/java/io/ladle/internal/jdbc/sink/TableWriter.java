@@ -1,5 +1,6 @@
 package io.ladle.internal.jdbc.sink;
 
+import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.convert.BatchConverter;
@@ -12,7 +13,9 @@ import io.ladle.internal.jdbc.JdbcSession;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 
 /** Writes one attempt's rows in a transaction of its own, to staging or to the target. */
 final class TableWriter implements BatchWriter<LoadReceipt> {
@@ -29,8 +32,14 @@ final class TableWriter implements BatchWriter<LoadReceipt> {
    * Where an attempt's rows go.
    *
    * @param load the layout's own, or a staging table's
+   * @param own the attempt's transaction, if it is neither a direct nor a staged one
    */
-  record Route(StagingLayout layout, Load load) {}
+  record Route(
+      StagingLayout layout, Load load, Optional<Function<ChunkLoader, AttemptTransaction>> own) {
+    Route(StagingLayout layout, Load load) {
+      this(layout, load, Optional.empty());
+    }
+  }
 
   /** Finds the route, on the attempt's connection. */
   @FunctionalInterface
@@ -95,11 +104,17 @@ final class TableWriter implements BatchWriter<LoadReceipt> {
             List.of(sender),
             layout.target().transactional(),
             new Chunk(load, mark),
-            context::reject);
-    transaction =
-        direct
-            ? new DirectTransaction(link, layout, plan.mode(), loader, context)
-            : new AttemptTransaction.Staged(link);
+            row -> {
+              String reason = row.reason().replace(load.table().name(), plan.table().name());
+              context.reject(new BadRow(row.position(), null, reason, row.content()));
+            });
+    if (route.own().isPresent()) {
+      transaction = route.own().get().apply(loader);
+    } else if (direct) {
+      transaction = new DirectTransaction(link, layout, plan.mode(), loader, context);
+    } else {
+      transaction = new AttemptTransaction.Staged(link);
+    }
     pipe = new ChunkPipe(() -> new Chunk(load, mark), loader, transaction, context.task());
   }
 

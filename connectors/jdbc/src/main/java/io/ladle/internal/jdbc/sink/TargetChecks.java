@@ -1,5 +1,6 @@
 package io.ladle.internal.jdbc.sink;
 
+import io.ladle.api.connector.Context;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.Risk;
 import io.ladle.api.dialect.Table;
@@ -40,10 +41,10 @@ record TargetChecks(Link link, Options options, PlanContext context, Table table
               .formatted(children.get(0)));
     }
     if (plan.mode() != LoadMode.APPEND) {
-      checkRowSecurity();
+      checkRowSecurity(link, context, table, plan);
     }
     if (plan.mode() == LoadMode.OVERWRITE) {
-      checkCascades(children);
+      checkCascades(link, table, plan, children);
     }
     return warnings;
   }
@@ -54,7 +55,8 @@ record TargetChecks(Link link, Options options, PlanContext context, Table table
         || ReadTables.include(context.inputs(), options, link.dialect().syntax(), plan.table());
   }
 
-  private void checkRowSecurity() throws SQLException {
+  static void checkRowSecurity(Link link, Context context, Table table, LoadPlan plan)
+      throws SQLException {
     if (!context.allows(Risk.ROW_SECURITY)
         && link.loading().filtersRows(link.connection(), table)) {
       throw StagingLayout.refusal(
@@ -64,7 +66,8 @@ record TargetChecks(Link link, Options options, PlanContext context, Table table
     }
   }
 
-  private void checkCascades(List<String> emptiedToo) throws SQLException {
+  static void checkCascades(Link link, Table table, LoadPlan plan, List<String> emptiedToo)
+      throws SQLException {
     List<String> dependents =
         Stream.concat(
                 ForeignKey.to(link, plan.table()).stream()

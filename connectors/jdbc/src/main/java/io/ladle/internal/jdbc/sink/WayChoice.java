@@ -1,6 +1,7 @@
 package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.connector.PlanContext;
+import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.option.Option;
@@ -36,7 +37,8 @@ record WayChoice(LoadPlan.Way way, String reason) {
    *
    * @param table the target, if it exists
    */
-  static WayChoice of(Link link, Options options, PlanContext context, Optional<Table> table)
+  static WayChoice of(
+      Link link, Options options, PlanContext context, Schema input, Optional<Table> table)
       throws SQLException {
     if (options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT) {
       return new WayChoice(LoadPlan.Way.DIRECT, "");
@@ -52,13 +54,17 @@ record WayChoice(LoadPlan.Way way, String reason) {
     }
     WayChoice choice;
     if (options.has(WAY)) {
-      choice = new WayChoice(options.get(WAY), options.get(REASON));
+      choice =
+          RenameChoice.confirm(
+              new WayChoice(options.get(WAY), options.get(REASON)), context, table);
     } else if (table.isPresent()
         && ReadTables.include(
             context.inputs(), options, link.dialect().syntax(), table.get().name())) {
       choice = inSession(link, "the source reads the target");
     } else {
-      choice = inOneProcess(link, options, List.of(table));
+      choice =
+          RenameChoice.forOne(
+              link, options, context, input, table, inOneProcess(link, options, List.of(table)));
     }
     boolean recorded = context.positions().isPresent();
     return recorded && choice.way().stages() ? staging(choice.reason()) : choice;
@@ -76,6 +82,11 @@ record WayChoice(LoadPlan.Way way, String reason) {
       tables.add(link.find(target));
     }
     WayChoice choice = inOneProcess(link, template, tables);
+    if (choice.way() == LoadPlan.Way.ONE_TRANSACTION
+        && !targets.isEmpty()
+        && tables.stream().allMatch(Optional::isEmpty)) {
+      choice = RenameChoice.forAll(link, targets, choice);
+    }
     String way = Option.spelling(choice.way());
     return choice.reason().isEmpty()
         ? Map.of(WAY.name(), way)

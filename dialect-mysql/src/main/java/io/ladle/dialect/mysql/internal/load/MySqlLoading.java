@@ -7,6 +7,7 @@ import io.ladle.api.dialect.ColumnBinding;
 import io.ladle.api.dialect.Lineage;
 import io.ladle.api.dialect.LoadSql;
 import io.ladle.api.dialect.Loading;
+import io.ladle.api.dialect.Renaming;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.Target;
@@ -101,6 +102,11 @@ public final class MySqlLoading implements Loading {
   @Override
   public Lineage lineage() {
     return new MySqlLineage();
+  }
+
+  @Override
+  public Optional<Renaming> renaming() {
+    return Optional.of(new MySqlRenaming());
   }
 
   @Override
