@@ -66,6 +66,25 @@ interface LoadModeChecks extends LoadChecks {
   }
 
   @Test
+  default void keysThatRiseInEachTaskAreStillMatchedAcrossTasks() throws Exception {
+    db().execute("CREATE TABLE $T (a INT, b INT, v VARCHAR(8), PRIMARY KEY (a, b))");
+    String head = "a,b,v\n";
+
+    db().csv(head + "2,1,p\n3,0,p\n", head, head + "-1,5,p\n1,2,p\n").load("mode", "upsert");
+    db().csv(head + "1,2,q\n2,1,q\n", head + "2,1,r\n2,2,r\n").load("mode", "upsert");
+    db().csv(head + "3,0,s\n3,1,s\n3,1,t\n").load("mode", "upsert");
+    db().csv(head + "4,2,u\n5,1,u\n4,2,v\n").load("mode", "upsert");
+    JobReport all = db().csv(head + "-1,5,w\n").load("mode", "upsert");
+    JobReport some = db().csv(head + "5,1,x\n6,1,x\n").load("mode", "update");
+
+    assertThat(db().rows())
+        .containsExactlyInAnyOrder(
+            "-1|5|w", "1|2|q", "2|1|r", "2|2|r", "3|0|s", "3|1|t", "4|2|v", "5|1|x");
+    assertThat(all.rowsSkipped()).isZero();
+    assertThat(some.rowsSkipped()).isEqualTo(1);
+  }
+
+  @Test
   default void aLaterTaskWinsAKeyWhateverTheRowsPlaceInIt() throws Exception {
     db().execute(KEYED);
 

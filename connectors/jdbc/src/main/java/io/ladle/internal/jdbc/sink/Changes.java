@@ -14,46 +14,69 @@ import java.util.Map;
  * Changes a target by some of its staged rows, and counts those that had no effect.
  *
  * @param byIndex whether an upsert may rely on a unique index
+ * @param distinct whether it is known that no two staged rows have one key
  */
-record Changes(Link link, StagingLayout layout, LoadMode mode, boolean byIndex) {
+record Changes(Link link, StagingLayout layout, LoadMode mode, boolean byIndex, boolean distinct) {
+  /**
+   * What applying some rows did.
+   *
+   * @param skipped how many a trigger dropped, or an update matched to no row
+   * @param counted whether the statements' own counts show that all the rows were there
+   */
+  record Effect(long skipped, boolean counted) {}
 
   /**
    * Applies the staged rows that meet a condition.
    *
    * @param rows how many there are
-   * @return how many a trigger dropped, or an update matched to no row
    */
-  long apply(Load load, Staging staging, String condition, long rows) throws SQLException {
+  Effect apply(Load load, Staging staging, String condition, long rows) throws SQLException {
     LoadSql sql = link.sql();
     if (!mode.isKeyed()) {
       String query = staging.select(link, sql.names(load.fields()), condition);
-      return Math.max(0, rows - link.execute(sql.insert(load, query)));
+      long skipped = Math.max(0, rows - link.execute(sql.insert(load, query)));
+      return new Effect(skipped, skipped == 0);
     }
+    boolean unique = layout.hasUniqueKey();
     long changed = 0;
     List<String> rounds = rounds(load, staging, condition);
     for (int round = 0; round < rounds.size(); round++) {
-      for (String statement : statements(load, rounds.get(round))) {
-        long count = link.execute(statement);
-        changed += round == 0 ? count : 0;
+      String query = rounds.get(round);
+      List<String> statements = statements(load, query);
+      boolean updatesFirst = statements.equals(sql.updateThenInsert(load, query));
+      long count = 0;
+      for (String statement : statements) {
+        count += link.execute(statement);
+        if (updatesFirst && unique && count >= rows) {
+          // No row is left to insert.
+          break;
+        }
       }
+      changed += round == 0 ? count : 0;
     }
-    boolean unique = layout.hasUniqueKey();
     if (unique && changed >= rows) {
-      return 0;
+      return new Effect(0, changed == rows);
     }
     // A row that a later one with its key supersedes is not skipped.
     boolean oneChangePerKey = unique && !load.values().isEmpty();
     long dropped = oneChangePerKey ? keys(load, staging, condition) - changed : 0;
     long unmatched =
         oneChangePerKey && mode == LoadMode.UPSERT ? 0 : rows - matched(load, staging, condition);
-    return Math.max(0, Math.max(dropped, unmatched));
+    return new Effect(Math.max(0, Math.max(dropped, unmatched)), false);
   }
 
   /** The queries to apply in turn. Each gives a key at most once, and the first gives every key. */
   List<String> rounds(Load keyed, Staging staging, String condition) throws SQLException {
-    return PartialRows.areIn(layout)
-        ? new PartialRows(link, layout, staging).rounds(keyed, condition)
-        : List.of(staging.lastOfEachKey(link, keyed, condition));
+    if (PartialRows.areIn(layout)) {
+      return new PartialRows(link, layout, staging).rounds(keyed, condition);
+    }
+    // With no index on the target's side, MySQL joins quickly only to rows that it has sorted out.
+    List<String> key = keyed.key().stream().map(Load.Field::name).toList();
+    boolean indexed = !layout.primaryKey().isEmpty() && key.containsAll(layout.primaryKey());
+    return List.of(
+        distinct && indexed
+            ? staging.select(link, link.sql().names(keyed.fields()), condition)
+            : staging.lastOfEachKey(link, keyed, condition));
   }
 
   private List<String> statements(Load load, String query) {

@@ -12,9 +12,14 @@ import java.util.List;
  * @param mark what its staged rows are marked with. Marks of different tasks are in their order
  * @param rows how many there are
  * @param skipped how many changed nothing, if they went straight to the target
+ * @param rising the span of their keys if those {@linkplain RisingKeys rose}, or else none
  */
-record LoadReceipt(long mark, long rows, long skipped) {
+record LoadReceipt(long mark, long rows, long skipped, List<RisingKeys.Span> rising) {
   private static final long MARKS_PER_TASK = 1_000_000;
+
+  LoadReceipt(long mark, long rows, long skipped) {
+    this(mark, rows, skipped, List.of());
+  }
 
   /** Tells the engine of the rows that the tasks themselves saw a table skip. */
   static void reportSkipped(Staged<LoadPlan, LoadReceipt> table) throws IOException {

@@ -53,16 +53,19 @@ record StagedLoad(JdbcDatabase database) implements LoadWay {
   @Override
   public BatchWriter<LoadReceipt> write(
       Options options, LoadPlan plan, Schema schema, TaskContext context) throws IOException {
-    return TableWriter.open(
-        database,
-        options,
-        plan,
-        schema,
-        context,
-        link -> {
-          StagingLayout layout = StagingLayout.of(link, plan);
-          return new TableWriter.Route(layout, Staging.of(link, layout, context.runId()).load());
-        });
+    TableWriter writer =
+        TableWriter.open(
+            database,
+            options,
+            plan,
+            schema,
+            context,
+            link -> {
+              StagingLayout layout = StagingLayout.of(link, plan);
+              return new TableWriter.Route(
+                  layout, Staging.of(link, layout, context.runId()).load());
+            });
+    return RisingKeys.watch(writer, plan, schema);
   }
 
   @Override

@@ -84,9 +84,9 @@ final class StagedRows {
       // As a row's fault, it leads to a try that sifts.
       throw new SQLException(collisions.reason(), "23000");
     }
-    skipped = changes.apply(written, staging, winners(), expected());
-    // Where an insert's own count agrees, that saves reading the rows twice.
-    if (skipped > 0 || !load.key().isEmpty()) {
+    Changes.Effect effect = changes.apply(written, staging, winners(), expected());
+    skipped = effect.skipped();
+    if (!effect.counted()) {
       checkCount();
     }
   }
@@ -239,7 +239,7 @@ final class StagedRows {
   private void apply(int task, long first, long last) throws SQLException {
     String condition = between(task, first, last);
     long rows = link.numbers(select("COUNT(*)", condition))[0];
-    long unchanged = changes.apply(written, staging, condition, rows);
+    long unchanged = changes.apply(written, staging, condition, rows).skipped();
     skippedByTask[task] += unchanged;
     skipped += unchanged;
   }

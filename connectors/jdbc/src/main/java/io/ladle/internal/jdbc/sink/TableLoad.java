@@ -30,7 +30,13 @@ final class TableLoad {
     context = table.context();
     mode = table.plan().mode();
     layout = StagingLayout.of(link, table.plan());
-    Changes changes = new Changes(link, layout, mode, table.options().get(JdbcSinkKeys.UNIQUE_KEY));
+    Changes changes =
+        new Changes(
+            link,
+            layout,
+            mode,
+            table.options().get(JdbcSinkKeys.UNIQUE_KEY),
+            mode.isKeyed() && RisingKeys.areDistinct(table.receipts()));
     rows = new StagedRows(link, layout, changes, table.receipts(), context.runId());
   }
 
