@@ -39,6 +39,11 @@ public final class JobBuilder {
     return with("tasks", tasks);
   }
 
+  /** Sets how often a job in one process tries again after a fault that may pass; 2 by default. */
+  public JobBuilder retries(int retries) {
+    return with("retries", retries);
+  }
+
   /** Adds a transform after the earlier ones, with the keys that it has in a job file. */
   public JobBuilder transform(String type, Map<String, ?> keys) {
     transforms.add(Literals.plain(new JobSpec.Part(type, Options.of(keys))));

@@ -238,6 +238,8 @@ final class LoadBench implements AutoCloseable {
 
     private JobReport run(Map<String, Object> sink) throws IOException {
       json.put("sink", sink);
+      // The contract judges what one run leaves behind.
+      json.put("retries", 0);
       Engine engine = new Engine(new Configuration(), Extensions.of(used));
       return engine.run(engine.parse(new ObjectMapper().writeValueAsString(json)));
     }

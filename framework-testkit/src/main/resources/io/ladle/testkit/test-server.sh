@@ -3,7 +3,8 @@
 #
 #   test-server.sh find KIND   prints the server program, or says what is lacking and exits 1
 #   test-server.sh run KIND    starts it on a free loopback port and prints its JDBC URL; stops it
-#                              and removes its data when standard input closes
+#                              and removes its data when standard input closes. The lines "down" and
+#                              "up" there shut it down and start it again, and are echoed when done
 #   test-server.sh tools       prints the folder that is searched first: TOOLS/KIND holds a conda
 #                              environment, and TOOLS/debian unpacked Debian packages
 #
@@ -129,6 +130,27 @@ stop() {
   rm -rf "$home"
 }
 
+obey() {
+  local command
+  while read -r command; do
+    case $command in
+      down)
+        # Neither waits for its clients to leave.
+        if [[ $kind == *postgres ]]; then kill -INT "$pid"; else kill -TERM "$pid"; fi
+        wait "$pid" || true
+        pid=
+        ;;
+      up)
+        : > log
+        SECONDS=0
+        launch "$1" > log 2>&1 < /dev/null
+        await_ready || fail "$kind did not start again: $(tail -n 20 log)"
+        ;;
+    esac
+    echo "$command"
+  done
+}
+
 run() {
   server=$(find_server)
   home=$(mktemp -d "${TMPDIR:-/tmp}/ladle-$kind.XXXXXX")
@@ -143,10 +165,11 @@ run() {
   initialise > log 2>&1 < /dev/null || fail "$kind could not make its data folder: $(tail -n 20 log)"
   for _ in 1 2 3 4 5; do
     # Below the range that the kernel hands out to clients.
-    launch $((20000 + RANDOM % 12000)) > log 2>&1 < /dev/null
+    port=$((20000 + RANDOM % 12000))
+    launch "$port" > log 2>&1 < /dev/null
     if await_ready; then
       echo "$url"
-      while read -r _; do :; done
+      obey "$port"
       return
     fi
     pid=

@@ -53,6 +53,11 @@ final class H2Connector implements Connector {
   }
 
   @Override
+  public boolean passesWithRun(SQLException error) {
+    return error.getErrorCode() == ErrorCode.LOCK_TIMEOUT_1;
+  }
+
+  @Override
   public boolean isTransient(SQLException error) {
     return error.getErrorCode() == ErrorCode.CONNECTION_BROKEN_1
         || Connector.super.isTransient(error);

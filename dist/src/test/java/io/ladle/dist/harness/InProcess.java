@@ -20,8 +20,7 @@ import org.apache.hadoop.conf.Configuration;
 public final class InProcess {
   private final Engine engine =
       new Engine(
-          new Configuration(),
-          Extensions.of(new PostgresDialect(), new MySqlDialect(), new H2Dialect()));
+          oneTry(), Extensions.of(new PostgresDialect(), new MySqlDialect(), new H2Dialect()));
 
   /** A fresh database on {@code postgres}, {@code mysql} or {@code mariadb}. */
   public static TestDatabase database(String server) {
@@ -57,5 +56,12 @@ public final class InProcess {
 
   public JobReport run(String job) {
     return engine.run(engine.parse(job));
+  }
+
+  /** A job ends at its first fault, unless it sets {@code retries}. */
+  private static Configuration oneTry() {
+    Configuration hadoop = new Configuration();
+    hadoop.setInt("ladle.retries", 0);
+    return hadoop;
   }
 }

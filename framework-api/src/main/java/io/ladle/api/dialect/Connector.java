@@ -106,4 +106,12 @@ public interface Connector {
     String state = error.getSQLState();
     return state != null && (state.startsWith("08") || state.startsWith("40"));
   }
+
+  /**
+   * Whether a new run may succeed after an error that is not {@linkplain #isTransient transient},
+   * as when a lock was not granted because its holder waits for this run to end.
+   */
+  default boolean passesWithRun(SQLException error) {
+    return false;
+  }
 }

@@ -19,6 +19,8 @@ import java.util.Optional;
  * @param tables for a job of many tables, the report of each under its name; or else none
  * @param rowsSkipped the rows that reached the target and changed nothing there: a trigger dropped
  *     them, or an update found no row with their key
+ * @param tries 1, or more if a task or the whole run was tried again in this process. All else is
+ *     of the attempts that counted
  */
 public record JobReport(
     String name,
@@ -30,7 +32,24 @@ public record JobReport(
     Optional<String> rejectsFile,
     Duration elapsed,
     List<JobReport> tables,
-    long rowsSkipped) {
+    long rowsSkipped,
+    int tries) {
+
+  /** The report of a job that needed one try. */
+  public JobReport(
+      String name,
+      String runId,
+      Explanation source,
+      Explanation sink,
+      List<Task> tasks,
+      List<String> warnings,
+      Optional<String> rejectsFile,
+      Duration elapsed,
+      List<JobReport> tables,
+      long rowsSkipped) {
+    this(name, runId, source, sink, tasks, warnings, rejectsFile, elapsed, tables, rowsSkipped, 1);
+  }
+
   public JobReport {
     tasks = List.copyOf(tasks);
     warnings = List.copyOf(warnings);

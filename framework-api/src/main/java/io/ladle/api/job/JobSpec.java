@@ -21,6 +21,7 @@ import java.util.Set;
  * @param state the folder for incremental positions, if they are not kept with the sink
  * @param hadoop properties laid over Hadoop's configuration
  * @param allow the risks that the job takes
+ * @param retries how often a job in one process tries again after a fault that may pass
  */
 public record JobSpec(
     String name,
@@ -32,7 +33,37 @@ public record JobSpec(
     Limits limits,
     Optional<String> state,
     Map<String, String> hadoop,
-    Set<Risk> allow) {
+    Set<Risk> allow,
+    int retries) {
+
+  /** The retries of a job that does not set them. */
+  public static final int DEFAULT_RETRIES = 2;
+
+  /** A job with the default retries. */
+  public JobSpec(
+      String name,
+      Part source,
+      List<Part> transforms,
+      Part sink,
+      OptionalInt tasks,
+      Optional<Rejects> rejects,
+      Limits limits,
+      Optional<String> state,
+      Map<String, String> hadoop,
+      Set<Risk> allow) {
+    this(
+        name,
+        source,
+        transforms,
+        sink,
+        tasks,
+        rejects,
+        limits,
+        state,
+        hadoop,
+        allow,
+        DEFAULT_RETRIES);
+  }
 
   public JobSpec {
     transforms = List.copyOf(transforms);

@@ -3,6 +3,7 @@ package io.ladle.internal.conceal;
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
 import io.ladle.api.LadleException;
+import io.ladle.api.TransientException;
 import io.ladle.api.connector.BadRow;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Excerpts;
@@ -148,10 +149,14 @@ public final class HiddenColumns {
     if (failure instanceof InterruptedIOException stopped) {
       return stopped;
     }
+    Throwable cause =
+        TransientException.isBehind(failure)
+            ? new TransientException(message, traces(failure))
+            : traces(failure);
     if (failure instanceof IOException) {
-      return new IOException(message, traces(failure));
+      return new IOException(message, cause);
     }
-    throw new LadleException(message, traces(failure));
+    throw new LadleException(message, cause);
   }
 
   private String message(Exception failure) {

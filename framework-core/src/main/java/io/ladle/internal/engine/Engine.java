@@ -25,9 +25,11 @@ import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.Plugins;
 import io.ladle.internal.runner.LocalRunner;
 import io.ladle.internal.spec.JobJson;
+import io.ladle.internal.spec.JobKeys;
 import io.ladle.internal.spec.JobParser;
 import io.ladle.internal.spec.Setting;
 import io.ladle.internal.spec.Variables;
+import io.ladle.internal.task.RetryPolicy;
 import java.io.IOException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -156,13 +158,41 @@ public final class Engine {
    * @param cancellation stops the job from another thread, as interrupting the caller also does
    */
   public JobReport run(JobSpec spec, Consumer<Progress> listener, Cancellation cancellation) {
+    return run(spec, listener, cancellation, (report, first, planned) -> report);
+  }
+
+  /** What follows a run that has landed, while its plan still holds. */
+  @FunctionalInterface
+  private interface Sequel<T> {
+    T after(JobReport report, Run first, JobPlan planned) throws IOException;
+  }
+
+  /** All runs share one setting, so a connector remembers that its server has answered. */
+  private <T> T run(
+      JobSpec spec, Consumer<Progress> listener, Cancellation cancellation, Sequel<T> sequel) {
     long started = System.nanoTime();
-    return withPlan(
-        spec,
-        OptionalInt.empty(),
-        Purpose.RUN,
+    Setting setting = setting(spec.hadoop());
+    // On a cluster, YARN tries again.
+    RetryPolicy policy =
+        Parallelism.of(setting.hadoop()).local()
+            ? new RetryPolicy(
+                spec.retries(),
+                JobKeys.firstPause(setting.hadoop()),
+                JobSecrets.of(spec, setting).redaction())
+            : RetryPolicy.none();
+    RepeatedRun job = new RepeatedRun(policy, listener, started);
+    return job.run(
         cancellation,
-        (runs, planned, state) -> new JobRun(runs, planned, state, listener).run(started));
+        own ->
+            withPlan(
+                spec,
+                setting,
+                OptionalInt.empty(),
+                Purpose.RUN,
+                own,
+                (runs, planned, state) ->
+                    sequel.after(
+                        new JobRun(runs, planned, state, job).run(), runs.get(0), planned)));
   }
 
   /**
@@ -210,15 +240,13 @@ public final class Engine {
       done.accept(run(spec, listener, cancellation));
       return verify(spec, listener, cancellation);
     }
-    long started = System.nanoTime();
-    return withPlan(
+    return run(
         spec,
-        OptionalInt.empty(),
-        Purpose.RUN,
+        listener,
         cancellation,
-        (runs, planned, state) -> {
-          done.accept(new JobRun(runs, planned, state, listener).run(started));
-          return new Verification(spec, runs.get(0), planned, listener).run();
+        (report, first, planned) -> {
+          done.accept(report);
+          return new Verification(spec, first, planned, listener).run();
         });
   }
 
@@ -239,7 +267,16 @@ public final class Engine {
       Purpose purpose,
       Cancellation cancellation,
       Work<T> work) {
-    Setting setting = setting(spec.hadoop());
+    return withPlan(spec, setting(spec.hadoop()), rowLimit, purpose, cancellation, work);
+  }
+
+  private static <T> T withPlan(
+      JobSpec spec,
+      Setting setting,
+      OptionalInt rowLimit,
+      Purpose purpose,
+      Cancellation cancellation,
+      Work<T> work) {
     JobSecrets secrets = JobSecrets.of(spec, setting);
     RunContext context = RunContext.start(spec.rejects().isPresent(), spec.allow(), cancellation);
     PlainJson json = new PlainJson();

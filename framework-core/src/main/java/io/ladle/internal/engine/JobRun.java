@@ -4,8 +4,8 @@ import com.google.common.collect.Lists;
 import io.ladle.api.LadleException;
 import io.ladle.api.UnknownOutcomeException;
 import io.ladle.api.connector.Lease;
+import io.ladle.api.connector.Retry;
 import io.ladle.api.job.JobReport;
-import io.ladle.api.job.Progress;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.Leases;
@@ -14,6 +14,7 @@ import io.ladle.internal.runner.ClusterRunner;
 import io.ladle.internal.runner.LocalRunner;
 import io.ladle.internal.runner.Runner;
 import io.ladle.internal.task.Coordinator;
+import io.ladle.internal.task.RetryPolicy;
 import io.ladle.internal.task.WorkFolder;
 import java.io.IOException;
 import java.time.Duration;
@@ -22,7 +23,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.hadoop.fs.FSError;
 
 /** One run of a planned job: it prepares the sink, runs the tasks, and learns the outcome. */
@@ -32,36 +32,35 @@ final class JobRun {
   private final List<Run> runs;
   private final JobPlan planned;
   private final Optional<StateFolder> state;
-  private final Consumer<Progress> listener;
+  private final RepeatedRun job;
   private final List<TableRun> tables = new ArrayList<>();
 
-  JobRun(
-      List<Run> runs, JobPlan planned, Optional<StateFolder> state, Consumer<Progress> listener) {
+  JobRun(List<Run> runs, JobPlan planned, Optional<StateFolder> state, RepeatedRun job) {
     this.runs = runs;
     this.planned = planned;
     this.state = state;
-    this.listener = listener;
+    this.job = job;
     first = runs.get(0);
   }
 
-  /**
-   * Runs the job.
-   *
-   * @param started the {@link System#nanoTime} at which planning began
-   */
-  JobReport run(long started) throws IOException {
-    Runner runner = openRunner(runs, planned);
+  JobReport run() throws IOException {
+    if (planned.direct() || planned.reducers() > 0) {
+      // What a failed attempt gave to the target or to the shuffle cannot be told from the next's.
+      first.context().limitRetry(Retry.RUN);
+    }
+    Runner runner = openRunner(runs, planned, job.policy());
     try {
       Coordinator coordinator = new Coordinator(runs, runner.work(), planned.local());
       for (Run run : runs) {
-        tables.add(new TableRun(run, coordinator));
+        tables.add(new TableRun(run, coordinator, job));
       }
       Lease alive = prepare(coordinator);
       Optional<Throwable> failure = Optional.empty();
       try {
         failure =
-            new JobWatch(first, planned, runner, listener).run(List.of(planned.lease(), alive));
-        return conclude(failure, runner.work(), started);
+            new JobWatch(first, planned, runner, job.policy(), job.listener())
+                .run(List.of(planned.lease(), alive));
+        return conclude(failure, runner.work());
       } finally {
         Leases.release(alive);
         if (failure.orElse(null) instanceof JobWatch.Interrupted) {
@@ -73,9 +72,9 @@ final class JobRun {
     }
   }
 
-  static Runner openRunner(List<Run> runs, JobPlan planned) throws IOException {
+  static Runner openRunner(List<Run> runs, JobPlan planned, RetryPolicy policy) throws IOException {
     try {
-      return planned.local() ? new LocalRunner(runs) : new ClusterRunner(runs);
+      return planned.local() ? new LocalRunner(runs, policy) : new ClusterRunner(runs);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       throw new LadleException("the job was stopped", interrupted);
@@ -102,8 +101,7 @@ final class JobRun {
     }
   }
 
-  private JobReport conclude(Optional<Throwable> failure, WorkFolder work, long started)
-      throws IOException {
+  private JobReport conclude(Optional<Throwable> failure, WorkFolder work) throws IOException {
 
     List<Optional<Throwable>> outcomes = new ArrayList<>();
     // Tables that were created last, which may refer to earlier ones, are given up first.
@@ -117,7 +115,7 @@ final class JobRun {
         known.put(runs.get(i).plan().runId(), outcomes.get(i).isEmpty());
       }
       if (outcomes.get(i).isEmpty()) {
-        landed.add(tables.get(i).report(work, started));
+        landed.add(tables.get(i).report(work));
       }
     }
     // If this fails, the next run asks the sink.
@@ -131,7 +129,7 @@ final class JobRun {
     }
     return planned.many()
         ? TableOutcomes.report(
-            planned.name(), landed, Duration.ofNanos(System.nanoTime() - started))
+            planned.name(), landed, Duration.ofNanos(System.nanoTime() - job.started()))
         : landed.get(0);
   }
 }

@@ -3,6 +3,7 @@ package io.ladle.internal.engine;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.Lease;
+import io.ladle.api.connector.Retry;
 import io.ladle.api.job.Progress;
 import io.ladle.internal.mapreduce.BatchInputFormat;
 import io.ladle.internal.mapreduce.BatchOutputFormat;
@@ -12,6 +13,7 @@ import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.runner.Runner;
+import io.ladle.internal.task.RetryPolicy;
 import io.ladle.internal.task.WorkFolder;
 import java.io.IOException;
 import java.util.List;
@@ -37,10 +39,12 @@ final class JobWatch {
   private final Run run;
   private final JobPlan plan;
   private final Runner runner;
+  private final RetryPolicy policy;
   private final Consumer<Progress> listener;
   private final Cancellation cancellation;
 
-  JobWatch(Run run, JobPlan plan, Runner runner, Consumer<Progress> listener) {
+  JobWatch(Run run, JobPlan plan, Runner runner, RetryPolicy policy, Consumer<Progress> listener) {
+    this.policy = policy;
     this.run = run;
     this.plan = plan;
     this.runner = runner;
@@ -118,12 +122,16 @@ final class JobWatch {
         return job.isSuccessful() ? Optional.empty() : Optional.of(failure(job));
       }
       cancellation.check();
+      for (RetryPolicy.Request request : policy.takeRequests()) {
+        // If the snapshot went with the task's connection, only a new run can help.
+        renew(leases);
+        show(job, Optional.of(request.notice()));
+        request.grant();
+      }
       long now = System.nanoTime();
       if (now - renewed > RENEW_NANOS) {
         renewed = now;
-        for (Lease lease : leases) {
-          lease.renew();
-        }
+        renew(leases);
         for (WorkFolder.Fault fault : work.faults()) {
           if (fault.fatal()) {
             throw new LadleException(fault.message());
@@ -132,13 +140,24 @@ final class JobWatch {
       }
       if (now - shown > PROGRESS_NANOS) {
         shown = now;
-        Counters counters = job.getCounters();
-        long rows = counters == null ? 0 : BatchInputFormat.rowsRead(counters);
-        listener.accept(new Progress(rows, plan.estimatedRows(), work.hasWinners(plan.pieces())));
+        show(job, Optional.empty());
       }
       Thread.sleep(runner.pollInterval().toMillis());
     }
     return Optional.empty();
+  }
+
+  private static void renew(List<Lease> leases) throws IOException {
+    for (Lease lease : leases) {
+      lease.renew();
+    }
+  }
+
+  private void show(Job job, Optional<String> retry) throws IOException {
+    Counters counters = job.getCounters();
+    long rows = counters == null ? 0 : BatchInputFormat.rowsRead(counters);
+    listener.accept(
+        new Progress(rows, plan.estimatedRows(), runner.work().hasWinners(plan.pieces()), retry));
   }
 
   private Throwable failure(Job job) throws IOException, InterruptedException {
@@ -171,6 +190,10 @@ final class JobWatch {
       runner.kill(job);
       while (plan.local() && !job.isComplete() && System.nanoTime() - since < STOP_NANOS) {
         Uninterruptibles.sleepUninterruptibly(runner.pollInterval());
+      }
+      if (plan.local() && !job.isComplete()) {
+        // A task that is still there may yet land its rows.
+        cancellation.limitRetry(Retry.NEVER);
       }
     } catch (IOException | RuntimeException unreachable) {
       LOG.warn("The job may still be running, but it can no longer publish", unreachable);

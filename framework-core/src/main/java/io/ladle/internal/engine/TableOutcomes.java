@@ -39,7 +39,8 @@ final class TableOutcomes {
         Optional.empty(),
         elapsed,
         tables,
-        tables.stream().mapToLong(JobReport::rowsSkipped).sum());
+        tables.stream().mapToLong(JobReport::rowsSkipped).sum(),
+        tables.get(0).tries());
   }
 
   /** The facts that hold for all, and each guarantee that holds for any. */

@@ -1,6 +1,8 @@
 package io.ladle.internal.engine;
 
+import io.ladle.api.PartialLoadException;
 import io.ladle.api.UnknownOutcomeException;
+import io.ladle.api.connector.Retry;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.internal.message.Failures;
@@ -26,10 +28,12 @@ final class TableRun {
   private final Run run;
   private final TablePlan plan;
   private final Coordinator coordinator;
+  private final RepeatedRun job;
   private final Optional<RejectsFolder> rejects;
   private final List<String> warnings;
 
-  TableRun(Run run, Coordinator coordinator) throws IOException {
+  TableRun(Run run, Coordinator coordinator, RepeatedRun job) throws IOException {
+    this.job = job;
     this.run = run;
     this.coordinator = coordinator;
     plan = run.plan();
@@ -46,7 +50,11 @@ final class TableRun {
 
   /** Removes what was prepared for tasks that never started. */
   void abandon() {
-    Leases.release(() -> coordinator.tidy(run));
+    try {
+      coordinator.tidy(run);
+    } catch (IOException | RuntimeException unreachable) {
+      job.settleFirst(() -> coordinator.tidy(run));
+    }
     rejects.ifPresent(folder -> Leases.release(folder::clear));
   }
 
@@ -59,6 +67,11 @@ final class TableRun {
   Optional<Throwable> settle(Optional<Throwable> failure) throws IOException {
     Coordinator.Outcome settled = coordinator.settle(run, failure);
     Optional<Throwable> outcome = settled.failure();
+    if (outcome.map(TableRun::mayHaveLanded).orElse(true)) {
+      run.context().limitRetry(Retry.NEVER);
+    } else if (settled.untidy().isPresent()) {
+      job.settleFirst(() -> coordinator.tidy(run));
+    }
     settled
         .untidy()
         .ifPresent(
@@ -82,12 +95,13 @@ final class TableRun {
     return outcome;
   }
 
-  /**
-   * Ends a run whose rows have landed.
-   *
-   * @param started the {@link System#nanoTime} at which planning began
-   */
-  JobReport report(WorkFolder work, long started) throws IOException {
+  private static boolean mayHaveLanded(Throwable failure) {
+    return failure instanceof UnknownOutcomeException
+        || (failure instanceof PartialLoadException partial && !partial.tasks().isEmpty());
+  }
+
+  /** Ends a run whose rows have landed. */
+  JobReport report(WorkFolder work) throws IOException {
     List<TaskReceipt> winners = coordinator.winners(run);
     RejectsFolder.Joined joined = joinRejects(winners);
     WorkFolder.Skipped skipped = work.skipped(plan.runId());
@@ -116,9 +130,10 @@ final class TableRun {
         tasks,
         warnings,
         joined.file(),
-        Duration.ofNanos(System.nanoTime() - started),
+        Duration.ofNanos(System.nanoTime() - job.started()),
         List.of(),
-        skipped.rows());
+        skipped.rows(),
+        job.policy().tries());
   }
 
   private RejectsFolder.Joined joinRejects(List<TaskReceipt> winners) {

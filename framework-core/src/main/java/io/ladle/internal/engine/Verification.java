@@ -19,6 +19,7 @@ import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.plan.TransformChain;
 import io.ladle.internal.runner.Runner;
 import io.ladle.internal.task.RejectsFolder;
+import io.ladle.internal.task.RetryPolicy;
 import io.ladle.internal.task.TaskReceipt;
 import io.ladle.internal.verify.Comparison;
 import io.ladle.internal.verify.Digest;
@@ -127,12 +128,13 @@ final class Verification {
     List<Run> runs =
         Run.of(
             sides, first.setting(), first.secrets(), first.context().cancellation(), first.json());
-    try (Runner runner = JobRun.openRunner(runs, job)) {
+    try (Runner runner = JobRun.openRunner(runs, job, RetryPolicy.none())) {
       Optional<Throwable> failure =
           new JobWatch(
                   runs.get(0),
                   job,
                   runner,
+                  RetryPolicy.none(),
                   progress ->
                       listener.accept(
                           new Progress(progress.rows(), progress.estimatedRows(), false)))

@@ -74,11 +74,12 @@ public final class BatchInputFormat extends InputFormat<NullWritable, Batch> {
       context.progress();
       PlainSplit planned = (PlainSplit) split;
       estimatedRows = planned.estimatedRows();
-      rows = context.getCounter(COUNTERS, ROWS_READ);
+      Counter counter = context.getCounter(COUNTERS, ROWS_READ);
+      rows = counter;
       task =
           ((SinkCommitter) ((MapContext<?, ?, ?, ?>) context).getOutputCommitter()).task(context);
       TaskRun running = task;
-      running.serve(() -> running.start(planned.data()));
+      running.serve(() -> running.start(planned.data(), counter::setValue));
     }
 
     @Override
@@ -86,7 +87,7 @@ public final class BatchInputFormat extends InputFormat<NullWritable, Batch> {
       TaskRun running = Objects.requireNonNull(task);
       batch = null;
       running.serve(() -> batch = running.read().orElse(null));
-      Objects.requireNonNull(rows).setValue(running.rowsRead());
+
       return batch != null;
     }
 

@@ -3,6 +3,7 @@ package io.ladle.internal.mapreduce;
 import io.ladle.api.LadleException;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plan.Run;
+import io.ladle.internal.task.RetryPolicy;
 import io.ladle.internal.task.WorkFolder;
 import java.io.IOException;
 import java.util.List;
@@ -33,6 +34,11 @@ public sealed interface Host permits LocalHost, ContainerHost {
   }
 
   WorkFolder work();
+
+  /** When a task tries again by itself. In a container it leaves that to YARN. */
+  default RetryPolicy policy() {
+    return RetryPolicy.none();
+  }
 
   /** Lets the client know why a step failed. */
   void report(Throwable error);

@@ -1,6 +1,7 @@
 package io.ladle.internal.mapreduce;
 
 import io.ladle.internal.plan.Run;
+import io.ladle.internal.task.RetryPolicy;
 import io.ladle.internal.task.WorkFolder;
 import java.io.Closeable;
 import java.io.IOException;
@@ -17,11 +18,13 @@ public final class LocalHost extends ClassLoader implements Host, Closeable {
 
   private volatile @Nullable List<Run> runs;
   private volatile @Nullable WorkFolder work;
+  private volatile RetryPolicy policy;
 
-  public LocalHost(List<Run> runs, WorkFolder work) {
+  public LocalHost(List<Run> runs, WorkFolder work, RetryPolicy policy) {
     super(LocalHost.class.getClassLoader());
     this.runs = runs;
     this.work = work;
+    this.policy = policy;
   }
 
   @Override
@@ -34,7 +37,14 @@ public final class LocalHost extends ClassLoader implements Host, Closeable {
     return Objects.requireNonNull(work, "the run has ended");
   }
 
-  /** The local runner never retries, so the first failure stops the other tasks. */
+  @Override
+  public RetryPolicy policy() {
+    return policy;
+  }
+
+  /**
+   * Hadoop's local runner never retries, so a failure that comes this far stops the other tasks.
+   */
   @Override
   public void report(Throwable error) {
     run().context().cancellation().cancel(error);
@@ -54,5 +64,6 @@ public final class LocalHost extends ClassLoader implements Host, Closeable {
   public void close() {
     runs = null;
     work = null;
+    policy = RetryPolicy.none();
   }
 }

@@ -2,7 +2,9 @@ package io.ladle.internal.mapreduce;
 
 import com.google.common.io.Closer;
 import io.ladle.api.data.Batch;
+import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.task.Attempt;
 import io.ladle.internal.task.AttemptWriter;
@@ -14,11 +16,14 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * One attempt at a map task, which the record reader, the record writer and the committer share. Of
- * several small tables, each but the last is committed as soon as it has been read.
+ * several small tables, each but the last is committed as soon as it has been read. In one process
+ * the last is too, unless its rows are shuffled, so that a commit which fails can be followed by
+ * another attempt.
  */
 final class TaskRun {
   private record Open(JobPlan.Piece piece, SplitReader reader, AttemptWriter writer) {}
@@ -29,7 +34,9 @@ final class TaskRun {
   private final Closer reading = Closer.create();
   private final Closer writing = Closer.create();
   private @Nullable Open open;
+  private LongConsumer progress = rows -> {};
   private long rowsBefore;
+  private int retried;
   private boolean readWhole;
 
   TaskRun(Host host, int attempt) {
@@ -52,28 +59,26 @@ final class TaskRun {
     }
   }
 
-  void start(String share) throws IOException {
+  /**
+   * Takes the task's share of the pieces.
+   *
+   * @param progress told the rows that it has read, less those of attempts that failed
+   */
+  void start(String share, LongConsumer progress) throws IOException {
+    this.progress = progress;
     pieces.addAll(List.of(host.run().json().read(share, JobPlan.Piece[].class)));
-    openNext();
   }
 
-  /** Opens the source and the sink of the next piece that no earlier attempt has done. */
-  private void openNext() throws IOException {
-    open = null;
-    while (open == null && !pieces.isEmpty()) {
-      JobPlan.Piece piece = pieces.remove();
-      open = host.guard(() -> open(piece)).orElse(null);
-    }
-  }
-
+  /** Opens the source and the sink of a piece, unless an earlier attempt has done it. */
   private Optional<Open> open(JobPlan.Piece piece) throws IOException {
     Run run = host.runs().get(piece.table()).forTask(piece.task());
-    boolean shuffles = host.runs().get(piece.table()).plan().merge() != null;
+    boolean shuffles = shuffles(piece);
+    int number = attempt + retried;
     // What a task shuffles is lost with its attempt, so a receipt does not spare the next one.
     Optional<Attempt> begun =
         shuffles
-            ? Optional.of(new Attempt(run, piece.task(), attempt, piece.split()))
-            : Attempt.begin(run, piece.task(), attempt, piece.split(), host.work());
+            ? Optional.of(new Attempt(run, piece.task(), number, piece.split()))
+            : Attempt.begin(run, piece.task(), number, piece.split(), host.work());
     if (begun.isEmpty()) {
       return Optional.empty();
     }
@@ -84,20 +89,71 @@ final class TaskRun {
     return Optional.of(new Open(piece, reader, writer));
   }
 
+  private boolean shuffles(JobPlan.Piece piece) {
+    return host.runs().get(piece.table()).plan().merge() != null;
+  }
+
   Optional<Batch> read() throws IOException {
-    while (open != null) {
-      SplitReader reader = open.reader();
-      Optional<Batch> batch = host.guard(() -> Optional.ofNullable(reader.next()));
-      if (batch.isPresent() || pieces.isEmpty()) {
-        readWhole = batch.isEmpty();
-        return batch;
-      }
-      rowsBefore = rowsRead();
-      closeReader();
-      commit();
-      openNext();
+    Optional<Batch> batch = Optional.empty();
+    while (batch.isEmpty() && !readWhole && !pieces.isEmpty()) {
+      batch = retrying(this::advance);
+      progress.accept(rowsBefore + (open == null ? 0 : open.reader().rowsRead()));
     }
+    return batch;
+  }
+
+  /** Gives the next rows of the first piece, or else ends that piece. */
+  private Optional<Batch> advance() throws IOException {
+    JobPlan.Piece piece = pieces.element();
+    if (open == null) {
+      open = open(piece).orElse(null);
+    }
+    Open running = open;
+    if (running != null) {
+      Batch batch = running.reader().next();
+      if (batch != null) {
+        return Optional.of(batch);
+      }
+      if (pieces.size() == 1 && (!(host instanceof LocalHost) || shuffles(piece))) {
+        readWhole = true;
+        return Optional.empty();
+      }
+      reading.close();
+      running.writer().commit(running.reader().rowsRead(), host.work());
+      rowsBefore += running.reader().rowsRead();
+      open = null;
+      writing.close();
+    }
+    pieces.remove();
+    retried = 0;
     return Optional.empty();
+  }
+
+  /** Runs a step. After a fault that may pass, the next read begins the piece again. */
+  private Optional<Batch> retrying(Host.Step<Optional<Batch>> step) throws IOException {
+    return host.guard(
+        () -> {
+          try {
+            return step.run();
+          } catch (IOException | RuntimeException fault) {
+            Cancellation cancellation = host.run().context().cancellation();
+            if (!host.policy().allowsTask(fault, retried, cancellation)) {
+              throw fault;
+            }
+            Leases.release(reading);
+            Leases.release(writing);
+            open = null;
+            progress.accept(rowsBefore);
+            host.policy().awaitTask(name(pieces.element()), fault, retried++, cancellation);
+            return Optional.empty();
+          }
+        });
+  }
+
+  private String name(JobPlan.Piece piece) {
+    return "task "
+        + piece.task()
+        + (host.runs().size() > 1 ? " of " + host.runs().get(piece.table()).plan().name() : "");
   }
 
   Host host() {
@@ -109,15 +165,11 @@ final class TaskRun {
     return Objects.requireNonNull(open).piece();
   }
 
-  long rowsRead() {
-    return rowsBefore + (open == null ? 0 : open.reader().rowsRead());
-  }
-
   void write(Batch batch) throws IOException {
-    host.guard(
+    retrying(
         () -> {
           Objects.requireNonNull(open).writer().write(batch);
-          return this;
+          return Optional.empty();
         });
   }
 

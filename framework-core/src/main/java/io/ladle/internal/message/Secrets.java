@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
 import io.ladle.api.LadleException;
+import io.ladle.api.TransientException;
 import io.ladle.api.job.Redactor;
 import java.net.URLDecoder;
 import java.util.ArrayList;
@@ -111,17 +112,22 @@ public final class Secrets implements Redactor {
     return masked;
   }
 
-  /** A stand-in for an exception and its causes, with their traces and without the secrets. */
+  /**
+   * A stand-in for an exception and its causes, with their traces and without the secrets. A fault
+   * that may pass stays one.
+   */
   public Exception redact(Throwable error) {
     Exception copy = null;
     List<Throwable> chain = Throwables.getCausalChain(error);
     for (int i = chain.size() - 1; i >= 0; i--) {
       Throwable link = chain.get(i);
-      copy =
-          new Redacted(
-              redact(
-                  link instanceof Redacted ? String.valueOf(link.getMessage()) : link.toString()),
-              copy);
+      boolean passes = link instanceof TransientException;
+      String text =
+          redact(
+              passes || link instanceof Redacted
+                  ? String.valueOf(link.getMessage())
+                  : link.toString());
+      copy = passes ? new TransientException(text, copy) : new Redacted(text, copy);
       copy.setStackTrace(link.getStackTrace());
     }
     return Objects.requireNonNull(copy);

@@ -6,6 +6,7 @@ import io.ladle.api.connector.Retry;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +25,18 @@ public final class Cancellation {
 
   private final Map<Object, Closeable> actions = new LinkedHashMap<>();
   private volatile @Nullable Throwable reason;
+  private final List<Cancellation> children = new ArrayList<>();
   private Retry retry = Retry.TASK;
+
+  /** The signal of one of a job's runs: this one sets it off, but not the other way round. */
+  public Cancellation child() {
+    Cancellation child = new Cancellation();
+    synchronized (actions) {
+      child.reason = reason;
+      children.add(child);
+    }
+    return child;
+  }
 
   /** Stops the run at the user's wish. */
   public void cancel() {
@@ -40,6 +52,7 @@ public final class Cancellation {
       }
       reason = why;
       due = List.copyOf(actions.values());
+      children.forEach(child -> child.cancel(why));
     }
     due.forEach(Cancellation::start);
   }

@@ -4,6 +4,7 @@ import io.ladle.internal.mapreduce.LocalHost;
 import io.ladle.internal.plan.Parallelism;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.scratch.ScratchFolders;
+import io.ladle.internal.task.RetryPolicy;
 import io.ladle.internal.task.WorkFolder;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,14 +34,14 @@ public final class LocalRunner implements Runner {
   private final WorkFolder work;
   private final int slots;
 
-  public LocalRunner(List<Run> runs) throws IOException {
+  public LocalRunner(List<Run> runs, RetryPolicy policy) throws IOException {
     Run run = runs.get(0);
     scratch = ScratchFolders.create();
     Path folder = Files.createDirectory(scratch.resolve("work"));
     work =
         new WorkFolder(
             new org.apache.hadoop.fs.Path(folder.toUri()), run.setting().hadoop(), run.json());
-    host = new LocalHost(runs, work);
+    host = new LocalHost(runs, work, policy);
     slots = Parallelism.of(run.setting().hadoop()).slots();
   }
 

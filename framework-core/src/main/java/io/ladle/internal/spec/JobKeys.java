@@ -3,9 +3,12 @@ package io.ladle.internal.spec;
 import io.ladle.api.connector.Risk;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
 
 /** The keys at the top of a job, beside its source, transforms and sink. */
 public final class JobKeys {
@@ -15,6 +18,12 @@ public final class JobKeys {
   static final Option<Integer> TASKS =
       Option.integer(
           "tasks", "The number of splits. By default it follows the source's size.", 1, 10_000);
+  static final Option<Integer> RETRIES =
+      Option.integer(
+          "retries",
+          "How often a job in one process tries again after a fault that may pass; 2 by default.",
+          0,
+          100);
   static final Option<Integer> REJECTS_MAX =
       Option.integer("max", "The most bad rows that the job may have.", 0, Integer.MAX_VALUE)
           .required();
@@ -54,9 +63,21 @@ public final class JobKeys {
   /** The Hadoop property that adds to {@code allow}, for Sqoop lines and MapReduce programs. */
   static final String ALLOW_PROPERTY = "ladle.allow";
 
+  /** The Hadoop property that stands in for {@code retries}, for Sqoop lines and whole sites. */
+  static final String RETRIES_PROPERTY = "ladle.retries";
+
+  /** The Hadoop property for the pause before the first retry. */
+  static final String PAUSE_PROPERTY = "ladle.retry.pause";
+
   private JobKeys() {}
 
+  /** The pause before a job's first retry. */
+  public static Duration firstPause(Configuration hadoop) {
+    return Duration.ofMillis(
+        hadoop.getTimeDuration(PAUSE_PROPERTY, 2, TimeUnit.SECONDS, TimeUnit.MILLISECONDS));
+  }
+
   public static List<Option<?>> all() {
-    return List.of(NAME, TASKS, REJECTS, LIMITS, STATE, ALLOW, HADOOP);
+    return List.of(NAME, TASKS, RETRIES, REJECTS, LIMITS, STATE, ALLOW, HADOOP);
   }
 }

@@ -121,6 +121,7 @@ public final class JobParser {
         job.require("sink", () -> "It says where the rows go.")
             .flatMap(plain -> part("$.sink", plain, Sink.class, setting));
     Set<Risk> allow = allowed(top, setting.hadoop());
+    int retries = top.find(JobKeys.RETRIES).orElse(retries(setting.hadoop()));
     job.refuseRest();
 
     refuseFaults();
@@ -136,7 +137,22 @@ public final class JobParser {
             number(top.get(JobKeys.LIMITS), JobKeys.ROWS_PER_SECOND)),
         top.find(JobKeys.STATE),
         top.get(JobKeys.HADOOP),
-        allow);
+        allow,
+        retries);
+  }
+
+  private int retries(Configuration hadoop) {
+    try {
+      JobKeys.firstPause(hadoop);
+    } catch (IllegalArgumentException malformed) {
+      reader.fault(JobKeys.PAUSE_PROPERTY, "expected a time, such as 500ms or 10s");
+    }
+    try {
+      return JobKeys.RETRIES.read(hadoop.getInt(JobKeys.RETRIES_PROPERTY, JobSpec.DEFAULT_RETRIES));
+    } catch (IllegalArgumentException malformed) {
+      reader.fault(JobKeys.RETRIES_PROPERTY, "expected a whole number from 0 to 100");
+      return 0;
+    }
   }
 
   private Set<Risk> allowed(Options top, Configuration hadoop) {

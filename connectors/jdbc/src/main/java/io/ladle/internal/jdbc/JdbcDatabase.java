@@ -3,6 +3,7 @@ package io.ladle.internal.jdbc;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ladle.api.LadleException;
+import io.ladle.api.TransientException;
 import io.ladle.api.connector.Context;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.ServerSession;
@@ -111,7 +112,7 @@ public final class JdbcDatabase {
     if (stalled != null) {
       // Drivers word the loss of their socket in many ways, and not all as a fault that may pass.
       stall = null;
-      return new IOException(what + ": " + stalled, error);
+      return new TransientException(what + ": " + stalled, error);
     }
     String message =
         what
@@ -119,9 +120,19 @@ public final class JdbcDatabase {
             + describe(error)
             + dialect.connector().advice(error).map(advice -> "\n" + advice).orElse("");
     if (dialect.connector().isTransient(error)) {
-      return new IOException(message, error);
+      return logins.hasAnswered() || isServersOwn(error)
+          ? new TransientException(message, error)
+          : new IOException(message, error);
     }
-    throw new LadleException(message, error);
+    throw new LadleException(
+        message,
+        dialect.connector().passesWithRun(error) ? new TransientException(what, error) : error);
+  }
+
+  /** Whether a server turned a login away, as when it is full, and was not just never reached. */
+  private static boolean isServersOwn(SQLException error) {
+    return Throwables.getCausalChain(error).stream().noneMatch(IOException.class::isInstance)
+        && (error.getErrorCode() > 0 || !String.valueOf(error.getSQLState()).startsWith("08"));
   }
 
   /** The driver's words, and those of the root cause, which may be all that names the fault. */
@@ -221,12 +232,14 @@ public final class JdbcDatabase {
         CompletableFuture.delayedExecutor(
                 timeout.minus(patience).toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
             .execute(() -> wire.cut("the login took too long"));
-        throw new IOException(
+        String silence =
             patience.equals(timeout)
                 ? "%s: no answer in %d s; check the URL's host and port, or raise \"loginTimeout\""
                     .formatted(CONNECTING, timeout.toSeconds())
-                : CONNECTING + ": it has been silent for as long as \"stallTimeout\" allows",
-            e);
+                : CONNECTING + ": it has been silent for as long as \"stallTimeout\" allows";
+        throw logins.hasAnswered()
+            ? new TransientException(silence, e)
+            : new IOException(silence, e);
       }
       if (e.getCause() instanceof LadleException refusal) {
         throw refusal;

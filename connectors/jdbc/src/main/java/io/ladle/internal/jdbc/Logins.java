@@ -8,6 +8,7 @@ final class Logins {
   private static final Duration BRIEF = Duration.ofSeconds(1);
 
   private final Semaphore spare = new Semaphore(1, true);
+  private boolean hasAnswered;
   private boolean silent;
   private long silentSince;
   private long lastTried;
@@ -17,7 +18,13 @@ final class Logins {
     return spare;
   }
 
+  /** Whether any login has succeeded, which shows that the URL is right. */
+  synchronized boolean hasAnswered() {
+    return hasAnswered;
+  }
+
   synchronized void answered() {
+    hasAnswered = true;
     silent = false;
   }
 

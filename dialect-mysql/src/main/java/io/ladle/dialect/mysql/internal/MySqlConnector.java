@@ -18,7 +18,11 @@ import java.util.Set;
 /** Connects through the driver that a URL names. */
 final class MySqlConnector implements Connector {
   /** Too many connections, a shutdown, a lock's timeout, and a session that the server ended. */
-  private static final Set<Integer> TRANSIENT = Set.of(1040, 1053, 1203, 1205, 1927, 4031);
+  private static final Set<Integer> TRANSIENT =
+      Set.of(1040, 1053, 1203, 1205, 1226, 1927, 3169, 4031);
+
+  /** It has the SQLSTATE of a broken connection, but the same row would break the next. */
+  private static final int PACKET_TOO_LARGE = 1153;
 
   @Override
   public Connection connect(String url, Properties properties) throws SQLException {
@@ -97,6 +101,9 @@ final class MySqlConnector implements Connector {
 
   @Override
   public boolean isTransient(SQLException error) {
+    if (error.getErrorCode() == PACKET_TOO_LARGE) {
+      return false;
+    }
     // Connector/J gives no telling SQLSTATE to a connection that ends in the middle of a row.
     return TRANSIENT.contains(error.getErrorCode())
         || error.getCause() instanceof IOException

@@ -40,7 +40,7 @@ record Jobs(TestDatabase database) implements AutoCloseable {
   }
 
   static JobReport run(Map<String, ?> job) {
-    Engine engine = new Engine(new Configuration(), Extensions.of(new MySqlDialect()));
+    Engine engine = new Engine(oneTry(), Extensions.of(new MySqlDialect()));
     return engine.run(engine.parse(new ObjectMapper().valueToTree(job).toString()));
   }
 
@@ -81,5 +81,12 @@ record Jobs(TestDatabase database) implements AutoCloseable {
   @Override
   public void close() {
     database.close();
+  }
+
+  /** A job ends at its first fault, unless it sets {@code retries}. */
+  private static Configuration oneTry() {
+    Configuration hadoop = new Configuration();
+    hadoop.setInt("ladle.retries", 0);
+    return hadoop;
   }
 }

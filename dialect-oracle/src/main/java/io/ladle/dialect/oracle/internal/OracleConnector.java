@@ -143,6 +143,11 @@ final class OracleConnector implements Connector {
   }
 
   @Override
+  public boolean passesWithRun(SQLException error) {
+    return OracleErrors.isLockTimeout(error);
+  }
+
+  @Override
   public boolean isTransient(SQLException error) {
     return OracleErrors.isTransient(error);
   }

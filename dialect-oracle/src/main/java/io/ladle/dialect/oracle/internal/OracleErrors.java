@@ -40,6 +40,10 @@ final class OracleErrors {
     return DENIED.contains(error.getErrorCode());
   }
 
+  static boolean isLockTimeout(SQLException error) {
+    return Set.of(54, 2049, 4021, 30006).contains(error.getErrorCode());
+  }
+
   /** A lost snapshot is not among these: another attempt would ask for the same SCN. */
   static boolean isTransient(SQLException error) {
     String state = String.valueOf(error.getSQLState());

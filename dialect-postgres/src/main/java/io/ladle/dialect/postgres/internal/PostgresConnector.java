@@ -194,6 +194,12 @@ final class PostgresConnector implements Connector {
             || state.equals("53300"));
   }
 
+  /** A wait for a lock may be one behind DDL, which itself waits for the run's snapshot. */
+  @Override
+  public boolean passesWithRun(SQLException error) {
+    return "55P03".equals(error.getSQLState());
+  }
+
   /** The driver gives this the state of a broken connection. */
   private static boolean isPastResultBuffer(SQLException error) {
     return String.valueOf(error.getMessage()).contains("maxResultBuffer");

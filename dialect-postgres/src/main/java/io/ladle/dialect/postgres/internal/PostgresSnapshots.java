@@ -1,6 +1,7 @@
 package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.LadleException;
+import io.ladle.api.TransientException;
 import io.ladle.api.dialect.Snapshots;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
@@ -109,7 +110,7 @@ final class PostgresSnapshots implements Snapshots {
           "the job's snapshot is lost: the connection that held it has ended, or this task reached"
               + " another server; run the job again. A standby ends it on a conflict with recovery: "
               + ReadErrors.AVOID_RECOVERY_CONFLICTS,
-          e);
+          new TransientException("the snapshot is lost", e));
     }
     Sql.execute(connection, LIMIT_LOCK_WAITS);
   }

@@ -57,7 +57,7 @@ record Jobs(TestDatabase database) implements AutoCloseable {
   }
 
   static Engine engine() {
-    return new Engine(new Configuration(), Extensions.of(new PostgresDialect()));
+    return new Engine(oneTry(), Extensions.of(new PostgresDialect()));
   }
 
   static JobReport run(Map<String, Object> source, Map<String, Object> sink, Object... more) {
@@ -120,5 +120,12 @@ record Jobs(TestDatabase database) implements AutoCloseable {
   @Override
   public void close() {
     database.close();
+  }
+
+  /** A job ends at its first fault, unless it sets {@code retries}. */
+  private static Configuration oneTry() {
+    Configuration hadoop = new Configuration();
+    hadoop.setInt("ladle.retries", 0);
+    return hadoop;
   }
 }

@@ -2,6 +2,7 @@ package io.ladle.internal.cli.view;
 
 import io.ladle.api.job.Progress;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
@@ -28,7 +29,11 @@ public final class ProgressDisplay implements Consumer<Progress>, AutoCloseable 
   @Override
   public void accept(Progress progress) {
     Duration elapsed = Duration.ofNanos(nanoClock.getAsLong() - started);
-    if (terminal.interactive()) {
+    if (progress.retry().isPresent()) {
+      close();
+      terminal.warn(List.of(progress.retry().get()));
+      terminal.err().flush();
+    } else if (terminal.interactive()) {
       terminal.err().print(ERASE_LINE + bar(progress) + describe(progress, elapsed));
       terminal.err().flush();
       drawn = true;

@@ -44,6 +44,9 @@ public final class ReportView {
             ? String.valueOf(tasks)
             : String.format(
                 Locale.ROOT, "%d; the largest has %.2fx the mean rows", tasks, report.skew()));
+    if (report.tries() > 1) {
+      facts.add("tries", String.valueOf(report.tries()));
+    }
     facts.add("source", report.source().guarantee());
     facts.add("sink", report.sink().guarantee());
     facts.print(terminal.out(), "  ");
@@ -89,6 +92,7 @@ public final class ReportView {
     document.put("rowsSkipped", report.rowsSkipped());
     report.rejectsFile().ifPresent(file -> document.put("rejectsFile", file));
     document.put("seconds", seconds(report.elapsed()));
+    document.put("tries", report.tries());
     document.put("skew", report.skew());
     document.put("tasks", report.tasks().stream().map(ReportView::json).toList());
     document.put("source", PlanView.json(report.source()));

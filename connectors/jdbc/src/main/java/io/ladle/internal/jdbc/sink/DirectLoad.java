@@ -4,6 +4,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
+import io.ladle.api.connector.Retry;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Schema;
 import io.ladle.api.option.Options;
@@ -65,6 +66,10 @@ record DirectLoad(JdbcDatabase database) implements LoadWay {
         context,
         link -> {
           StagingLayout layout = StagingLayout.of(link, plan);
+          if (!layout.target().transactional()) {
+            // Its rows land as they are sent.
+            context.limitRetry(Retry.NEVER);
+          }
           return new TableWriter.Route(layout, layout.load());
         });
   }

@@ -2,6 +2,7 @@ package io.ladle.internal.jdbc.source;
 
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.Retry;
 import io.ladle.api.dialect.SnapshotSync;
 import io.ladle.api.dialect.Table;
 import io.ladle.internal.jdbc.JdbcDatabase;
@@ -73,6 +74,8 @@ final class PooledSnapshot implements Snapshot {
     this.context = context;
     this.first = first;
     this.demand = demand;
+    // No connection can take the place of one that is lost.
+    context.limitRetry(Retry.RUN);
     Optional<SnapshotSync> sync = database.dialect().snapshotSync();
     findObstacles(sync, unshared);
     List<JdbcSession> readers = new ArrayList<>(List.of(first));

@@ -2,6 +2,7 @@ package io.ladle.internal.jdbc.source;
 
 import com.google.common.io.Closer;
 import io.ladle.api.LadleException;
+import io.ladle.api.TransientException;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.dialect.BulkReader;
@@ -175,7 +176,7 @@ final class SessionPool implements Lease {
   }
 
   static IOException lost(@Nullable Throwable cause) {
-    return new IOException(
+    return new TransientException(
         "the connection that held the job's snapshot was lost, and a new one would see a later"
             + " state of the database; run the job again",
         cause);
