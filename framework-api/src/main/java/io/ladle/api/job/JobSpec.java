@@ -71,6 +71,22 @@ public record JobSpec(
     allow = Set.copyOf(allow);
   }
 
+  /** This job under another name, with other keys for its source and its sink. */
+  public JobSpec with(String otherName, Options sourceKeys, Options sinkKeys) {
+    return new JobSpec(
+        otherName,
+        new Part(source.type(), sourceKeys),
+        transforms,
+        new Part(sink.type(), sinkKeys),
+        tasks,
+        rejects,
+        limits,
+        state,
+        hadoop,
+        allow,
+        retries);
+  }
+
   /** Leaves out the Hadoop properties' values, which may be secret. */
   @Override
   public String toString() {

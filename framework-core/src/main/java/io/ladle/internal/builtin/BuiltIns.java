@@ -1,7 +1,9 @@
 package io.ladle.internal.builtin;
 
+import com.google.common.base.Suppliers;
 import io.ladle.api.LadleException;
 import io.ladle.api.Pluggable;
+import io.ladle.internal.plan.PlainJson;
 import io.ladle.internal.plugin.ClassPathExtensions;
 import io.ladle.internal.plugin.Extensions;
 import java.io.IOException;
@@ -19,7 +21,9 @@ public final class BuiltIns {
 
   /** The built-ins, followed by the plugins' extensions, for one job. */
   public static Extensions around(Configuration hadoop, Extensions plugins) {
-    return plugins.after(Loaded.ALL).forJob(installed -> new JobServices(installed, hadoop));
+    return plugins
+        .after(Loaded.ALL)
+        .forJob(installed -> new JobServices(installed, hadoop, Suppliers.memoize(PlainJson::new)));
   }
 
   private static final class Loaded {

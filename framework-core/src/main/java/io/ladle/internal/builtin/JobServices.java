@@ -7,10 +7,12 @@ import io.ladle.internal.scratch.ScratchFolders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 
 /** What the engine gives to the connectors of one job. */
-record JobServices(Installed installed, Configuration configuration) implements ConnectorContext {
+record JobServices(Installed installed, Configuration configuration, Supplier<PlainJson> codec)
+    implements ConnectorContext {
   @Override
   public Optional<String> hadoopProperty(String name) {
     return Optional.ofNullable(configuration.get(name));
@@ -28,12 +30,12 @@ record JobServices(Installed installed, Configuration configuration) implements 
 
   @Override
   public String toJson(Object data) throws IOException {
-    return new PlainJson().write(data);
+    return codec.get().write(data);
   }
 
   @Override
   public <T> T fromJson(String json, Class<T> type) throws IOException {
-    return new PlainJson().read(json, type);
+    return codec.get().read(json, type);
   }
 
   /** Leaves out the properties, which may be secret. */

@@ -14,12 +14,10 @@ import io.ladle.internal.message.Secrets;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.JobPlanner;
+import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.JobSecrets;
 import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.Parallelism;
-import io.ladle.internal.plan.PlainJson;
-import io.ladle.internal.plan.Run;
-import io.ladle.internal.plan.RunContext;
 import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.Plugins;
@@ -95,13 +93,13 @@ public final class Engine {
   /** Plans any job, and moves nothing. The plan's lease has been let go. */
   public JobPlan plan(JobSpec spec, Cancellation cancellation) {
     return withPlan(
-        spec, OptionalInt.empty(), Purpose.SHOW, cancellation, (runs, planned, state) -> planned);
+        spec, OptionalInt.empty(), Purpose.SHOW, cancellation, (scope, planned, state) -> planned);
   }
 
   /** Plans what a job would give its sink, and does not ask the sink whether it could take that. */
   public JobPlan describe(JobSpec spec, Cancellation cancellation) {
     return withPlan(
-        spec, OptionalInt.of(0), Purpose.READ, cancellation, (runs, planned, state) -> planned);
+        spec, OptionalInt.of(0), Purpose.READ, cancellation, (scope, planned, state) -> planned);
   }
 
   /** Reads the first rows as the sink would get them. */
@@ -123,22 +121,17 @@ public final class Engine {
         OptionalInt.of(rows),
         Purpose.SHOW,
         cancellation,
-        (runs, planned, state) -> PreviewReader.read(runs.get(0), planned, rows));
+        (scope, planned, state) ->
+            PreviewReader.read(scope.runs(planned.tables()).get(0), planned, rows));
   }
 
   /** Removes what dead runs left at a job's sink, and says what it found. */
   public List<String> cleanup(JobSpec spec) {
     try {
       Setting setting = setting(spec.hadoop());
-      JobPlanner scheduler =
-          new JobPlanner(
-              spec,
-              setting,
-              JobSecrets.of(spec, setting),
-              RunContext.standalone(),
-              new PlainJson());
+      JobPlanner planner = new JobPlanner(spec, new JobScope(spec, setting, new Cancellation()));
       Set<String> found = new LinkedHashSet<>();
-      for (Options target : scheduler.sinkKeys()) {
+      for (Options target : planner.sinkKeys()) {
         found.addAll(setting.sink(spec.sink().type()).cleanup(target));
       }
       return List.copyOf(found);
@@ -158,13 +151,13 @@ public final class Engine {
    * @param cancellation stops the job from another thread, as interrupting the caller also does
    */
   public JobReport run(JobSpec spec, Consumer<Progress> listener, Cancellation cancellation) {
-    return run(spec, listener, cancellation, (report, first, planned) -> report);
+    return run(spec, listener, cancellation, (report, scope, planned) -> report);
   }
 
   /** What follows a run that has landed, while its plan still holds. */
   @FunctionalInterface
   private interface Sequel<T> {
-    T after(JobReport report, Run first, JobPlan planned) throws IOException;
+    T after(JobReport report, JobScope scope, JobPlan planned) throws IOException;
   }
 
   /** All runs share one setting, so a connector remembers that its server has answered. */
@@ -190,9 +183,8 @@ public final class Engine {
                 OptionalInt.empty(),
                 Purpose.RUN,
                 own,
-                (runs, planned, state) ->
-                    sequel.after(
-                        new JobRun(runs, planned, state, job).run(), runs.get(0), planned)));
+                (scope, planned, state) ->
+                    sequel.after(new JobRun(scope, planned, state, job).run(), scope, planned)));
   }
 
   /**
@@ -205,24 +197,13 @@ public final class Engine {
             .incremental(job.source())
             .map(source -> source.whole(keys))
             .orElse(keys);
-    JobSpec spec =
-        new JobSpec(
-            job.name(),
-            new JobSpec.Part(job.source().type(), whole),
-            job.transforms(),
-            job.sink(),
-            job.tasks(),
-            job.rejects(),
-            job.limits(),
-            job.state(),
-            job.hadoop(),
-            job.allow());
+    JobSpec spec = job.with(job.name(), whole, job.sink().options());
     return withPlan(
         spec,
         OptionalInt.empty(),
         Purpose.READ,
         cancellation,
-        (runs, planned, state) -> new Verification(spec, runs.get(0), planned, listener).run());
+        (scope, planned, state) -> new Verification(spec, scope, planned, listener).run());
   }
 
   /**
@@ -244,9 +225,9 @@ public final class Engine {
         spec,
         listener,
         cancellation,
-        (report, first, planned) -> {
+        (report, scope, planned) -> {
           done.accept(report);
-          return new Verification(spec, first, planned, listener).run();
+          return new Verification(spec, scope, planned, listener).run();
         });
   }
 
@@ -258,7 +239,7 @@ public final class Engine {
 
   @FunctionalInterface
   private interface Work<T> {
-    T on(List<Run> runs, JobPlan planned, Optional<StateFolder> state) throws IOException;
+    T on(JobScope scope, JobPlan planned, Optional<StateFolder> state) throws IOException;
   }
 
   private <T> T withPlan(
@@ -277,37 +258,31 @@ public final class Engine {
       Purpose purpose,
       Cancellation cancellation,
       Work<T> work) {
-    JobSecrets secrets = JobSecrets.of(spec, setting);
-    RunContext context = RunContext.start(spec.rejects().isPresent(), spec.allow(), cancellation);
-    PlainJson json = new PlainJson();
+    JobScope scope = new JobScope(spec, setting, cancellation);
     try {
-      JobPositions positions = new JobPositions(spec, setting);
+      JobPositions positions = new JobPositions(spec, scope);
       JobPlan planned;
       try {
         if (purpose == Purpose.RUN) {
-          positions.recover(secrets);
+          positions.recover();
         }
-        JobPlanner scheduler =
-            new JobPlanner(spec, setting, secrets, context, json).startingFrom(positions::lookup);
+        JobPlanner planner = new JobPlanner(spec, scope).startingFrom(positions::lookup);
         planned =
             switch (purpose) {
-              case SHOW -> scheduler.plan(rowLimit);
-              case READ -> scheduler.onlyReading().plan(rowLimit);
-              case RUN -> scheduler.recovering().plan(rowLimit);
+              case SHOW -> planner.plan(rowLimit);
+              case READ -> planner.onlyReading().plan(rowLimit);
+              case RUN -> planner.recovering().plan(rowLimit);
             };
       } catch (IOException | RuntimeException failed) {
-        throw Failures.forUser(cancellation.reason().orElse(failed), secrets.redaction());
+        throw scope.explain(failed);
       }
       try {
-        return work.on(
-            Run.of(planned.tables(), setting, secrets, cancellation, json),
-            planned,
-            positions.folder());
+        return work.on(scope, planned, positions.folder());
       } finally {
         Leases.release(planned);
       }
     } catch (IOException | RuntimeException | FSError | OutOfMemoryError | LinkageError failed) {
-      throw Failures.forUser(failed, secrets.redaction());
+      throw Failures.forUser(failed, scope.secrets().redaction());
     }
   }
 }

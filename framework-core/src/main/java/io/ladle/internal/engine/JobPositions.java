@@ -7,7 +7,7 @@ import io.ladle.api.option.Options;
 import io.ladle.api.position.Contents;
 import io.ladle.api.position.Position;
 import io.ladle.api.position.PositionStore;
-import io.ladle.internal.plan.JobSecrets;
+import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.Tracker;
 import io.ladle.internal.spec.Setting;
 import java.io.IOException;
@@ -18,15 +18,18 @@ import java.util.Optional;
 /** Where one job keeps its incremental positions: with its sink, or in its {@code state} folder. */
 final class JobPositions {
   private final JobSpec spec;
+  private final JobScope scope;
   private final Setting setting;
   private final Optional<StateFolder> folder;
 
-  JobPositions(JobSpec spec, Setting setting) throws IOException {
+  JobPositions(JobSpec spec, JobScope scope) throws IOException {
     this.spec = spec;
-    this.setting = setting;
+    this.scope = scope;
+    setting = scope.setting();
     folder =
         spec.state().isPresent() && setting.incremental(spec.source()).isPresent()
-            ? Optional.of(new StateFolder(spec.state().get(), spec.name(), setting.hadoop()))
+            ? Optional.of(
+                new StateFolder(spec.state().get(), spec.name(), setting.hadoop(), scope.json()))
             : Optional.empty();
   }
 
@@ -35,9 +38,9 @@ final class JobPositions {
   }
 
   /** Before anything is changed: learns what became of a run that died. */
-  void recover(JobSecrets secrets) throws IOException {
+  void recover() throws IOException {
     if (folder.isPresent()) {
-      folder.get().recover(setting, secrets);
+      folder.get().recover(setting, scope.secrets());
     }
   }
 

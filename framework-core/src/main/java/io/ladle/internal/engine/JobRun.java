@@ -8,6 +8,7 @@ import io.ladle.api.connector.Retry;
 import io.ladle.api.job.JobReport;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.runner.ClusterRunner;
@@ -28,25 +29,25 @@ import org.apache.hadoop.fs.FSError;
 /** One run of a planned job: it prepares the sink, runs the tasks, and learns the outcome. */
 final class JobRun {
 
-  private final Run first;
+  private final JobScope scope;
   private final List<Run> runs;
   private final JobPlan planned;
   private final Optional<StateFolder> state;
   private final RepeatedRun job;
   private final List<TableRun> tables = new ArrayList<>();
 
-  JobRun(List<Run> runs, JobPlan planned, Optional<StateFolder> state, RepeatedRun job) {
-    this.runs = runs;
+  JobRun(JobScope scope, JobPlan planned, Optional<StateFolder> state, RepeatedRun job) {
+    this.scope = scope;
     this.planned = planned;
     this.state = state;
     this.job = job;
-    first = runs.get(0);
+    runs = scope.runs(planned.tables());
   }
 
   JobReport run() throws IOException {
     if (planned.direct() || planned.reducers() > 0) {
       // What a failed attempt gave to the target or to the shuffle cannot be told from the next's.
-      first.context().limitRetry(Retry.RUN);
+      scope.cancellation().limitRetry(Retry.RUN);
     }
     Runner runner = openRunner(runs, planned, job.policy());
     try {
@@ -58,7 +59,7 @@ final class JobRun {
       Optional<Throwable> failure = Optional.empty();
       try {
         failure =
-            new JobWatch(first, planned, runner, job.policy(), job.listener())
+            new JobWatch(scope, planned, runner, job.policy(), job.listener())
                 .run(List.of(planned.lease(), alive));
         return conclude(failure, runner.work());
       } finally {
@@ -96,8 +97,7 @@ final class JobRun {
       // No task has run, so the outcome is known even if the sink cannot be reached.
       tables.forEach(TableRun::abandon);
       Leases.release(alive);
-      throw Failures.forUser(
-          first.context().cancellation().reason().orElse(unprepared), first.secrets().redaction());
+      throw scope.explain(unprepared);
     }
   }
 
@@ -125,7 +125,7 @@ final class JobRun {
           planned.many()
               ? TableOutcomes.failure(failure, planned.tables(), outcomes, landed)
               : outcomes.get(0).orElseThrow();
-      throw Failures.forUser(reason, first.secrets().redaction());
+      throw Failures.forUser(reason, scope.secrets().redaction());
     }
     return planned.many()
         ? TableOutcomes.report(

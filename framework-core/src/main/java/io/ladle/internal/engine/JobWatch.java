@@ -10,8 +10,8 @@ import io.ladle.internal.mapreduce.BatchOutputFormat;
 import io.ladle.internal.mapreduce.MergeShuffle;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.Leases;
-import io.ladle.internal.plan.Run;
 import io.ladle.internal.runner.Runner;
 import io.ladle.internal.task.RetryPolicy;
 import io.ladle.internal.task.WorkFolder;
@@ -36,20 +36,25 @@ final class JobWatch {
   private static final long PROGRESS_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final long STOP_NANOS = TimeUnit.SECONDS.toNanos(20);
 
-  private final Run run;
+  private final JobScope scope;
   private final JobPlan plan;
   private final Runner runner;
   private final RetryPolicy policy;
   private final Consumer<Progress> listener;
   private final Cancellation cancellation;
 
-  JobWatch(Run run, JobPlan plan, Runner runner, RetryPolicy policy, Consumer<Progress> listener) {
+  JobWatch(
+      JobScope scope,
+      JobPlan plan,
+      Runner runner,
+      RetryPolicy policy,
+      Consumer<Progress> listener) {
     this.policy = policy;
-    this.run = run;
+    this.scope = scope;
     this.plan = plan;
     this.runner = runner;
     this.listener = listener;
-    cancellation = run.context().cancellation();
+    cancellation = scope.cancellation();
   }
 
   /**
@@ -91,16 +96,16 @@ final class JobWatch {
   }
 
   private Job define() throws IOException {
-    Job job = Job.getInstance(run.setting().hadoop(), "ladle " + plan.name());
+    Job job = Job.getInstance(scope.setting().hadoop(), "ladle " + plan.name());
     Configuration hadoop = job.getConfiguration();
-    run.secrets().hadoop().keySet().forEach(hadoop::unset);
+    scope.secrets().hadoop().keySet().forEach(hadoop::unset);
     job.setInputFormatClass(BatchInputFormat.class);
     job.setOutputFormatClass(BatchOutputFormat.class);
     job.setNumReduceTasks(0);
     if (plan.reducers() > 0) {
       MergeShuffle.addTo(job, plan.reducers(), plan.local());
     }
-    BatchInputFormat.setSplits(job, plan.maps(), run.json());
+    BatchInputFormat.setSplits(job, plan.maps(), scope.json());
     plan.concurrency().ifPresent(limit -> hadoop.setInt(MRJobConfig.JOB_RUNNING_MAP_LIMIT, limit));
     TaskDefaults.applyTo(hadoop);
     if (plan.direct()) {

@@ -55,11 +55,12 @@ final class StateFolder implements PositionStore {
 
   private final FileSystem fs;
   private final Path folder;
-  private final PlainJson json = new PlainJson();
+  private final PlainJson json;
   private long number;
   private State state;
 
-  StateFolder(String path, String job, Configuration hadoop) throws IOException {
+  StateFolder(String path, String job, Configuration hadoop, PlainJson json) throws IOException {
+    this.json = json;
     folder =
         new Path(
             new Path(path).getFileSystem(hadoop).makeQualified(new Path(path)),

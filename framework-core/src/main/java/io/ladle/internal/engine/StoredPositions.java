@@ -2,17 +2,17 @@ package io.ladle.internal.engine;
 
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.connector.IncrementalSource;
+import io.ladle.api.connector.RunIds;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.Move;
 import io.ladle.api.position.Position;
 import io.ladle.api.position.PositionStore;
 import io.ladle.api.position.StoredPosition;
+import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.JobPlanner;
-import io.ladle.internal.plan.JobSecrets;
+import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.PlainJson;
-import io.ladle.internal.plan.RunContext;
-import io.ladle.internal.spec.Setting;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -25,17 +25,15 @@ import java.util.Set;
 /** Shows and changes a job's incremental positions, outside any run. */
 public final class StoredPositions {
   private final JobSpec spec;
-  private final Setting setting;
-  private final JobSecrets secrets;
+  private final JobScope scope;
   private final IncrementalSource source;
-  private final RunContext context = RunContext.standalone();
 
   public StoredPositions(Engine engine, JobSpec spec) {
     this.spec = spec;
-    setting = engine.setting(spec.hadoop());
-    secrets = JobSecrets.of(spec, setting);
+    scope = new JobScope(spec, engine.setting(spec.hadoop()), new Cancellation());
     source =
-        setting
+        scope
+            .setting()
             .incremental(spec.source())
             .orElseThrow(
                 () ->
@@ -46,14 +44,16 @@ public final class StoredPositions {
   /** The positions that a job of some name keeps in a {@code state} folder. */
   public static List<Position> inFolder(String path, String job, Engine engine) throws IOException {
     return List.copyOf(
-        new StateFolder(path, job, engine.setting(Map.of()).hadoop()).read().values());
+        new StateFolder(path, job, engine.setting(Map.of()).hadoop(), new PlainJson())
+            .read()
+            .values());
   }
 
   /** The positions that are kept at the job's targets, or in its folder. */
   public List<StoredPosition> read() throws IOException {
-    JobPositions positions = new JobPositions(spec, setting);
+    JobPositions positions = new JobPositions(spec, scope);
     Set<StoredPosition> all = new LinkedHashSet<>();
-    for (Options target : scheduler().sinkKeys()) {
+    for (Options target : new JobPlanner(spec, scope).sinkKeys()) {
       positions
           .store(target)
           .read()
@@ -70,13 +70,13 @@ public final class StoredPositions {
    * @param table of a job of many tables, the only one to change
    */
   public void set(Optional<String> value, Optional<String> table) throws IOException {
-    JobPositions positions = new JobPositions(spec, setting);
-    positions.recover(secrets);
+    JobPositions positions = new JobPositions(spec, scope);
+    positions.recover();
     Optional<Position> wanted =
-        value.map(text -> Position.of(source.after(text), context.runId(), spec.name(), ""));
+        value.map(text -> Position.of(source.after(text), RunIds.next(), spec.name(), ""));
     List<Target> targets = new ArrayList<>();
     // Planning from the new position names each table's, and checks that the value fits.
-    scheduler()
+    new JobPlanner(spec, scope)
         .startingFrom(
             member ->
                 name -> {
@@ -108,8 +108,4 @@ public final class StoredPositions {
   }
 
   private record Target(String name, Options keys) {}
-
-  private JobPlanner scheduler() {
-    return new JobPlanner(spec, setting, secrets, context, new PlainJson());
-  }
 }

@@ -9,6 +9,7 @@ import io.ladle.api.job.Progress;
 import io.ladle.api.job.Verdict;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.Parallelism;
 import io.ladle.internal.plan.Part;
@@ -36,37 +37,17 @@ import java.util.function.Consumer;
 /**
  * Compares the tables of a planned job with what its sink holds, reading both in MapReduce jobs.
  */
-final class Verification {
+record Verification(JobSpec spec, JobScope scope, JobPlan planned, Consumer<Progress> listener) {
 
   private record Pair(TablePlan source, TablePlan sink, Comparison comparison) {}
-
-  private final JobSpec spec;
-  private final Run first;
-  private final JobPlan planned;
-  private final Consumer<Progress> listener;
-
-  Verification(JobSpec spec, Run first, JobPlan planned, Consumer<Progress> listener) {
-    this.spec = spec;
-    this.first = first;
-    this.planned = planned;
-    this.listener = listener;
-  }
 
   List<Verdict> run() throws IOException {
     try (LeaseGroup held = new LeaseGroup()) {
       List<Pair> pairs = new ArrayList<>();
       for (TablePlan table : planned.tables()) {
-        TablePlan copy =
-            ReadBack.plan(
-                table,
-                planned.many(),
-                spec,
-                first.setting(),
-                first.secrets(),
-                first.context(),
-                held);
+        TablePlan copy = ReadBack.plan(table, planned.many(), spec, scope, held);
         List<String> key =
-            first.setting().sink(spec.sink().type()) instanceof ReadableSink sink
+            scope.setting().sink(spec.sink().type()) instanceof ReadableSink sink
                 ? sink.key(spec.sink().options())
                 : List.of();
         pairs.add(
@@ -86,10 +67,7 @@ final class Verification {
   }
 
   private Set<String> masked(TablePlan table) {
-    return new TransformChain(
-            table.transforms(), table.sourceSchema(), first.setting(), first.secrets())
-        .lineage()
-        .standIns();
+    return new TransformChain(table.transforms(), table.sourceSchema(), scope).lineage().standIns();
   }
 
   private void ask(List<Pair> pairs, Lease held) throws IOException {
@@ -107,13 +85,13 @@ final class Verification {
   }
 
   private Part digesting(Question question) throws IOException {
-    return new Part("", DigestSink.NAME, Map.of(), first.json().write(question));
+    return new Part("", DigestSink.NAME, Map.of(), scope.json().write(question));
   }
 
   private Digest digest(List<TaskReceipt> receipts) throws IOException {
     List<Digest> parts = new ArrayList<>();
     for (TaskReceipt receipt : receipts) {
-      parts.add(first.json().read(receipt.sink(), Digest.class));
+      parts.add(scope.json().read(receipt.sink(), Digest.class));
     }
     return Digest.of(parts);
   }
@@ -121,17 +99,15 @@ final class Verification {
   private ListMultimap<String, TaskReceipt> read(List<TablePlan> sides, Lease held)
       throws IOException {
     List<JobPlan.Share> maps =
-        SplitAssigner.assign(sides, spec.tasks(), Parallelism.of(first.setting().hadoop()));
+        SplitAssigner.assign(sides, spec.tasks(), Parallelism.of(scope.setting().hadoop()));
     JobPlan job =
         new JobPlan(
             "verify " + planned.name(), true, sides, maps, planned.concurrency(), Lease.NONE);
-    List<Run> runs =
-        Run.of(
-            sides, first.setting(), first.secrets(), first.context().cancellation(), first.json());
+    List<Run> runs = scope.runs(sides);
     try (Runner runner = JobRun.openRunner(runs, job, RetryPolicy.none())) {
       Optional<Throwable> failure =
           new JobWatch(
-                  runs.get(0),
+                  scope,
                   job,
                   runner,
                   RetryPolicy.none(),
@@ -140,7 +116,7 @@ final class Verification {
                           new Progress(progress.rows(), progress.estimatedRows(), false)))
               .run(List.of(planned.lease(), held));
       if (failure.isPresent()) {
-        throw Failures.forUser(failure.get(), first.secrets().redaction());
+        throw Failures.forUser(failure.get(), scope.secrets().redaction());
       }
       return runner.work().receipts();
     } finally {

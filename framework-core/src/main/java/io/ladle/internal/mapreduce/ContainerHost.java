@@ -6,6 +6,7 @@ import io.ladle.api.LadleException;
 import io.ladle.internal.builtin.BuiltIns;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plan.Cancellation;
+import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.JobSecrets;
 import io.ladle.internal.plan.PlainJson;
 import io.ladle.internal.plan.Run;
@@ -64,13 +65,8 @@ public final class ContainerHost implements Host {
     Cancellation cancellation = new Cancellation();
     ShutdownHookManager.get()
         .addShutdownHook(cancellation::cancel, FileSystem.SHUTDOWN_HOOK_PRIORITY + 1);
-    runs =
-        Run.of(
-            tables,
-            new Setting(hadoop, BuiltIns.around(hadoop, plugins)),
-            secrets,
-            cancellation,
-            json);
+    Setting setting = new Setting(hadoop, BuiltIns.around(hadoop, plugins));
+    runs = new JobScope(setting, secrets, cancellation, json).runs(tables);
     work = new WorkFolder(new org.apache.hadoop.fs.Path(hadoop.getRaw(WORK)), hadoop, json);
   }
 

@@ -35,21 +35,19 @@ public final class JobPlanner {
 
   private final JobSpec spec;
   private final Setting setting;
-  private final JobSecrets secrets;
+  private final JobScope scope;
   private final RunContext run;
-  private final PlainJson json;
+
   private final Parallelism parallelism;
   private boolean writes = true;
   private boolean recovers;
   private Function<JobSpec, Tracker.Lookup> positions = table -> name -> Optional.empty();
 
-  public JobPlanner(
-      JobSpec spec, Setting setting, JobSecrets secrets, RunContext run, PlainJson json) {
+  public JobPlanner(JobSpec spec, JobScope scope) {
     this.spec = spec;
-    this.setting = setting;
-    this.secrets = secrets;
-    this.run = run;
-    this.json = json;
+    this.scope = scope;
+    setting = scope.setting();
+    run = RunContext.start(spec.rejects().isPresent(), spec.allow(), scope.cancellation());
     parallelism = Parallelism.of(setting.hadoop());
   }
 
@@ -144,7 +142,10 @@ public final class JobPlanner {
     List<Member> members = new ArrayList<>();
     for (TableName table : names) {
       JobSpec own =
-          member(oneSchema ? table.name() : table.toString(), targets.get(members.size()));
+          spec.with(
+              oneSchema ? table.name() : table.toString(),
+              spec.source().options(),
+              targets.get(members.size()));
       members.add(new Member(own, run.sibling(), context -> tables.plan(table, context)));
     }
     return members;
@@ -158,7 +159,7 @@ public final class JobPlanner {
     for (Member table : members) {
       try {
         plans.add(
-            new TablePlanner(table.spec(), setting, secrets, table.run(), json, rowLimit)
+            new TablePlanner(table.spec(), scope, table.run(), rowLimit)
                 .plan(table.source(), many, writes, tracker(table.spec(), table.run(), rowLimit)));
       } catch (InvalidJobException refused) {
         String which = many ? "table " + table.spec().name() + ": " : "";
@@ -183,7 +184,7 @@ public final class JobPlanner {
             ? keeper.replacesBy(table.sink().options(), run)
             : Optional.empty();
     UnaryOperator<Schema> transforms =
-        read -> new TransformChain(secrets.freezeTransforms(spec), read, setting, secrets).schema();
+        read -> new TransformChain(scope.secrets().freezeTransforms(spec), read, scope).schema();
     return Optional.of(
         new Tracker(
             positions.apply(table),
@@ -191,20 +192,6 @@ public final class JobPlanner {
             context,
             key.map(columns -> new Replacing(columns, transforms)),
             rowLimit.isPresent()));
-  }
-
-  private JobSpec member(String name, Options target) {
-    return new JobSpec(
-        name,
-        spec.source(),
-        spec.transforms(),
-        new JobSpec.Part(spec.sink().type(), target),
-        spec.tasks(),
-        spec.rejects(),
-        spec.limits(),
-        spec.state(),
-        spec.hadoop(),
-        spec.allow());
   }
 
   private List<Options> sinkKeys(List<TableName> tables) throws IOException {

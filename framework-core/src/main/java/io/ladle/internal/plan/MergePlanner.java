@@ -7,7 +7,6 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.merge.Merging;
-import io.ladle.internal.spec.Setting;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,8 +20,7 @@ final class MergePlanner {
    *
    * @param context for planning the stored rows, which expects the sink's columns
    */
-  static TablePlan merge(
-      TablePlan plan, Merging merging, Setting setting, PlanContext context, PlainJson json)
+  static TablePlan merge(TablePlan plan, Merging merging, JobScope scope, PlanContext context)
       throws IOException {
     TablePlan.Writing writing = plan.writing();
     // A row with no key could neither replace another nor be replaced.
@@ -40,7 +38,7 @@ final class MergePlanner {
     TablePlan stored = null;
     if (merging.storedRows().isPresent()) {
       JobSpec.Part part = merging.storedRows().get();
-      SourcePlan<?, ?> reading = setting.source(part.type()).plan(part.options(), context);
+      SourcePlan<?, ?> reading = scope.setting().source(part.type()).plan(part.options(), context);
       reading.lease().close();
       for (String column : merging.mergeKey()) {
         if (!reading.schema().names().contains(column)) {
@@ -50,9 +48,10 @@ final class MergePlanner {
                   .formatted(column));
         }
       }
-      splits.addAll(TablePlan.PlannedSplit.of(reading.splits(), json));
+      splits.addAll(TablePlan.PlannedSplit.of(reading.splits(), scope.json()));
       Part source =
-          new Part("stored", part.type(), part.options().asMap(), json.write(reading.shared()));
+          new Part(
+              "stored", part.type(), part.options().asMap(), scope.json().write(reading.shared()));
       stored =
           new TablePlan(
               plan.runId(),

@@ -26,14 +26,9 @@ public final class ReadBack {
    * @param held takes what must be held for the plan to stay true
    */
   public static TablePlan plan(
-      TablePlan table,
-      boolean many,
-      JobSpec spec,
-      Setting setting,
-      JobSecrets secrets,
-      RunContext run,
-      LeaseGroup held)
+      TablePlan table, boolean many, JobSpec spec, JobScope scope, LeaseGroup held)
       throws IOException {
+    Setting setting = scope.setting();
     Part target = table.writing().sink();
     Source<?, ?> source =
         setting
@@ -46,7 +41,7 @@ public final class ReadBack {
                         "what this sink holds cannot be read back, since there is no source \""
                             + target.type()
                             + "\""));
-    Options written = secrets.thaw(target);
+    Options written = scope.secrets().thaw(target);
     Map<String, Object> keys =
         new LinkedHashMap<>(
             (setting.sink(target.type()) instanceof ReadableSink sink
@@ -57,16 +52,20 @@ public final class ReadBack {
     source.furtherOptions(Options.of(keys)).ifPresent(known::addAll);
     keys.keySet().retainAll(known.stream().map(Option::name).toList());
     Options options = Options.of(keys);
-    RunContext own = RunContext.start(false, spec.allow(), run.cancellation());
+    RunContext own = RunContext.start(false, spec.allow(), scope.cancellation());
     PartContext context = new PartContext("$.sink", own, spec, setting, true, OptionalInt.empty());
     // Text with no manifest has no types of its own.
     context.expected = table.sinkSchema().nullable().columns();
     SourcePlan<?, ?> reading = source.plan(options, context);
     held.add(reading.lease());
-    PlainJson json = new PlainJson();
+
     Part part =
-        secrets.freeze(
-            "$.sink", new JobSpec.Part(target.type(), options), json.write(reading.shared()));
+        scope
+            .secrets()
+            .freeze(
+                "$.sink",
+                new JobSpec.Part(target.type(), options),
+                scope.json().write(reading.shared()));
     return new TablePlan(
         own.runId(),
         new TablePlan.Reading(part, reading.schema(), List.of()),
@@ -76,7 +75,7 @@ public final class ReadBack {
         new TablePlan.Outline(
             table.name(),
             reading.explanation(),
-            TablePlan.PlannedSplit.of(reading.splits(), json),
+            TablePlan.PlannedSplit.of(reading.splits(), scope.json()),
             table.sink(),
             table.local(),
             null,

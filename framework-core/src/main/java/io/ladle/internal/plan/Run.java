@@ -24,32 +24,28 @@ import org.apache.hadoop.fs.Path;
  * and their plans. On the local runner the client and all tasks share one.
  *
  * @param plan the plan
- * @param setting the configuration and the extensions
- * @param secrets the secret keys
- * @param context what extensions are given
- * @param json the codec for plain data
+ * @param scope what it shares with the job's other tables
  * @param inProgram whether it is one side of a hand-written program, which has no job to set {@code
  *     rejects} in
  */
-public record Run(
-    TablePlan plan,
-    Setting setting,
-    JobSecrets secrets,
-    RunContext context,
-    PlainJson json,
-    boolean inProgram) {
+public record Run(TablePlan plan, JobScope scope, boolean inProgram) {
 
-  /** The runs of a job's tables, which share all else. */
-  public static List<Run> of(
-      List<TablePlan> tables,
-      Setting setting,
-      JobSecrets secrets,
-      Cancellation cancellation,
-      PlainJson json) {
-    return tables.stream()
-        .map(
-            plan -> new Run(plan, setting, secrets, RunContext.of(plan, cancellation), json, false))
-        .toList();
+  public Setting setting() {
+    return scope.setting();
+  }
+
+  public JobSecrets secrets() {
+    return scope.secrets();
+  }
+
+  public PlainJson json() {
+    return scope.json();
+  }
+
+  /** What extensions are given. */
+  public RunContext context() {
+    return new RunContext(
+        plan.runId(), plan.rejects() != null, plan.rules().allow(), scope.cancellation());
   }
 
   /** This run as one of its tasks sees it, which in a merge may read the stored rows. */
@@ -66,8 +62,7 @@ public record Run(
   }
 
   private Run with(TablePlan other) {
-    return new Run(
-        other, setting, secrets, RunContext.of(other, context.cancellation()), json, inProgram);
+    return new Run(other, scope, inProgram);
   }
 
   /** The files and folders that the sink writes. */
@@ -87,7 +82,7 @@ public record Run(
   private boolean hasFileSystem(URI place) {
     try {
       return place.getScheme() == null
-          || FileSystem.getFileSystemClass(place.getScheme(), setting.hadoop()) != null;
+          || FileSystem.getFileSystemClass(place.getScheme(), setting().hadoop()) != null;
     } catch (IOException ownScheme) {
       return false;
     }
@@ -95,19 +90,19 @@ public record Run(
 
   /** The transforms, bound for one thread. */
   public TransformChain transforms() {
-    return new TransformChain(plan.transforms(), plan.sourceSchema(), setting, secrets);
+    return new TransformChain(plan.transforms(), plan.sourceSchema(), scope);
   }
 
   private Source<?, ?> source() {
-    return setting.source(plan.reading().source().type());
+    return setting().source(plan.reading().source().type());
   }
 
   public Options sourceKeys() {
-    return secrets.thaw(plan.reading().source());
+    return secrets().thaw(plan.reading().source());
   }
 
   public <P extends Record> P sourcePlan(Source<P, ?> source) throws IOException {
-    return json.read(plan.reading().source().plan(), source.planType());
+    return json().read(plan.reading().source().plan(), source.planType());
   }
 
   public BatchReader read(String split, TaskContext task) throws IOException {
@@ -120,7 +115,7 @@ public record Run(
         sourceKeys(),
         sourcePlan(source),
         plan.sourceSchema(),
-        json.read(split, source.splitType()),
+        json().read(split, source.splitType()),
         task);
   }
 
@@ -130,20 +125,20 @@ public record Run(
 
   private <P extends Record, S extends Record> Optional<Locator> locator(
       Source<P, S> source, String split) throws IOException {
-    return source.locator(sourceKeys(), sourcePlan(source), json.read(split, source.splitType()));
+    return source.locator(sourceKeys(), sourcePlan(source), json().read(split, source.splitType()));
   }
 
   public Sink<?, ?> sink() {
     String type = plan.writing().sink().type();
-    return type.equals(DigestSink.NAME) ? new DigestSink() : setting.sink(type);
+    return type.equals(DigestSink.NAME) ? new DigestSink() : setting().sink(type);
   }
 
   public Options sinkKeys() {
-    return secrets.thaw(plan.writing().sink());
+    return secrets().thaw(plan.writing().sink());
   }
 
   public <P extends Record> P sinkPlan(Sink<P, ?> sink) throws IOException {
-    return json.read(plan.writing().sink().plan(), sink.planType());
+    return json().read(plan.writing().sink().plan(), sink.planType());
   }
 
   public BatchWriter<?> write(TaskContext task) throws IOException {

@@ -19,20 +19,10 @@ public record RunContext(
     String runId, boolean allowsRejects, Set<Risk> allow, Cancellation cancellation)
     implements Context {
 
-  /** The context of work outside any job's run, which nothing stops. */
-  public static RunContext standalone() {
-    return start(false, Set.of(), new Cancellation());
-  }
-
   /** The context of a new run. */
   public static RunContext start(
       boolean allowsRejects, Set<Risk> allow, Cancellation cancellation) {
     return new RunContext(RunIds.next(), allowsRejects, allow, cancellation);
-  }
-
-  /** The context of a planned run. */
-  public static RunContext of(TablePlan plan, Cancellation cancellation) {
-    return new RunContext(plan.runId(), plan.rejects() != null, plan.rules().allow(), cancellation);
   }
 
   /** The context of one of the job's many tables, which is a run of its own. */

@@ -34,33 +34,11 @@ import java.util.OptionalInt;
 import org.apache.hadoop.fs.Path;
 
 /** Asks the source, transforms and sink of one table for their plans. It changes nothing. */
-final class TablePlanner {
+record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt rowLimit) {
   /** How the source is asked. */
   @FunctionalInterface
   interface SourcePlanner {
     SourcePlan<?, ?> plan(PlanContext context) throws IOException;
-  }
-
-  private final JobSpec spec;
-  private final Setting setting;
-  private final JobSecrets secrets;
-  private final RunContext run;
-  private final PlainJson json;
-  private final OptionalInt rowLimit;
-
-  TablePlanner(
-      JobSpec spec,
-      Setting setting,
-      JobSecrets secrets,
-      RunContext run,
-      PlainJson json,
-      OptionalInt rowLimit) {
-    this.spec = spec;
-    this.setting = setting;
-    this.secrets = secrets;
-    this.run = run;
-    this.json = json;
-    this.rowLimit = rowLimit;
   }
 
   /**
@@ -72,6 +50,7 @@ final class TablePlanner {
   TablePlan plan(
       SourcePlanner table, boolean many, boolean writes, Optional<PositionTracker> tracker)
       throws IOException {
+    Setting setting = scope.setting();
     Source<?, ?> source = setting.source(spec.source().type());
     Sink<?, ?> sink = setting.sink(spec.sink().type());
     Options sourceKeys = spec.source().options();
@@ -105,8 +84,8 @@ final class TablePlanner {
     ofSource.compares = !writes && rowLimit.isEmpty();
     SourcePlan<?, ?> reading = table.plan(ofSource);
     Optional<Move> move = tracker.flatMap(PositionTracker::move);
-    List<Part> transforms = secrets.freezeTransforms(spec);
-    TransformChain chain = new TransformChain(transforms, reading.schema(), setting, secrets);
+    List<Part> transforms = scope.secrets().freezeTransforms(spec);
+    TransformChain chain = new TransformChain(transforms, reading.schema(), scope);
     if (spec.state().isEmpty() && rowLimit.isEmpty()) {
       ConcealedPlan.checkPosition(chain.lineage(), move);
     }
@@ -134,7 +113,7 @@ final class TablePlanner {
     SourcePlan<?, ?> shown = ConcealedPlan.of(reading, chain.lineage(), move);
     TablePlan plan = assemble(shown, transforms, writing, ofSource, move);
     if (writes && rowLimit.isEmpty() && read == Coverage.UNCONFIRMED) {
-      EmptyInput.checkSource(new Run(plan, setting, secrets, run, json, false));
+      EmptyInput.checkSource(new Run(plan, scope, false));
     }
     if (writing.shared() instanceof Merging merging
         && !merging.mergeKey().isEmpty()
@@ -142,7 +121,7 @@ final class TablePlanner {
       PartContext stored = new PartContext("$.sink", run, spec, setting, true, rowLimit);
       stored.expected = writing.schema().columns();
       stored.positions = tracker;
-      plan = MergePlanner.merge(plan, merging, setting, stored, json);
+      plan = MergePlanner.merge(plan, merging, scope, stored);
     }
     return plan;
   }
@@ -166,7 +145,8 @@ final class TablePlanner {
     DataType type = column.type().kind() == DataType.Kind.STRING ? DataType.STRING : column.type();
     for (JobSpec.Part part : Lists.reverse(spec.transforms())) {
       type =
-          setting
+          scope
+              .setting()
               .named(Transform.class, part.type())
               .inputType(part.options(), new Column(column.name(), type));
     }
@@ -216,15 +196,15 @@ final class TablePlanner {
       PartContext context,
       Optional<Move> move)
       throws IOException {
-    List<TablePlan.PlannedSplit> splits = TablePlan.PlannedSplit.of(reading.splits(), json);
+    List<TablePlan.PlannedSplit> splits = TablePlan.PlannedSplit.of(reading.splits(), scope.json());
     return new TablePlan(
         run.runId(),
         new TablePlan.Reading(
-            secrets.freeze("$.source", spec.source(), json.write(reading.shared())),
+            scope.secrets().freeze("$.source", spec.source(), scope.json().write(reading.shared())),
             reading.schema(),
             transforms),
         new TablePlan.Writing(
-            secrets.freeze("$.sink", spec.sink(), json.write(writing.shared())),
+            scope.secrets().freeze("$.sink", spec.sink(), scope.json().write(writing.shared())),
             writing.schema(),
             writing.direct(),
             spec.state().isPresent() ? null : move.orElse(null),
@@ -239,7 +219,7 @@ final class TablePlanner {
             reading.explanation(),
             splits,
             writing.explanation(),
-            Parallelism.of(setting.hadoop()).local(),
+            Parallelism.of(scope.setting().hadoop()).local(),
             move.orElse(null),
             context.estimatedBytes()));
   }
@@ -251,7 +231,8 @@ final class TablePlanner {
     String folder = qualify(rejects.path());
     List<String> data = new ArrayList<>();
     for (URI place :
-        Iterables.concat(inputs, setting.sink(spec.sink().type()).outputs(spec.sink().options()))) {
+        Iterables.concat(
+            inputs, scope.setting().sink(spec.sink().type()).outputs(spec.sink().options()))) {
       data.add(new Path(place).toString());
     }
     for (String taken : data) {
@@ -265,7 +246,7 @@ final class TablePlanner {
 
   private String qualify(String path) throws IOException {
     Path given = new Path(path);
-    return given.getFileSystem(setting.hadoop()).makeQualified(given).toString();
+    return given.getFileSystem(scope.setting().hadoop()).makeQualified(given).toString();
   }
 
   private record Unplanned() {}

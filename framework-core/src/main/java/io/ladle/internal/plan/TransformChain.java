@@ -10,7 +10,6 @@ import io.ladle.api.transform.Transform;
 import io.ladle.internal.conceal.ColumnOrigins;
 import io.ladle.internal.conceal.ConcealingContext;
 import io.ladle.internal.conceal.HiddenColumns;
-import io.ladle.internal.spec.Setting;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,15 +28,16 @@ public final class TransformChain {
    *
    * @throws InvalidJobException if one does not fit its input
    */
-  public TransformChain(List<Part> transforms, Schema input, Setting setting, JobSecrets secrets) {
+  public TransformChain(List<Part> transforms, Schema input, JobScope scope) {
     schema = input;
     for (Part part : transforms) {
       List<Problem> problems = new ArrayList<>();
       Optional<Transform.Step> step =
-          setting
+          scope
+              .setting()
               .named(Transform.class, part.type())
               .bind(
-                  secrets.thaw(part),
+                  scope.secrets().thaw(part),
                   schema,
                   (key, message) -> problems.add(new Problem(part.path() + "." + key, message)));
       if (!problems.isEmpty()) {

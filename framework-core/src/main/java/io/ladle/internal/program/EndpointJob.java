@@ -10,10 +10,10 @@ import io.ladle.internal.message.Failures;
 import io.ladle.internal.message.Secrets;
 import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.JobPlanner;
+import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.JobSecrets;
 import io.ladle.internal.plan.PlainJson;
 import io.ladle.internal.plan.Run;
-import io.ladle.internal.plan.RunContext;
 import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.spec.JobParser;
@@ -85,16 +85,17 @@ final class EndpointJob {
 
   /** Plans a job, whose lease the caller must close. */
   JobPlan plan(JobSpec spec, OptionalInt rowLimit) throws IOException {
-    RunContext context = RunContext.start(false, spec.allow(), session.cancellation);
-    return new JobPlanner(spec, setting, JobSecrets.of(spec, setting), context, json)
-        .plan(rowLimit);
+    return new JobPlanner(spec, scope(spec)).plan(rowLimit);
+  }
+
+  private JobScope scope(JobSpec spec) {
+    return new JobScope(setting, JobSecrets.of(spec, setting), session.cancellation, json);
   }
 
   /** A planned job, with the secrets that are among the side's keys. */
   Run thaw(TablePlan plan) {
     JobSpec spec = parse(parser().withoutChecks(), keys(), Optional.empty());
-    RunContext context = RunContext.of(plan, session.cancellation);
-    return new Run(plan, setting, JobSecrets.of(spec, setting), context, json, true);
+    return new Run(plan, scope(spec), true);
   }
 
   /**

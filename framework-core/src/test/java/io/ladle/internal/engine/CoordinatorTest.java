@@ -9,8 +9,7 @@ import io.ladle.api.UnknownOutcomeException;
 import io.ladle.api.data.Batch;
 import io.ladle.api.job.JobSpec;
 import io.ladle.internal.plan.Cancellation;
-import io.ladle.internal.plan.JobSecrets;
-import io.ladle.internal.plan.PlainJson;
+import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.spec.Setting;
@@ -50,12 +49,8 @@ class CoordinatorTest {
       Setting setting = engine.setting(Map.of());
       Cancellation cancellation = new Cancellation();
       run =
-          Run.of(
-                  engine.plan(spec, cancellation).tables(),
-                  setting,
-                  JobSecrets.of(spec, setting),
-                  cancellation,
-                  new PlainJson())
+          new JobScope(spec, setting, cancellation)
+              .runs(engine.plan(spec, cancellation).tables())
               .get(0);
       work =
           new WorkFolder(
