@@ -190,18 +190,18 @@ class InferenceTest {
   }
 
   @Test
-void aTargetWithNoInstantsOrBooleansTakesTheNextFileAsItTookTheFirst() throws IOException {
-jobs.save("first.csv", "at,local,ok,n\n2024-01-01 10:00,2024-01-01 10:00,1,1\n");
-jobs.save("next.csv", "at,local,ok,n\n2024-02-01 10:00+02,2024-02-01,false,2\n");
-jobs.run("first.csv, `types`: {`*`: `infer`, `ok`: `int8`, `n`: `int8`}", "out");
+  void aTargetWithNoInstantsOrBooleansTakesTheNextFileAsItTookTheFirst() throws IOException {
+    jobs.save("first.csv", "at,local,ok,n\n2024-01-01 10:00,2024-01-01 10:00,1,1\n");
+    jobs.save("next.csv", "at,local,ok,n\n2024-02-01 10:00+02,2024-02-01,false,2\n");
+    jobs.run("first.csv, `types`: {`*`: `infer`, `ok`: `int8`, `n`: `int8`}", "out");
 
-jobs.run("next.csv" + INFER, "out, `mode`: `append`");
+    jobs.run("next.csv" + INFER, "out, `mode`: `append`");
 
-assertThat(jobs.rows("out")).contains("2024-02-01 08:00:00|2024-02-01 00:00:00|0|2");
-}
+    assertThat(jobs.rows("out")).contains("2024-02-01 08:00:00|2024-02-01 00:00:00|0|2");
+  }
 
-@Test
-void twoReadingsStopThePlanUntilAKeyChooses() throws IOException {
+  @Test
+  void twoReadingsStopThePlanUntilAKeyChooses() throws IOException {
     jobs.save("f.csv", "day,n\n01/02/2024,\"1,234\"\n");
     String dated = "f.csv, `dateFormat`: `M/d/yyyy`";
 

@@ -1,12 +1,11 @@
 package io.ladle.internal.file.source;
 
-import java.util.HashMap;
-import io.ladle.api.data.DataType.Kind;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.convert.TypeOverrides;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnNames;
+import io.ladle.api.data.DataType.Kind;
 import io.ladle.api.data.PlainNames;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Format;
@@ -16,6 +15,7 @@ import io.ladle.api.format.Untyped;
 import io.ladle.api.option.Options;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,12 +25,13 @@ import java.util.stream.Collectors;
 /** Has a format infer the types that neither the job nor its target gives. */
 final class InferredColumns {
   /**
-   * The kinds that stand in for others, in a database that lacks those. A table that was made for an
-   * inferred column must take the next file's values too.
+   * The kinds that stand in for others, in a database that lacks those. A table that was made for
+   * an inferred column must take the next file's values too.
    */
-private static final Map<Kind, Kind> STAND_INS = Map.of(Kind.TIMESTAMP, Kind.INSTANT, Kind.INT8, Kind.BOOLEAN);
+  private static final Map<Kind, Kind> STAND_INS =
+      Map.of(Kind.TIMESTAMP, Kind.INSTANT, Kind.INT8, Kind.BOOLEAN);
 
-private InferredColumns() {}
+  private InferredColumns() {}
 
   static boolean areWanted(Options options) {
     return options.get(FileSourceKeys.TYPES).containsValue(TypeOverrides.INFER);
@@ -66,19 +67,19 @@ private InferredColumns() {}
         .filter(name -> rest && known.indexOf(name) == ColumnNames.NONE && !plain.containsKey(name))
         .forEach(open::add);
     Map<String, Kind> standing = new HashMap<>();
-for (Column column : own.columns()) {
-if (rest && STAND_INS.containsKey(column.type().kind())) {
-standing.put(column.name(), STAND_INS.get(column.type().kind()));
-open.add(column.name());
-}
-}
-types.forEach(
+    for (Column column : own.columns()) {
+      if (rest && STAND_INS.containsKey(column.type().kind())) {
+        standing.put(column.name(), STAND_INS.get(column.type().kind()));
+        open.add(column.name());
+      }
+    }
+    types.forEach(
         (name, type) ->
             ColumnNames.find(name, all.names())
                 .ifPresent(
                     column -> {
                       open.remove(column);
-standing.remove(column);
+                      standing.remove(column);
                       (type.equals(TypeOverrides.INFER) ? open : shown).add(column);
                     }));
     open.removeAll(unread);
@@ -96,19 +97,21 @@ standing.remove(column);
     for (Column column : found.columns()) {
       int index = names.indexOf(column.name());
       Kind kind = column.type().kind();
-int target = known.indexOf(column.name());
+      int target = known.indexOf(column.name());
       if (index == ColumnNames.NONE) {
         columns.add(next++, target == ColumnNames.NONE ? column : expected.get(target));
         shown.add(column.name());
-      } else if (open.contains(column.name()) && standing.getOrDefault(column.name(), kind) == kind) {
+      } else if (open.contains(column.name())
+          && standing.getOrDefault(column.name(), kind) == kind) {
         columns.set(index, column);
         shown.add(column.name());
       }
     }
     if (shown.isEmpty()) {
-return all;
-}
-facts.put(FileSourceKeys.TYPES.name(),
+      return all;
+    }
+    facts.put(
+        FileSourceKeys.TYPES.name(),
         columns.stream()
             .filter(column -> shown.contains(column.name()))
             .map(column -> quoted(column.name()) + ": " + quoted(column.type().toString()))

@@ -15,11 +15,11 @@ final class ColumnProfile {
   private static final int TIME = 4;
   private static final int JSON = 8;
   private static final int PLAIN_DIGITS = 15;
-  
-/** Few databases keep more digits of a second, so finer times stay text. */
-private static final int MICRO_DIGITS = 6;
 
-private static final List<String> TRUTHS = List.of("t", "f", "true", "false");
+  /** Few databases keep more digits of a second, so finer times stay text. */
+  private static final int MICRO_DIGITS = 6;
+
+  private static final List<String> TRUTHS = List.of("t", "f", "true", "false");
   private static final List<String> NOT_FINITE =
       List.of("NaN", "nan", "inf", "-inf", "Inf", "-Inf", "Infinity", "-Infinity");
 
@@ -60,14 +60,17 @@ private static final List<String> TRUTHS = List.of("t", "f", "true", "false");
     if (candidates == NUMBER && token == Token.FIELD && addPlain(text, from, to)) {
       return;
     }
-    if (candidates == TIME && (seen & DAY) != 0 && scanners.dates == null && TimeScanner.isPlainDay(text, from, to)) {
-return;
-}
-addAny(token, text, from, to, scanners);
-}
+    if (candidates == TIME
+        && (seen & DAY) != 0
+        && scanners.dates == null
+        && TimeScanner.isPlainDay(text, from, to)) {
+      return;
+    }
+    addAny(token, text, from, to, scanners);
+  }
 
-private void addAny(Token token, byte[] text, int from, int to, ValueScanners scanners) {
-if (token == Token.FIELD && isSpaces(text, from, to)) {
+  private void addAny(Token token, byte[] text, int from, int to, ValueScanners scanners) {
+    if (token == Token.FIELD && isSpaces(text, from, to)) {
       return;
     }
     seen |= token == Token.NESTED ? VALUE | NESTED : VALUE;
@@ -206,7 +209,7 @@ if (token == Token.FIELD && isSpaces(text, from, to)) {
     orders &= time.orders;
     dateMark = (traits & TimeScanner.ORDERED) != 0 ? time.mark : dateMark;
     return orders != Readings.NONE && timeScale <= MICRO_DIGITS;
-}
+  }
 
   /**
    * Adds a later part of the same file, or a later file once both are {@linkplain #settle settled}.
@@ -284,7 +287,7 @@ if (token == Token.FIELD && isSpaces(text, from, to)) {
   }
 
   private DataType timeType() {
-    
+
     return switch (seen & (DAY | CLOCK | LOCAL | ZONED)) {
       case DAY -> DataType.DATE;
       case CLOCK -> DataType.time(timeScale);

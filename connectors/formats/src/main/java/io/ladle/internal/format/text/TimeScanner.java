@@ -66,20 +66,26 @@ final class TimeScanner {
   private int offset;
 
   /** The quick test for a day such as 2024-01-28. It may miss the last days of a month. */
-static boolean isPlainDay(byte[] text, int from, int to) {
-if (to - from != "2024-01-28".length()) {
-return false;
-}
-// The digits of 0000-00- become their values, and its hyphens 0.
-long head = ByteSearch.get(text, from) ^ 0x2d30302d30303030L;
-int month = (int) (head >>> 40 & 0xff) * 10 + (int) (head >>> 48 & 0xff);
-int units = text[from + 9] - '0';
-int day = (text[from + 8] - '0') * 10 + units;
-return ((head | (head + 0x7f76767f76767676L)) & ByteSearch.TOPS) == 0
- && (int) head != 0 && month >= 1 && month <= 12 && units >= 0 && units <= 9 && day >= 1 && day <= (month == 2 ? 28 : 30);
-}
+  static boolean isPlainDay(byte[] text, int from, int to) {
+    if (to - from != "2024-01-28".length()) {
+      return false;
+    }
+    // The digits of 0000-00- become their values, and its hyphens 0.
+    long head = ByteSearch.get(text, from) ^ 0x2d30302d30303030L;
+    int month = (int) (head >>> 40 & 0xff) * 10 + (int) (head >>> 48 & 0xff);
+    int units = text[from + 9] - '0';
+    int day = (text[from + 8] - '0') * 10 + units;
+    return ((head | (head + 0x7f76767f76767676L)) & ByteSearch.TOPS) == 0
+        && (int) head != 0
+        && month >= 1
+        && month <= 12
+        && units >= 0
+        && units <= 9
+        && day >= 1
+        && day <= (month == 2 ? 28 : 30);
+  }
 
-boolean scan(byte[] bytes, int from, int to) {
+  boolean scan(byte[] bytes, int from, int to) {
     text = bytes;
     at = Blanks.skip(bytes, from, to);
     end = Blanks.trim(bytes, at, to);
