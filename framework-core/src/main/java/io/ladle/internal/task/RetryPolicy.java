@@ -116,9 +116,9 @@ public final class RetryPolicy {
 
   /** The pause after the try with this number, from 1. */
   Duration pause(int failed) {
-    double grown = firstPause.toMillis() * Math.pow(GROWTH, failed - 1);
+    long grown = (long) (firstPause.toMillis() * Math.pow(GROWTH, failed - 1));
     return Duration.ofMillis(
-        (long) Math.min(grown, Math.max(firstPause.toMillis(), LONGEST_PAUSE.toMillis())));
+        Math.min(grown, Math.max(firstPause.toMillis(), LONGEST_PAUSE.toMillis())));
   }
 
   private String notice(String what, Exception fault, int failed) {
