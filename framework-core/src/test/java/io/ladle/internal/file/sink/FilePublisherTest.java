@@ -12,12 +12,14 @@ import io.ladle.api.option.Options;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.format.delimited.CsvFormat;
+import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.RunContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -85,14 +87,15 @@ class FilePublisherTest {
       MortalFileSystem mortal = new MortalFileSystem(step / 2, DEATH);
       try {
         new FilePublisher(new Workspace(mortal, root), single, plan)
-            .publish(written, RunContext.standalone());
+            .publish(written, RunContext.start(false, Set.of(), new Cancellation()));
         struck = false;
       } catch (MortalFileSystem.Death death) {
         assertThat(content(file)).isIn(before, after);
       }
       boolean triesAgain = step % 2 == 1;
       if (triesAgain) {
-        new FilePublisher(run, single, plan).publish(written, RunContext.standalone());
+        new FilePublisher(run, single, plan)
+            .publish(written, RunContext.start(false, Set.of(), new Cancellation()));
       }
       boolean committed = new Recovery(disk, target).resolve(run);
       lease.close();
