@@ -1,9 +1,12 @@
 package io.ladle.api.dialect;
 
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowEncoding;
+import io.ladle.api.data.Schema;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /** A database's own fast way to insert rows. It stores the same values as the bindings do. */
 public interface BulkLoader {
@@ -18,6 +21,11 @@ public interface BulkLoader {
   interface Inserter {
     /** What the plan calls it, such as "binary COPY". */
     String name();
+
+    /** Whether its batches may hold rows in the loader's {@link BulkLoader#encoding}. */
+    default boolean takesEncoded() {
+      return false;
+    }
 
     /**
      * Inserts a few megabytes of rows with one statement, in the connection's transaction. It
@@ -50,6 +58,14 @@ public interface BulkLoader {
       return () -> insertAndCount(batches);
     }
   }
+
+  /** The form in which a source may give it rows of these columns unparsed, if there is one. */
+  default Optional<RowEncoding> encoding(Schema schema) {
+    return Optional.empty();
+  }
+
+  /** Moves the rows that a batch holds in that {@link #encoding} into the columns' vectors. */
+  default void decode(Batch batch) {}
 
   /** Rows that are ready to be sent. */
   @FunctionalInterface

@@ -2,15 +2,15 @@ package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.BytesVector;
+import io.ladle.api.data.Column;
 import io.ladle.api.data.RowEncoding;
+import io.ladle.api.data.Schema;
 import io.ladle.api.data.ValueException;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a binary COPY. */
 final class BinaryContent implements CopyRows.Content {
-  /** A row's fields, each after its length, in the forms that {@link CopyRowDecoder} reads. */
-  static final RowEncoding ENCODING = new RowEncoding("postgres-binary");
 
   /** The signature, the flags, and the length of an extension that no server sends. */
   private static final int HEADER = 19;
@@ -25,6 +25,12 @@ final class BinaryContent implements CopyRows.Content {
     this.batch = batch;
     decoder = new CopyRowDecoder(batch);
     encoded = pass ? batch.holdEncoded() : null;
+  }
+
+  /** A row's fields, each after its length, in the forms that {@link CopyRowDecoder} reads. */
+  static RowEncoding encoding(Schema schema) {
+    return new RowEncoding(
+        "postgres-binary " + schema.columns().stream().map(Column::type).toList());
   }
 
   @Override
@@ -43,6 +49,7 @@ final class BinaryContent implements CopyRows.Content {
       if (encoded == null) {
         decoder.row(bytes, input.at(), batch.size());
       } else {
+        decoder.check(bytes, input.at(), batch.size());
         encoded.set(batch.size(), bytes, input.at(), fields);
       }
       input.skip(fields);

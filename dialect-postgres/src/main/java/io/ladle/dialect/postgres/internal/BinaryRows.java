@@ -11,7 +11,10 @@ import io.ladle.api.data.ValueException;
 import io.ladle.api.dialect.Load;
 import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /** Writes rows in COPY's binary format. */
 final class BinaryRows implements CopyLoader.RowWriter {
@@ -25,8 +28,6 @@ final class BinaryRows implements CopyLoader.RowWriter {
 
   private enum Form {
     VERBATIM,
-    JSONB,
-    BITS,
     BOOLEAN,
     INT16,
     INT32,
@@ -36,10 +37,16 @@ final class BinaryRows implements CopyLoader.RowWriter {
     DECIMAL,
     WIDE_DECIMAL,
     NUMERIC,
-    MONEY,
     DATE,
-    TIMESTAMP
+    TIMESTAMP,
+    JSONB,
+    BITS,
+    MONEY
   }
+
+  /** The forms that {@link CopyRowDecoder} reads too. The other types are selected as text. */
+  private static final Set<Form> READ_ALIKE =
+      Set.copyOf(EnumSet.range(Form.VERBATIM, Form.TIMESTAMP));
 
   private final List<Load.Field> fields;
   private final Form[] forms;
@@ -90,18 +97,28 @@ final class BinaryRows implements CopyLoader.RowWriter {
   }
 
   @Override
+  public boolean takesEncoded() {
+    return Stream.of(forms).allMatch(READ_ALIKE::contains);
+  }
+
+  @Override
   public void write(List<Batch> batches, CopyBuffer out) throws SQLException {
     out.put(HEADER, 0, HEADER.length);
     for (Batch batch : batches) {
+      BytesVector encoded = batch.encoded();
       for (int row = 0; row < batch.size(); row++) {
-        row(batch, row, out);
+        out.putShort(forms.length);
+        if (encoded == null || encoded.isNull(row)) {
+          row(batch, row, out);
+        } else {
+          out.put(encoded.buffer(), encoded.start(row), encoded.length(row));
+        }
       }
     }
     out.putShort(-1);
   }
 
   private void row(Batch batch, int row, CopyBuffer out) throws SQLException {
-    out.putShort(forms.length);
     for (int column = 0; column < forms.length; column++) {
       ColumnVector from = batch.vector(column);
       try {

@@ -1,6 +1,9 @@
 package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.BytesVector;
+import io.ladle.api.data.RowEncoding;
+import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.BulkLoader;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.LoadSql;
@@ -8,6 +11,7 @@ import io.ladle.api.dialect.UnavailableException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.postgresql.PGConnection;
 import org.postgresql.copy.CopyIn;
 
@@ -55,8 +59,29 @@ final class CopyLoader implements BulkLoader {
         new CopyPages());
   }
 
+  @Override
+  public Optional<RowEncoding> encoding(Schema schema) {
+    return Optional.of(BinaryContent.encoding(schema));
+  }
+
+  @Override
+  public void decode(Batch batch) {
+    BytesVector encoded = batch.holdEncoded();
+    CopyRowDecoder decoder = new CopyRowDecoder(batch);
+    for (int row = 0; row < batch.size(); row++) {
+      if (!encoded.isNull(row)) {
+        decoder.row(encoded.buffer(), encoded.start(row), row);
+        encoded.setNull(row);
+      }
+    }
+  }
+
   /** Writes rows in one of COPY's formats. */
   interface RowWriter {
+    default boolean takesEncoded() {
+      return false;
+    }
+
     void write(List<Batch> batches, CopyBuffer out) throws SQLException;
   }
 
@@ -74,6 +99,11 @@ final class CopyLoader implements BulkLoader {
       CopyBuffer buffer,
       CopyPages pages)
       implements Inserter {
+    @Override
+    public boolean takesEncoded() {
+      return rows.takesEncoded();
+    }
+
     @Override
     public void insert(List<Batch> batches) throws SQLException {
       insertAndCount(batches);

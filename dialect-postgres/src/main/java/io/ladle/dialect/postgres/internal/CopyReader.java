@@ -65,7 +65,7 @@ final class CopyReader implements BulkReader {
     if (encoding.equals(RowEncoding.CSV) && CsvContent.suits(columns, batch)) {
       return start(connection, query, "csv", batch, new CsvContent(batch));
     }
-    boolean pass = encoding.equals(BinaryContent.ENCODING);
+    boolean pass = encoding.equals(BinaryContent.encoding(batch.schema()));
     return start(connection, query, "binary", batch, new BinaryContent(batch, pass));
   }
 

@@ -31,12 +31,15 @@ final class CopyRowDecoder {
   private final int[] forms;
   private final DataType[] types;
   private final ColumnVector[] vectors;
+  private final int lastDecimal;
 
   CopyRowDecoder(Batch batch) {
     this.batch = batch;
     types = batch.schema().columns().stream().map(Column::type).toArray(DataType[]::new);
     forms = Arrays.stream(types).mapToInt(CopyRowDecoder::form).toArray();
     vectors = IntStream.range(0, types.length).mapToObj(batch::vector).toArray(ColumnVector[]::new);
+    lastDecimal =
+        IntStream.range(0, forms.length).filter(i -> isDecimal(forms[i])).max().orElse(-1);
   }
 
   private static int form(DataType type) {
@@ -63,7 +66,6 @@ final class CopyRowDecoder {
 
   /** Sets the row whose fields start at the given place, each after its length. */
   void row(byte[] in, int start, int row) {
-
     int at = start;
     int column = 0;
     try {
@@ -80,6 +82,23 @@ final class CopyRowDecoder {
     } catch (ValueException e) {
       throw e.inColumn(batch.schema().column(column).name());
     }
+  }
+
+  /** Refuses a row that is to pass unparsed, if {@link #row} would: a decimal may be NaN. */
+  void check(byte[] in, int start, int row) {
+    int at = start;
+    for (int column = 0; column <= lastDecimal; column++) {
+      int length = BigEndian.getInt(in, at);
+      at += 4;
+      if (length > 0 && isDecimal(forms[column]) && !NumericDecoder.isFinite(in, at)) {
+        row(in, start, row);
+      }
+      at += Math.max(0, length);
+    }
+  }
+
+  private static boolean isDecimal(int form) {
+    return form == DECIMAL || form == WIDE_DECIMAL;
   }
 
   /** Sets one cell that is not NULL. */

@@ -18,6 +18,10 @@ final class NumericDecoder {
 
   private NumericDecoder() {}
 
+  static boolean isFinite(byte[] in, int at) {
+    return (BigEndian.getShort(in, at + 4) & 0xFFFF) <= NEGATIVE;
+  }
+
   /** The unscaled value, for a decimal of up to 18 digits. */
   static long toLong(byte[] in, int at, DataType type) {
     boolean negative = isNegative(in, at, type);

@@ -7,6 +7,7 @@ import io.ladle.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -118,8 +119,54 @@ class PassThroughTest {
         .contains("true,", "FORMAT binary");
   }
 
+  /** The first set of columns passes whole; jsonb, bits and arrays each have the rows decoded. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "c0, c1, c2, c5, c6, c7, c8, c9, c10, c11, c12, c14, c15, c16, c17,"
+            + " g % 2 = 0 AS b, (g / 7.0)::float4 AS f, c17::timestamptz AS z, convert_to(c0, 'UTF8') AS y",
+        "c0, c3",
+        "c13, c8",
+        "c4, c17"
+      })
+  void aTableGetsTheValuesOfItsSource(String columns) throws SQLException {
+    JOBS.execute(
+        "DROP TABLE IF EXISTS given, made, filled, turned",
+        "CREATE TABLE given AS SELECT g, %s FROM seeded".formatted(columns),
+        "INSERT INTO given (g) SELECT generate_series(10001, 90000)",
+        "CREATE TABLE filled (LIKE given)",
+        "CREATE TABLE turned (LIKE given)",
+        "ALTER TABLE turned DROP g, ADD g int");
+
+    Jobs.run(JOBS.table("given"), JOBS.table("made", "create", true), "tasks", 2);
+    Jobs.run(JOBS.table("given"), JOBS.table("filled"), "tasks", 2);
+    Jobs.run(JOBS.table("given"), JOBS.table("turned"), "tasks", 2);
+
+    assertThat(JOBS.differences("given", "made")).isEmpty();
+    assertThat(JOBS.differences("given", "filled")).isEmpty();
+    JOBS.execute(
+        "ALTER TABLE given RENAME g TO h",
+        "ALTER TABLE given ADD g int",
+        "UPDATE given SET g = h",
+        "ALTER TABLE given DROP h");
+    assertThat(JOBS.differences("given", "turned")).isEmpty();
+  }
+
+  @Test
+  void aRowThatTheTableRefusesIsShownWithItsValues() {
+    JOBS.execute("CREATE TABLE checked (g int CHECK (g <> 70000), t text)");
+    Map<String, Object> rows =
+        JOBS.query("SELECT g, 'row ' || g AS t FROM generate_series(1, 90000) g");
+
+    assertThatThrownBy(() -> Jobs.run(rows, JOBS.table("checked")))
+        .hasMessageContaining("70000,row 70000");
+  }
+
   @Test
   void aValueThatTheParsingPathRefusesIsRefused() {
+    Map<String, Object> nan = JOBS.query("SELECT 'a' AS t, 'NaN'::numeric(5,2) AS n");
+    assertThatThrownBy(() -> Jobs.run(nan, JOBS.table("nan", "create", true)))
+        .hasMessageContaining("column \"n\": NaN does not fit decimal(5,2)");
     assertThatThrownBy(() -> csv(JOBS.query("SELECT 'NaN'::numeric(5,2) AS n"), Map.of()))
         .hasMessageContaining("column \"n\": NaN does not fit decimal(5,2)");
     String wide = "SELECT repeat('\"', 1000) AS a, repeat('b', 1001) AS b";

@@ -26,6 +26,7 @@ final class Chunk {
   private int used;
   private int rows;
   private long bytes;
+  private boolean unparsed;
 
   /**
    * An empty chunk.
@@ -55,6 +56,11 @@ final class Chunk {
     return rows;
   }
 
+  /** Whether some rows are {@linkplain Passage unparsed}. */
+  boolean hasEncoded() {
+    return unparsed;
+  }
+
   boolean isFull() {
     return bytes >= FULL_BYTES;
   }
@@ -72,6 +78,7 @@ final class Chunk {
     batches.forEach(Batch::clear);
     used = 0;
     rows = 0;
+    unparsed = false;
     bytes = 0;
   }
 
@@ -85,9 +92,7 @@ final class Chunk {
       Batch to = open();
       int at = to.size();
       int count = Math.min(end - next, to.capacity() - at);
-      for (int field = 0; field < sources.length; field++) {
-        bytes += copy(from.vector(sources[field]), next, to.vector(field), at, count);
-      }
+      copyValues(from, sources, next, to, count);
       for (int i = 0; i < count; i++) {
         to.setPosition(at + i, from.position(next + i));
       }
@@ -103,6 +108,35 @@ final class Chunk {
       bytes += (long) count * (schema.size() + 1) * Long.BYTES;
       rows += count;
       next += count;
+    }
+  }
+
+  private void copyValues(Batch from, int[] sources, int start, Batch to, int count) {
+    BytesVector encoded = from.encoded();
+    int at = to.size();
+    if (encoded == null) {
+      copyColumns(from, sources, start, to, at, count);
+      for (int i = 0; to.encoded() != null && i < count; i++) {
+        to.holdEncoded().setNull(at + i);
+      }
+      return;
+    }
+    bytes += copy(encoded, start, to.holdEncoded(), at, count);
+    for (int next = 0; next < count; next++) {
+      int first = next;
+      while (next < count && encoded.isNull(start + next)) {
+        next++;
+      }
+      if (next > first) {
+        copyColumns(from, sources, start + first, to, at + first, next - first);
+      }
+      unparsed |= next < count;
+    }
+  }
+
+  private void copyColumns(Batch from, int[] sources, int start, Batch to, int at, int count) {
+    for (int field = 0; field < sources.length; field++) {
+      bytes += copy(from.vector(sources[field]), start, to.vector(field), at, count);
     }
   }
 

@@ -30,6 +30,7 @@ final class ChunkLoader {
     <T> T use(Work<T> work) throws IOException, SQLException;
   }
 
+  private final Link link;
   private final RowSearch search;
   private final Access access;
   private final List<Sender> senders;
@@ -54,6 +55,7 @@ final class ChunkLoader {
       boolean transactional,
       Chunk part,
       Rejects rejects) {
+    this.link = link;
     search = new RowSearch(link);
     this.access = access;
     this.senders = senders;
@@ -106,6 +108,7 @@ final class ChunkLoader {
           public void refuse(long row, String reason) throws IOException {
             part.fill(chunk, (int) row, (int) row);
             Batch batch = part.batches().get(0);
+            Passage.decode(link, batch);
             refused.add(batch.position(0));
             rejects.add(new BadRow(batch.position(0), null, reason, text(batch)));
           }
@@ -115,6 +118,10 @@ final class ChunkLoader {
           search.narrow(rows, 0, chunk.rows() - 1, fault);
           return true;
         });
+  }
+
+  boolean takesEncoded() {
+    return senders.get(0).takesEncoded();
   }
 
   /** The number of the transaction's rows that changed nothing in the table. */

@@ -75,6 +75,10 @@ final class ChunkPipe implements AutoCloseable {
     return new LoadReceipt(mark, rows - loader.refused().size(), loader.skipped());
   }
 
+  boolean takesEncoded() {
+    return loader.takesEncoded();
+  }
+
   boolean isSending() {
     return sending != null && !sending.isDone();
   }

@@ -4,6 +4,7 @@ import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.convert.BatchConverter;
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowEncoding;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.option.Options;
@@ -33,7 +34,11 @@ final class FeedingWriter implements BatchWriter<LoadReceipt> {
   private @Nullable Chunk gathered;
   private @Nullable ChunkPipe pipe;
 
-  private record Mapping(BatchConverter converter, StagingLayout layout) {}
+  private record Mapping(BatchConverter converter, StagingLayout layout) {
+    boolean passes(@Nullable ChunkPipe pipe) {
+      return pipe != null && pipe.takesEncoded() && Passage.fits(converter, layout);
+    }
+  }
 
   FeedingWriter(
       SharedTransaction shared,
@@ -50,6 +55,13 @@ final class FeedingWriter implements BatchWriter<LoadReceipt> {
   }
 
   @Override
+  public Optional<RowEncoding> encoding() {
+    return plan.way().stages()
+        ? Optional.empty()
+        : Passage.encoding(shared.link(), schema, context);
+  }
+
+  @Override
   public void write(Batch batch) throws IOException {
     try {
       if (mapping == null) {
@@ -58,6 +70,9 @@ final class FeedingWriter implements BatchWriter<LoadReceipt> {
         if (plan.way().stages() || isNext()) {
           stream();
         }
+      }
+      if (batch.encoded() != null && !mapping.passes(pipe)) {
+        Passage.decode(shared.link(), batch);
       }
       Batch converted = mapping.converter().convert(batch, context::reject);
       if (pipe != null) {

@@ -55,6 +55,10 @@ final class KeySpool implements Closeable {
   }
 
   void add(Chunk chunk) {
+    if (chunk.hasEncoded()) {
+      // They come from a database, where a row has no place to tell.
+      close();
+    }
     try {
       if (spool != null) {
         spool.add(chunk, sources);

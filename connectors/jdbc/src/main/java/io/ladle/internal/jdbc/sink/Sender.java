@@ -19,6 +19,11 @@ interface Sender {
   /** Writes rows whose columns are the load's fields, and gives the number that were skipped. */
   long send(List<Batch> batches) throws SQLException;
 
+  /** Whether its batches may hold {@linkplain Passage unparsed} rows. */
+  default boolean takesEncoded() {
+    return false;
+  }
+
   /** The rest of a {@link #send}. */
   @FunctionalInterface
   interface Sending {
@@ -67,6 +72,11 @@ interface Sender {
     @Override
     public String name() {
       return inserter.name();
+    }
+
+    @Override
+    public boolean takesEncoded() {
+      return inserter.takesEncoded();
     }
 
     @Override

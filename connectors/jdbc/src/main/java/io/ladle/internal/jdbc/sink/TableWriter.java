@@ -5,6 +5,7 @@ import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.convert.BatchConverter;
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowEncoding;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.option.Options;
@@ -27,6 +28,8 @@ final class TableWriter implements BatchWriter<LoadReceipt> {
   private final int[] sources;
   private final AttemptTransaction transaction;
   private final ChunkPipe pipe;
+
+  private final Optional<RowEncoding> encoding;
 
   /**
    * Where an attempt's rows go.
@@ -116,6 +119,14 @@ final class TableWriter implements BatchWriter<LoadReceipt> {
       transaction = new AttemptTransaction.Staged(link);
     }
     pipe = new ChunkPipe(() -> new Chunk(load, mark), loader, transaction, context.task());
+    boolean passes =
+        !direct && !load.staged() && sender.takesEncoded() && Passage.fits(converter, layout);
+    encoding = passes ? Passage.encoding(link, schema, context) : Optional.empty();
+  }
+
+  @Override
+  public Optional<RowEncoding> encoding() {
+    return encoding;
   }
 
   @Override
