@@ -110,6 +110,13 @@ public final class BytesVector implements ColumnVector {
     }
   }
 
+  @Override
+  public void copy(int row, ColumnVector from, int fromRow, int count) {
+    for (int i = 0; i < count; i++) {
+      copy(row + i, from, fromRow + i);
+    }
+  }
+
   /** Empties the vector, and lets go of a buffer that has grown past the given size. */
   void clear(int keepAtMost) {
     used = 0;

@@ -11,4 +11,7 @@ public sealed interface ColumnVector permits LongVector, DoubleVector, BytesVect
 
   /** Sets a row to the value, or the NULL, of a row of another vector of the same class. */
   void copy(int row, ColumnVector from, int fromRow);
+
+  /** Does what {@link #copy(int, ColumnVector, int)} does, for some rows that follow each other. */
+  void copy(int row, ColumnVector from, int fromRow, int count);
 }

@@ -37,4 +37,11 @@ public final class DoubleVector implements ColumnVector {
     values[row] = other.values[fromRow];
     nulls[row] = other.nulls[fromRow];
   }
+
+  @Override
+  public void copy(int row, ColumnVector from, int fromRow, int count) {
+    DoubleVector other = (DoubleVector) from;
+    System.arraycopy(other.values, fromRow, values, row, count);
+    System.arraycopy(other.nulls, fromRow, nulls, row, count);
+  }
 }

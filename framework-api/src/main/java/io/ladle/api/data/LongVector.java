@@ -39,6 +39,13 @@ public final class LongVector implements ColumnVector {
     nulls[row] = other.nulls[fromRow];
   }
 
+  @Override
+  public void copy(int row, ColumnVector from, int fromRow, int count) {
+    LongVector other = (LongVector) from;
+    System.arraycopy(other.values, fromRow, values, row, count);
+    System.arraycopy(other.nulls, fromRow, nulls, row, count);
+  }
+
   /** Makes a row NULL in place of a value that the type does not have, such as a zero date. */
   public void setNullInstead(int row) {
     nulls[row] = true;

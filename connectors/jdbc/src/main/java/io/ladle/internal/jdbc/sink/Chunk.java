@@ -4,7 +4,6 @@ import io.ladle.api.data.Batch;
 import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnVector;
-import io.ladle.api.data.DoubleVector;
 import io.ladle.api.data.LongVector;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Load;
@@ -161,21 +160,13 @@ final class Chunk {
     return batches.get(used - 1);
   }
 
-  /** Copies in a loop for each class of vector, which inlines, and gives the bytes of content. */
+  /** Copies some rows, and gives the bytes of their content. */
   private static long copy(ColumnVector from, int start, ColumnVector to, int at, int count) {
+    to.copy(at, from, start, count);
     long length = 0;
-    if (to instanceof LongVector longs) {
-      for (int i = 0; i < count; i++) {
-        longs.copy(at + i, from, start + i);
-      }
-    } else if (to instanceof DoubleVector doubles) {
-      for (int i = 0; i < count; i++) {
-        doubles.copy(at + i, from, start + i);
-      }
-    } else if (to instanceof BytesVector values) {
-      for (int i = 0; i < count; i++) {
-        values.copy(at + i, from, start + i);
-        length += values.isNull(at + i) ? 0 : values.length(at + i);
+    if (to instanceof BytesVector values) {
+      for (int row = at; row < at + count; row++) {
+        length += values.isNull(row) ? 0 : values.length(row);
       }
     }
     return length;
