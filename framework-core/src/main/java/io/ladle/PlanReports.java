@@ -5,7 +5,7 @@ import io.ladle.api.job.PlanReport.SplitSummary;
 import io.ladle.api.job.PlanReport.TableSummary;
 import io.ladle.api.option.Options;
 import io.ladle.internal.plan.JobPlan;
-import io.ladle.internal.plan.Part;
+import io.ladle.internal.plan.PlannedPart;
 import io.ladle.internal.plan.TablePlan;
 
 /** Makes the public account of the engine's plan. */
@@ -30,7 +30,7 @@ final class PlanReports {
         table.splits().stream()
             .map(split -> new SplitSummary(split.description(), split.estimatedRows()))
             .toList(),
-        table.transforms().stream().map(Part::type).toList(),
+        table.transforms().stream().map(PlannedPart::type).toList(),
         table.sink(),
         table.sinkSchema(),
         Options.of(table.writing().sink().options()));

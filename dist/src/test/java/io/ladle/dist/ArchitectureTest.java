@@ -145,6 +145,16 @@ final class ArchitectureTest {
     assertThat(naming).containsExactly("JobKeys.java");
   }
 
+  /** The formats for Hadoop's two APIs share their names, as Hadoop's own do. */
+  @Test
+  void noTwoClassesHaveOneName() {
+    assertThat(PRODUCT)
+        .filteredOn(type -> type.isTopLevelClass() && !type.getName().endsWith(".package-info"))
+        .filteredOn(type -> !type.getPackageName().equals("io.ladle.mapred"))
+        .extracting(JavaClass::getSimpleName)
+        .doesNotHaveDuplicates();
+  }
+
   @Test
   void packagesFormNoCycle() {
     slices().matching("io.(**)").should().beFreeOfCycles().check(PRODUCT);

@@ -1,8 +1,8 @@
 package io.ladle.mapred;
 
-import io.ladle.internal.program.AskedMaps;
 import io.ladle.internal.program.DbInput;
 import io.ladle.internal.program.DbReader;
+import io.ladle.internal.program.MapCountProvider;
 import io.ladle.internal.program.ProgramSplit;
 import java.io.IOException;
 import java.util.OptionalInt;
@@ -45,7 +45,7 @@ public final class LadleDBInputFormat<T extends DBWritable> extends DBInputForma
       String... fieldNames) {
     DBInputFormat.setInput(job, inputClass, tableName, conditions, orderBy, fieldNames);
     job.setInputFormat(LadleDBInputFormat.class);
-    AskedMaps.keep();
+    MapCountProvider.keep();
   }
 
   /**
@@ -60,7 +60,7 @@ public final class LadleDBInputFormat<T extends DBWritable> extends DBInputForma
       @Nullable String inputCountQuery) {
     DBInputFormat.setInput(job, inputClass, inputQuery, inputCountQuery);
     job.setInputFormat(LadleDBInputFormat.class);
-    AskedMaps.keep();
+    MapCountProvider.keep();
   }
 
   /** Keeps the configuration, and opens no connection. */

@@ -2,7 +2,7 @@ package io.ladle.mapred;
 
 import io.ladle.From;
 import io.ladle.api.data.Schema;
-import io.ladle.internal.program.Input;
+import io.ladle.internal.program.ProgramInput;
 import io.ladle.internal.program.ProgramReader;
 import io.ladle.internal.program.ProgramSplit;
 import io.ladle.mapreduce.Row;
@@ -28,18 +28,18 @@ public final class LadleInputFormat implements InputFormat<NullWritable, Row> {
   /** Makes this the job's input format. The source is kept in the job's credentials. */
   public static void setInput(JobConf job, From source) {
     job.setInputFormat(LadleInputFormat.class);
-    new Input().store(new JobContextImpl(job, new JobID()), source.toPart());
+    new ProgramInput().store(new JobContextImpl(job, new JobID()), source.toPart());
   }
 
   /** Asks the job's source for its columns, as for an output that takes the same rows. */
   public static Schema schema(JobConf job) throws IOException {
-    return new Input().schema(new JobContextImpl(job, new JobID()));
+    return new ProgramInput().schema(new JobContextImpl(job, new JobID()));
   }
 
   /** The number of splits follows {@code ladle.tasks} or the source's size, and not the hint. */
   @Override
   public InputSplit[] getSplits(JobConf job, int hint) throws IOException {
-    return new Input()
+    return new ProgramInput()
         .splits(new JobContextImpl(job, new JobID()), OptionalInt.empty())
         .toArray(InputSplit[]::new);
   }

@@ -3,7 +3,7 @@ package io.ladle.mapred;
 import io.ladle.To;
 import io.ladle.api.data.Schema;
 import io.ladle.internal.program.MapredCommitter;
-import io.ladle.internal.program.Output;
+import io.ladle.internal.program.ProgramOutput;
 import io.ladle.internal.program.ProgramWriter;
 import io.ladle.mapreduce.Row;
 import java.io.IOException;
@@ -33,13 +33,13 @@ public final class LadleOutputFormat<K> implements OutputFormat<K, Row> {
   public static void setOutput(JobConf job, To sink, Schema schema) {
     job.setOutputFormat(LadleOutputFormat.class);
     job.setOutputCommitter(MapredCommitter.class);
-    new Output().store(new JobContextImpl(job, new JobID()), sink.toPart(), schema);
+    new ProgramOutput().store(new JobContextImpl(job, new JobID()), sink.toPart(), schema);
   }
 
   @Override
   public void checkOutputSpecs(FileSystem unused, JobConf job) throws IOException {
     MapredCommitter.require(job);
-    new Output().plan(new JobContextImpl(job, new JobID()));
+    new ProgramOutput().plan(new JobContextImpl(job, new JobID()));
   }
 
   @Override

@@ -2,7 +2,7 @@ package io.ladle.mapreduce;
 
 import io.ladle.From;
 import io.ladle.api.data.Schema;
-import io.ladle.internal.program.Input;
+import io.ladle.internal.program.ProgramInput;
 import io.ladle.internal.program.ProgramReader;
 import io.ladle.internal.program.ProgramSplit;
 import java.io.IOException;
@@ -36,23 +36,23 @@ public final class LadleInputFormat extends InputFormat<NullWritable, Row> {
   /** Makes this the job's input format. The source is kept in the job's credentials. */
   public static void setInput(Job job, From source) {
     job.setInputFormatClass(LadleInputFormat.class);
-    new Input().store(job, source.toPart());
+    new ProgramInput().store(job, source.toPart());
   }
 
   /** Asks the job's source for its columns, as for an output that takes the same rows. */
   public static Schema schema(JobContext job) throws IOException {
-    return new Input().schema(job);
+    return new ProgramInput().schema(job);
   }
 
   @Override
   public List<InputSplit> getSplits(JobContext job) throws IOException {
-    return new ArrayList<>(new Input().splits(job, OptionalInt.empty()));
+    return new ArrayList<>(new ProgramInput().splits(job, OptionalInt.empty()));
   }
 
   @Override
   public RecordReader<NullWritable, Row> createRecordReader(
       InputSplit split, TaskAttemptContext task) throws IOException {
-    return new ProgramReader<>(new Input(), (ProgramSplit) split, task) {
+    return new ProgramReader<>(new ProgramInput(), (ProgramSplit) split, task) {
       @Override
       public NullWritable createKey() {
         return NullWritable.get();

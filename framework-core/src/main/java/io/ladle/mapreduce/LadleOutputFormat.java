@@ -2,8 +2,8 @@ package io.ladle.mapreduce;
 
 import io.ladle.To;
 import io.ladle.api.data.Schema;
-import io.ladle.internal.program.Output;
 import io.ladle.internal.program.ProgramCommitter;
+import io.ladle.internal.program.ProgramOutput;
 import io.ladle.internal.program.ProgramWriter;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.Job;
@@ -36,12 +36,12 @@ public final class LadleOutputFormat<K> extends OutputFormat<K, Row> {
    */
   public static void setOutput(Job job, To sink, Schema schema) {
     job.setOutputFormatClass(LadleOutputFormat.class);
-    new Output().store(job, sink.toPart(), schema);
+    new ProgramOutput().store(job, sink.toPart(), schema);
   }
 
   @Override
   public void checkOutputSpecs(JobContext job) throws IOException {
-    new Output().plan(job);
+    new ProgramOutput().plan(job);
   }
 
   @Override

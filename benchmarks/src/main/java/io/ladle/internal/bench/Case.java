@@ -1,7 +1,7 @@
 package io.ladle.internal.bench;
 
 import io.ladle.internal.bench.peer.Trial;
-import io.ladle.internal.bench.result.Target;
+import io.ladle.internal.bench.result.Goal;
 import java.util.List;
 import java.util.Set;
 
@@ -11,8 +11,7 @@ import java.util.Set;
  * @param warmUp a tiny job of the same kind, from which Ladle makes its class data archive
  * @param entries the first is the baseline
  */
-record Case(
-    String id, String title, Trial.Setup warmUp, List<Entry> entries, List<Target> targets) {
+record Case(String id, String title, Trial.Setup warmUp, List<Entry> entries, List<Goal> targets) {
 
   /**
    * One peer's way of doing the case.

@@ -1,33 +1,33 @@
 package io.ladle.internal.bench;
 
-import static io.ladle.internal.bench.data.Engine.MYSQL;
-import static io.ladle.internal.bench.data.Engine.POSTGRES;
-import static io.ladle.internal.bench.peer.Format.CSV;
-import static io.ladle.internal.bench.peer.Format.PARQUET;
-import static io.ladle.internal.bench.result.Target.ahead;
-import static io.ladle.internal.bench.result.Target.memoryAtMost;
-import static io.ladle.internal.bench.result.Target.memoryUnder;
-import static io.ladle.internal.bench.result.Target.shareUnder;
-import static io.ladle.internal.bench.result.Target.timeAtMost;
+import static io.ladle.internal.bench.data.DatabaseKind.MYSQL;
+import static io.ladle.internal.bench.data.DatabaseKind.POSTGRES;
+import static io.ladle.internal.bench.peer.OutputKind.CSV;
+import static io.ladle.internal.bench.peer.OutputKind.PARQUET;
+import static io.ladle.internal.bench.result.Goal.ahead;
+import static io.ladle.internal.bench.result.Goal.memoryAtMost;
+import static io.ladle.internal.bench.result.Goal.memoryUnder;
+import static io.ladle.internal.bench.result.Goal.shareUnder;
+import static io.ladle.internal.bench.result.Goal.timeAtMost;
 
 import io.ladle.internal.bench.Case.Entry;
-import io.ladle.internal.bench.data.Engine;
+import io.ladle.internal.bench.data.DatabaseKind;
+import io.ladle.internal.bench.data.GeneratedTable;
 import io.ladle.internal.bench.data.Shape;
-import io.ladle.internal.bench.data.Table;
 import io.ladle.internal.bench.data.Warehouse;
 import io.ladle.internal.bench.peer.Adbc;
 import io.ladle.internal.bench.peer.ConnectorX;
-import io.ladle.internal.bench.peer.Format;
 import io.ladle.internal.bench.peer.Hadoop;
-import io.ladle.internal.bench.peer.Ladle;
+import io.ladle.internal.bench.peer.LadlePeer;
 import io.ladle.internal.bench.peer.Mydumper;
 import io.ladle.internal.bench.peer.NativeClients;
+import io.ladle.internal.bench.peer.OutputKind;
 import io.ladle.internal.bench.peer.Pgcopydb;
 import io.ladle.internal.bench.peer.Spark;
-import io.ladle.internal.bench.peer.Sqoop;
+import io.ladle.internal.bench.peer.SqoopPeer;
 import io.ladle.internal.bench.peer.Trial;
 import io.ladle.internal.bench.process.Tools;
-import io.ladle.internal.bench.result.Target;
+import io.ladle.internal.bench.result.Goal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -51,10 +51,10 @@ final class Cases {
   private static final int PEAK_MEGABYTES = 300;
 
   private final long rows;
-  private final Ladle ladle;
+  private final LadlePeer ladle;
 
   private final NativeClients clients;
-  private final Sqoop sqoop;
+  private final SqoopPeer sqoop;
   private final Spark spark;
   private final Hadoop hadoop;
   private final ConnectorX connectorX;
@@ -63,12 +63,12 @@ final class Cases {
   private final Pgcopydb pgcopydb;
 
   /** The rows are lineitem's. The other tables' sizes follow from them. */
-  Cases(long rows, Ladle ladle, Warehouse warehouse, Tools tools) {
+  Cases(long rows, LadlePeer ladle, Warehouse warehouse, Tools tools) {
     this.rows = rows;
     this.ladle = ladle;
 
     clients = new NativeClients(warehouse);
-    sqoop = new Sqoop(warehouse, tools);
+    sqoop = new SqoopPeer(warehouse, tools);
     spark = new Spark(warehouse, tools);
     hadoop = new Hadoop(warehouse, tools);
     connectorX = new ConnectorX(warehouse, tools);
@@ -79,7 +79,7 @@ final class Cases {
 
   List<Case> all() {
     List<Case> cases = new ArrayList<>();
-    Table lineitem = Table.of(Shape.LINEITEM, rows);
+    GeneratedTable lineitem = GeneratedTable.of(Shape.LINEITEM, rows);
     cases.add(toCsv(POSTGRES, lineitem, 1.15));
     cases.add(toParquet(POSTGRES, lineitem, 1.25));
     cases.add(toCsv(MYSQL, lineitem, 1.15));
@@ -87,7 +87,7 @@ final class Cases {
     cases.add(load(POSTGRES, lineitem, 1.2, 0.9));
     cases.add(load(MYSQL, lineitem, 1.5, 1.5));
     cases.add(copy(lineitem));
-    Table notes = Table.of(Shape.NOTES, rows / 5);
+    GeneratedTable notes = GeneratedTable.of(Shape.NOTES, rows / 5);
     cases.add(toCsv(POSTGRES, notes, 1.3));
     cases.add(toParquet(POSTGRES, notes, 1.3));
     cases.add(tenRows());
@@ -105,7 +105,7 @@ final class Cases {
         || benchCase.targets().stream().anyMatch(it -> it.peers().contains(entry.peer()));
   }
 
-  private Case toCsv(Engine engine, Table table, double ofNative) {
+  private Case toCsv(DatabaseKind engine, GeneratedTable table, double ofNative) {
     List<Entry> peers = new ArrayList<>();
     if (engine == MYSQL) {
       peers.add(new Entry("mydumper", "mydumper", mydumper.read(table)));
@@ -115,13 +115,13 @@ final class Cases {
     return read(engine, table, CSV, peers, List.of(timeAtMost(LADLE, ofNative, NATIVE)));
   }
 
-  private Case toParquet(Engine engine, Table table, double ofNative) {
+  private Case toParquet(DatabaseKind engine, GeneratedTable table, double ofNative) {
     List<Entry> peers = new ArrayList<>();
     if (engine == POSTGRES) {
       peers.add(new Entry("adbc", "ADBC", adbc.read(table)));
     }
     peers.add(new Entry(CONNECTORX, "ConnectorX", connectorX.read(engine, table)));
-    List<Target> targets = new ArrayList<>(List.of(timeAtMost(LADLE, ofNative, NATIVE)));
+    List<Goal> targets = new ArrayList<>(List.of(timeAtMost(LADLE, ofNative, NATIVE)));
     if (table.shape().equals(Shape.NOTES)) {
       targets.add(ahead(LADLE, CONNECTORX));
     }
@@ -129,14 +129,18 @@ final class Cases {
   }
 
   private Case read(
-      Engine engine, Table table, Format format, List<Entry> ownPeers, List<Target> ownTargets) {
+      DatabaseKind engine,
+      GeneratedTable table,
+      OutputKind format,
+      List<Entry> ownPeers,
+      List<Goal> ownTargets) {
     List<Entry> entries = new ArrayList<>();
     entries.add(new Entry(NATIVE, client(engine), clients.read(engine, table)));
     entries.add(new Entry(LADLE, "Ladle", ladle.read(engine, table, format)));
     entries.addAll(ownPeers);
     entries.add(new Entry(SQOOP, "Sqoop", sqoop.read(engine, table, format)));
     entries.add(new Entry(SPARK, "Spark", spark.read(engine, table, format)));
-    List<Target> targets = new ArrayList<>(ownTargets);
+    List<Goal> targets = new ArrayList<>(ownTargets);
     targets.add(memoryUnder(LADLE, PEAK_MEGABYTES));
     return new Case(
         id(table, engine.id() + "-" + format.id()),
@@ -146,9 +150,9 @@ final class Cases {
         targets);
   }
 
-  private Case load(Engine engine, Table table, double existing, double created) {
+  private Case load(DatabaseKind engine, GeneratedTable table, double existing, double created) {
     List<Entry> entries = new ArrayList<>();
-    List<Target> targets = new ArrayList<>();
+    List<Goal> targets = new ArrayList<>();
     entries.add(new Entry(NATIVE, client(engine), clients.load(engine, table)));
     entries.add(new Entry(LADLE, "Ladle", ladle.load(engine, table, CSV)));
     targets.add(timeAtMost(LADLE, existing, NATIVE));
@@ -173,7 +177,7 @@ final class Cases {
         targets);
   }
 
-  private Case copy(Table table) {
+  private Case copy(GeneratedTable table) {
     return new Case(
         id(table, "postgres-postgres"),
         title("PostgreSQL → new PostgreSQL table", table),
@@ -187,7 +191,7 @@ final class Cases {
   }
 
   private Case tenRows() {
-    Table table = Table.of(Shape.LINEITEM, 10);
+    GeneratedTable table = GeneratedTable.of(Shape.LINEITEM, 10);
     Trial.Setup job = ladle.read(POSTGRES, table, CSV);
     return new Case(
         "ten-rows",
@@ -206,9 +210,12 @@ final class Cases {
 
   /** No two tables hold the same rows, so one that lands in another's folder is caught. */
   private Case manyTables() {
-    List<Table> tables =
+    List<GeneratedTable> tables =
         IntStream.range(0, 100)
-            .mapToObj(n -> new Table("small_" + n, Shape.LINEITEM, n * 1000L + 1, n * 1000L + 1000))
+            .mapToObj(
+                n ->
+                    new GeneratedTable(
+                        "small_" + n, Shape.LINEITEM, n * 1000L + 1, n * 1000L + 1000))
             .toList();
     Trial.Setup one = ladle.read(POSTGRES, tables.get(0), PARQUET);
     return new Case(
@@ -222,8 +229,8 @@ final class Cases {
   }
 
   /** Against the job to CSV, which is the quickest. */
-  private Case planning(Engine engine) {
-    Table table = Table.of(Shape.LINEITEM, rows);
+  private Case planning(DatabaseKind engine) {
+    GeneratedTable table = GeneratedTable.of(Shape.LINEITEM, rows);
     return new Case(
         "planning-" + engine.id(),
         title("Planning " + engine.title() + " → CSV", table),
@@ -235,9 +242,9 @@ final class Cases {
         List.of(shareUnder("ladle-plan", "ladle-start", 0.1, LADLE)));
   }
 
-  private Case scaling(String id, String title, Function<Table, Trial.Setup> job) {
-    Table small = Table.of(Shape.LINEITEM, rows / 5);
-    Table large = Table.of(Shape.LINEITEM, small.rows() * 10);
+  private Case scaling(String id, String title, Function<GeneratedTable, Trial.Setup> job) {
+    GeneratedTable small = GeneratedTable.of(Shape.LINEITEM, rows / 5);
+    GeneratedTable large = GeneratedTable.of(Shape.LINEITEM, small.rows() * 10);
     return new Case(
         "scaling-" + id,
         title + ", ten times the rows",
@@ -251,23 +258,23 @@ final class Cases {
             memoryUnder(LADLE, PEAK_MEGABYTES)));
   }
 
-  private static Table tiny(Table table) {
-    return Table.of(table.shape(), 10);
+  private static GeneratedTable tiny(GeneratedTable table) {
+    return GeneratedTable.of(table.shape(), 10);
   }
 
-  private static String id(Table table, String move) {
+  private static String id(GeneratedTable table, String move) {
     return table.shape().name() + "-" + move;
   }
 
-  private static String title(String move, Table table) {
+  private static String title(String move, GeneratedTable table) {
     return move + ", " + count(table) + " of " + table.shape().name();
   }
 
-  private static String count(Table table) {
+  private static String count(GeneratedTable table) {
     return String.format(Locale.ROOT, "%,d rows", table.rows());
   }
 
-  private static String client(Engine engine) {
+  private static String client(DatabaseKind engine) {
     return engine == POSTGRES ? "psql" : "mysql";
   }
 }

@@ -71,7 +71,7 @@ public final class FormFormat implements Format {
 
   @Override
   public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
-    try (Lines lines = new Lines(file.open(), 0)) {
+    try (BoundedLines lines = new BoundedLines(file.open(), 0)) {
       return FormLines.schemaOf(lines.next(), known);
     }
   }
@@ -90,7 +90,7 @@ public final class FormFormat implements Format {
     Batch batch = new Batch(schema, maxValueSize);
     long from = Math.max(0, range.start() - 1);
     SeekableStream in = range.file().open();
-    Lines lines = new Lines(in, from);
+    BoundedLines lines = new BoundedLines(in, from);
     return new BatchReader() {
       @Override
       public @Nullable Batch next() throws IOException {

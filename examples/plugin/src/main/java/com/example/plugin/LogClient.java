@@ -44,8 +44,8 @@ record LogClient(Options options, String log) {
   }
 
   /** The log's lines, numbered from 0, up to but not including {@code to}. */
-  Lines lines(int from, int to) throws IOException {
-    return new Lines(body(open("GET", "logs/" + log() + "/" + from + "/" + to)), 0);
+  BoundedLines lines(int from, int to) throws IOException {
+    return new BoundedLines(body(open("GET", "logs/" + log() + "/" + from + "/" + to)), 0);
   }
 
   /** Starts to upload a part of a run. The caller writes its lines, and asks for the answer. */

@@ -131,7 +131,7 @@ public final class LogSource
               "lines " + (range.from() + 1) + " to " + range.to(),
               range.to() - range.from()));
     }
-    try (Lines first = client.lines(0, (int) Math.min(1, size))) {
+    try (BoundedLines first = client.lines(0, (int) Math.min(1, size))) {
       return SourcePlan.of(
           FormLines.schemaOf(first.next(), context.expected()),
           new Plan(client.log()),
@@ -147,7 +147,7 @@ public final class LogSource
       throws IOException {
     FormLines rows = new FormLines(schema);
     Batch batch = new Batch(schema);
-    Lines lines = new LogClient(options, plan.log()).lines(range.from(), range.to());
+    BoundedLines lines = new LogClient(options, plan.log()).lines(range.from(), range.to());
     return new BatchReader() {
       private int read = range.from();
 

@@ -77,7 +77,7 @@ final class LogConnectorTest {
     protected List<Long> numbersIn(Map<String, ?> target) throws IOException {
       LogClient client = new LogClient(Options.of(target));
       List<Long> numbers = new ArrayList<>();
-      try (Lines lines = client.lines(0, client.size())) {
+      try (BoundedLines lines = client.lines(0, client.size())) {
         for (String line = lines.next(); line != null; line = lines.next()) {
           numbers.add(Long.valueOf(line.substring("n=".length())));
         }

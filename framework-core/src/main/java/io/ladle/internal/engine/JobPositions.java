@@ -8,7 +8,7 @@ import io.ladle.api.position.Contents;
 import io.ladle.api.position.Position;
 import io.ladle.api.position.PositionStore;
 import io.ladle.internal.plan.JobScope;
-import io.ladle.internal.plan.Tracker;
+import io.ladle.internal.plan.TablePositionTracker;
 import io.ladle.internal.spec.Setting;
 import java.io.IOException;
 import java.util.Collection;
@@ -59,9 +59,9 @@ final class JobPositions {
             + " keeps no positions, so name a folder for them.");
   }
 
-  Tracker.Lookup lookup(JobSpec table) {
+  TablePositionTracker.Lookup lookup(JobSpec table) {
     Options target = table.sink().options();
-    return new Tracker.Lookup() {
+    return new TablePositionTracker.Lookup() {
       @Override
       public Optional<Position> find(String name) throws IOException {
         return Optional.ofNullable(store(target).read().get(name));

@@ -12,8 +12,8 @@ import io.ladle.api.position.Position;
 import io.ladle.api.position.PositionStore;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.JobSecrets;
-import io.ladle.internal.plan.Part;
 import io.ladle.internal.plan.PlainJson;
+import io.ladle.internal.plan.PlannedPart;
 import io.ladle.internal.plan.RunContext;
 import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.spec.Setting;
@@ -51,7 +51,7 @@ final class StateFolder implements PositionStore {
   record State(int version, Map<String, Position> positions, List<Intent> intents) {}
 
   /** A move that holds if a run published, and what its sink needs in order to tell. */
-  record Intent(String run, Part sink, Move move) {}
+  record Intent(String run, PlannedPart sink, Move move) {}
 
   private final FileSystem fs;
   private final Path folder;

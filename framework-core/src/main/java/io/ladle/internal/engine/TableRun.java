@@ -7,7 +7,7 @@ import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plan.Leases;
-import io.ladle.internal.plan.Merge;
+import io.ladle.internal.plan.MergePlan;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.task.Coordinator;
@@ -107,7 +107,7 @@ final class TableRun {
     WorkFolder.Skipped skipped = work.skipped(plan.runId());
     List<JobReport.Task> tasks = new ArrayList<>();
     Map<String, Long> counted = new LinkedHashMap<>();
-    Merge merge = plan.merge();
+    MergePlan merge = plan.merge();
     for (TaskReceipt winner : winners) {
       winner.warnings().forEach((text, count) -> counted.merge(text, count, Long::sum));
     }

@@ -12,7 +12,7 @@ import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.Parallelism;
-import io.ladle.internal.plan.Part;
+import io.ladle.internal.plan.PlannedPart;
 import io.ladle.internal.plan.ReadBack;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.plan.SplitAssigner;
@@ -24,8 +24,8 @@ import io.ladle.internal.task.RetryPolicy;
 import io.ladle.internal.task.TaskReceipt;
 import io.ladle.internal.verify.Comparison;
 import io.ladle.internal.verify.Digest;
+import io.ladle.internal.verify.DigestRequest;
 import io.ladle.internal.verify.DigestSink;
-import io.ladle.internal.verify.Question;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,8 +84,8 @@ record Verification(JobSpec spec, JobScope scope, JobPlan planned, Consumer<Prog
     }
   }
 
-  private Part digesting(Question question) throws IOException {
-    return new Part("", DigestSink.NAME, Map.of(), scope.json().write(question));
+  private PlannedPart digesting(DigestRequest question) throws IOException {
+    return new PlannedPart("", DigestSink.NAME, Map.of(), scope.json().write(question));
   }
 
   private Digest digest(List<TaskReceipt> receipts) throws IOException {

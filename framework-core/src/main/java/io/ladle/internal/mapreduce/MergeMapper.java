@@ -6,7 +6,7 @@ import io.ladle.api.data.Batch;
 import io.ladle.api.data.RowBytes;
 import io.ladle.api.merge.AbsentValues;
 import io.ladle.internal.plan.JobPlan;
-import io.ladle.internal.plan.Merge;
+import io.ladle.internal.plan.MergePlan;
 import io.ladle.internal.plan.Run;
 import java.io.IOException;
 import java.util.List;
@@ -37,7 +37,7 @@ final class MergeMapper extends Mapper<NullWritable, Batch, BytesWritable, Bytes
     task.serve(() -> task.write(batch));
     JobPlan.Piece piece = task.piece();
     Run run = task.host().runs().get(piece.table());
-    Merge merge = Objects.requireNonNull(run.plan().merge());
+    MergePlan merge = Objects.requireNonNull(run.plan().merge());
     List<String> names =
         AbsentValues.carry(batch.schema(), run.forTask(piece.task()).plan().sinkSchema()).names();
     int absent = names.indexOf(AbsentValues.COLUMN);

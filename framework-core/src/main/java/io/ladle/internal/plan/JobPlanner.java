@@ -41,7 +41,8 @@ public final class JobPlanner {
   private final Parallelism parallelism;
   private boolean writes = true;
   private boolean recovers;
-  private Function<JobSpec, Tracker.Lookup> positions = table -> name -> Optional.empty();
+  private Function<JobSpec, TablePositionTracker.Lookup> positions =
+      table -> name -> Optional.empty();
 
   public JobPlanner(JobSpec spec, JobScope scope) {
     this.spec = spec;
@@ -64,7 +65,7 @@ public final class JobPlanner {
   }
 
   /** Says where the position of each of the job's tables is found. */
-  public JobPlanner startingFrom(Function<JobSpec, Tracker.Lookup> lookups) {
+  public JobPlanner startingFrom(Function<JobSpec, TablePositionTracker.Lookup> lookups) {
     positions = lookups;
     return this;
   }
@@ -186,7 +187,7 @@ public final class JobPlanner {
     UnaryOperator<Schema> transforms =
         read -> new TransformChain(scope.secrets().freezeTransforms(spec), read, scope).schema();
     return Optional.of(
-        new Tracker(
+        new TablePositionTracker(
             positions.apply(table),
             spec.name(),
             context,

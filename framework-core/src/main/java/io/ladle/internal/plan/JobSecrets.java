@@ -63,21 +63,21 @@ public record JobSecrets(Map<String, Map<String, Object>> parts, Map<String, Str
   }
 
   /** A part without its secret keys. */
-  Part freeze(String path, JobSpec.Part part, String plan) {
+  PlannedPart freeze(String path, JobSpec.Part part, String plan) {
     Map<String, Object> open = new LinkedHashMap<>(part.options().asMap());
     open.keySet().removeAll(parts.getOrDefault(path, Map.of()).keySet());
-    return new Part(path, part.type(), open, plan);
+    return new PlannedPart(path, part.type(), open, plan);
   }
 
   /** A job's transforms without their secret keys. */
-  List<Part> freezeTransforms(JobSpec spec) {
+  List<PlannedPart> freezeTransforms(JobSpec spec) {
     return IntStream.range(0, spec.transforms().size())
         .mapToObj(i -> freeze("$.transforms[" + i + "]", spec.transforms().get(i), ""))
         .toList();
   }
 
   /** All of a part's keys. */
-  public Options thaw(Part part) {
+  public Options thaw(PlannedPart part) {
     Map<String, Object> all = new LinkedHashMap<>(part.options());
     all.putAll(parts.getOrDefault(part.path(), Map.of()));
     return Options.of(all);

@@ -49,8 +49,8 @@ final class MergePlanner {
         }
       }
       splits.addAll(TablePlan.PlannedSplit.of(reading.splits(), scope.json()));
-      Part source =
-          new Part(
+      PlannedPart source =
+          new PlannedPart(
               "stored", part.type(), part.options().asMap(), scope.json().write(reading.shared()));
       stored =
           new TablePlan(
@@ -62,8 +62,9 @@ final class MergePlanner {
               null);
     }
     int readers = plan.splits().size();
-    Merge merge =
-        new Merge(merging.mergeKey(), readers, Math.max(readers, splits.size() - readers), stored);
+    MergePlan merge =
+        new MergePlan(
+            merging.mergeKey(), readers, Math.max(readers, splits.size() - readers), stored);
     return new TablePlan(
         plan.runId(),
         plan.reading(),

@@ -29,7 +29,7 @@ public final class ReadBack {
       TablePlan table, boolean many, JobSpec spec, JobScope scope, LeaseGroup held)
       throws IOException {
     Setting setting = scope.setting();
-    Part target = table.writing().sink();
+    PlannedPart target = table.writing().sink();
     Source<?, ?> source =
         setting
             .extensions()
@@ -59,7 +59,7 @@ public final class ReadBack {
     SourcePlan<?, ?> reading = source.plan(options, context);
     held.add(reading.lease());
 
-    Part part =
+    PlannedPart part =
         scope
             .secrets()
             .freeze(

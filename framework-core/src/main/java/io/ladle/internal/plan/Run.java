@@ -50,7 +50,7 @@ public record Run(TablePlan plan, JobScope scope, boolean inProgram) {
 
   /** This run as one of its tasks sees it, which in a merge may read the stored rows. */
   public Run forTask(int task) {
-    Merge merge = plan.merge();
+    MergePlan merge = plan.merge();
     return merge != null && merge.readsStored(task)
         ? with(Objects.requireNonNull(merge.stored()))
         : this;

@@ -35,7 +35,7 @@ public record TablePlan(
     @Nullable Outline outline) {
 
   /** The source with its plan, the columns that it gives, and the transforms in order. */
-  public record Reading(Part source, Schema schema, List<Part> transforms) {}
+  public record Reading(PlannedPart source, Schema schema, List<PlannedPart> transforms) {}
 
   /**
    * The way into the sink.
@@ -47,8 +47,12 @@ public record TablePlan(
    * @param merge the shuffle between reading and writing, if the sink asks for one
    */
   public record Writing(
-      Part sink, Schema schema, boolean direct, @Nullable Move move, @Nullable Merge merge) {
-    static Writing plain(Part sink, Schema schema) {
+      PlannedPart sink,
+      Schema schema,
+      boolean direct,
+      @Nullable Move move,
+      @Nullable MergePlan merge) {
+    static Writing plain(PlannedPart sink, Schema schema) {
       return new Writing(sink, schema, false, null, null);
     }
   }
@@ -112,8 +116,8 @@ public record TablePlan(
   }
 
   /** The reading of this plan's source, into another sink. */
-  public TablePlan into(Part sink) {
-    Merge merge = merge();
+  public TablePlan into(PlannedPart sink) {
+    MergePlan merge = merge();
     List<PlannedSplit> own = merge == null ? splits() : splits().subList(0, merge.readers());
     return new TablePlan(
         runId, reading, Writing.plain(sink, sinkSchema()), own.size(), rules, onClient().with(own));
@@ -134,7 +138,7 @@ public record TablePlan(
     return reading.schema();
   }
 
-  public List<Part> transforms() {
+  public List<PlannedPart> transforms() {
     return reading.transforms();
   }
 
@@ -147,7 +151,7 @@ public record TablePlan(
     return writing.direct();
   }
 
-  public @Nullable Merge merge() {
+  public @Nullable MergePlan merge() {
     return writing.merge();
   }
 

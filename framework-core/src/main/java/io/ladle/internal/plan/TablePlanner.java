@@ -84,7 +84,7 @@ record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt ro
     ofSource.compares = !writes && rowLimit.isEmpty();
     SourcePlan<?, ?> reading = table.plan(ofSource);
     Optional<Move> move = tracker.flatMap(PositionTracker::move);
-    List<Part> transforms = scope.secrets().freezeTransforms(spec);
+    List<PlannedPart> transforms = scope.secrets().freezeTransforms(spec);
     TransformChain chain = new TransformChain(transforms, reading.schema(), scope);
     if (spec.state().isEmpty() && rowLimit.isEmpty()) {
       ConcealedPlan.checkPosition(chain.lineage(), move);
@@ -191,7 +191,7 @@ record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt ro
 
   private TablePlan assemble(
       SourcePlan<?, ?> reading,
-      List<Part> transforms,
+      List<PlannedPart> transforms,
       SinkPlan<?> writing,
       PartContext context,
       Optional<Move> move)

@@ -28,9 +28,9 @@ public final class TransformChain {
    *
    * @throws InvalidJobException if one does not fit its input
    */
-  public TransformChain(List<Part> transforms, Schema input, JobScope scope) {
+  public TransformChain(List<PlannedPart> transforms, Schema input, JobScope scope) {
     schema = input;
-    for (Part part : transforms) {
+    for (PlannedPart part : transforms) {
       List<Problem> problems = new ArrayList<>();
       Optional<Transform.Step> step =
           scope

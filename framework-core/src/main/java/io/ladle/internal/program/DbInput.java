@@ -24,7 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The {@code jdbc} source that Hadoop's {@link DBConfiguration} describes. */
-public final class DbInput extends Input {
+public final class DbInput extends ProgramInput {
 
   private static final Logger LOG = LoggerFactory.getLogger(DbInput.class);
   private static final String ORDER_BY = "orderBy";

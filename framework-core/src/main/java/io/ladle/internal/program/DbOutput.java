@@ -12,7 +12,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapreduce.lib.db.DBConfiguration;
 
 /** The {@code jdbc} sink that Hadoop's {@link DBConfiguration} describes. */
-public final class DbOutput extends Output {
+public final class DbOutput extends ProgramOutput {
 
   @Override
   Map<String, Object> keys(JobProperties properties) {

@@ -30,7 +30,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The source or the sink of a program's job, and where its keys are kept. */
-public abstract sealed class Endpoint permits Input, Output {
+public abstract sealed class Endpoint permits ProgramInput, ProgramOutput {
 
   private static final Logger LOG = LoggerFactory.getLogger(Endpoint.class);
 

@@ -21,12 +21,13 @@ record OutputRun(EndpointJob endpointJob, Run run, WorkFolder work) {
 
   static OutputRun of(JobContext job) throws IOException {
     Configuration hadoop = job.getConfiguration();
-    EndpointJob endpointJob = new EndpointJob(Output.of(hadoop), job, session(job));
+    EndpointJob endpointJob = new EndpointJob(ProgramOutput.of(hadoop), job, session(job));
     return endpointJob.inWorker(
         () -> {
           int reduces = job.getNumReduceTasks();
           int tasks = reduces > 0 ? reduces : hadoop.getInt(MRJobConfig.NUM_MAPS, 0);
-          TablePlan plan = endpointJob.json.read(hadoop.getRaw(Output.PLAN), TablePlan.class);
+          TablePlan plan =
+              endpointJob.json.read(hadoop.getRaw(ProgramOutput.PLAN), TablePlan.class);
           Run run = endpointJob.thaw(plan.withTasks(tasks));
           Path folder = new Path(JobSession.folder(hadoop).orElseThrow(), "ladle-work");
           return new OutputRun(
@@ -40,7 +41,7 @@ record OutputRun(EndpointJob endpointJob, Run run, WorkFolder work) {
 
   static JobSession session(JobContext job) throws IOException {
     Configuration hadoop = job.getConfiguration();
-    if (hadoop.getRaw(Output.PLAN) == null || JobSession.folder(hadoop).isEmpty()) {
+    if (hadoop.getRaw(ProgramOutput.PLAN) == null || JobSession.folder(hadoop).isEmpty()) {
       throw new IOException(
           "Ladle's OutputFormat works only as the main output of a job that Hadoop's own client"
               + " submits, and with its own committer");

@@ -42,7 +42,8 @@ public abstract class ProgramReader<K, V> extends RecordReader<K, V>
   private long count;
   private boolean ended;
 
-  protected ProgramReader(Input input, ProgramSplit split, JobContext job) throws IOException {
+  protected ProgramReader(ProgramInput input, ProgramSplit split, JobContext job)
+      throws IOException {
     this.split = split;
     Configuration hadoop = job.getConfiguration();
     try {

@@ -31,7 +31,7 @@ import javax.sql.rowset.serial.SerialClob;
 import org.jspecify.annotations.Nullable;
 
 /** A row as the current one of a {@link ResultSet}, whose getters convert as drivers' do. */
-public final class RowResultSet extends JdbcFace {
+public final class RowResultSet extends JdbcRowProxy {
 
   private record Standard(JDBCType sql, Class<?> java) {}
 

@@ -41,7 +41,7 @@ import org.jspecify.annotations.Nullable;
  * A row as the parameters of an {@code INSERT}. As that would, it rounds numbers and times to their
  * column's scale.
  */
-public final class RowStatement extends JdbcFace {
+public final class RowStatement extends JdbcRowProxy {
 
   private static final int NANO_DIGITS = 9;
 

@@ -12,7 +12,7 @@ import io.ladle.api.connector.LeaseGroup;
 import io.ladle.api.connector.Sink;
 import io.ladle.api.table.JointSink;
 import io.ladle.internal.message.Failures;
-import io.ladle.internal.plan.Merge;
+import io.ladle.internal.plan.MergePlan;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.plan.TablePlan;
 import java.io.IOException;
@@ -104,9 +104,9 @@ public final class Coordinator {
               "only %s of the %s tasks handed in their rows"
                   .formatted(winners.size(), run.plan().tasks()));
         }
-        Publishing context = logs.register(new Publishing(run, winners, work));
+        PublishAttempt context = logs.register(new PublishAttempt(run, winners, work));
         context.checkRejects();
-        Merge merge = run.plan().merge();
+        MergePlan merge = run.plan().merge();
         List<R> written = new ArrayList<>();
         for (TaskReceipt winner :
             Iterables.skip(winners, merge == null ? 0 : merge.firstWriter())) {

@@ -30,8 +30,8 @@ public final class Comparison {
 
   private final String name;
   private final List<String> names = new ArrayList<>();
-  private final List<Question.Compared> atSource = new ArrayList<>();
-  private final List<Question.Compared> atSink = new ArrayList<>();
+  private final List<DigestRequest.Compared> atSource = new ArrayList<>();
+  private final List<DigestRequest.Compared> atSink = new ArrayList<>();
   private final List<Integer> key;
   private final List<String> lacking = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
@@ -68,9 +68,9 @@ public final class Comparison {
       DataType type =
           BatchConverter.canConvert(column.type(), copy.type()) ? copy.type() : DataType.STRING;
       names.add(column.name());
-      atSource.add(new Question.Compared(i, type, leeway(column, copy, type), false));
+      atSource.add(new DigestRequest.Compared(i, type, leeway(column, copy, type), false));
       atSink.add(
-          new Question.Compared(
+          new DigestRequest.Compared(
               index, type, leeway(column, copy, type), masked.contains(column.name())));
     }
     if (!lacking.isEmpty()) {
@@ -106,19 +106,19 @@ public final class Comparison {
     }
   }
 
-  private static Question.Leeway leeway(Column source, Column sink, DataType type) {
+  private static DigestRequest.Leeway leeway(Column source, Column sink, DataType type) {
     Column.Origin stored = sink.origin();
     if (stored == null || stored.equals(source.origin())) {
-      return Question.Leeway.NONE;
+      return DigestRequest.Leeway.NONE;
     }
     return switch (type.kind()) {
-      case JSON -> Question.Leeway.JSON_LAYOUT;
-      case NUMERIC -> Question.Leeway.TRAILING_ZEROS;
+      case JSON -> DigestRequest.Leeway.JSON_LAYOUT;
+      case NUMERIC -> DigestRequest.Leeway.TRAILING_ZEROS;
       case STRING ->
           PADDED.matcher(stored.typeName()).matches()
-              ? Question.Leeway.PADDING
-              : Question.Leeway.NONE;
-      default -> Question.Leeway.NONE;
+              ? DigestRequest.Leeway.PADDING
+              : DigestRequest.Leeway.NONE;
+      default -> DigestRequest.Leeway.NONE;
     };
   }
 
@@ -127,13 +127,13 @@ public final class Comparison {
   }
 
   /** What to ask the source's tasks next. */
-  public Question ofSource() {
-    return new Question(atSource, key, bits, buckets, lists);
+  public DigestRequest ofSource() {
+    return new DigestRequest(atSource, key, bits, buckets, lists);
   }
 
   /** What to ask the sink's tasks next. */
-  public Question ofSink() {
-    return new Question(atSink, key, bits, buckets, lists);
+  public DigestRequest ofSink() {
+    return new DigestRequest(atSink, key, bits, buckets, lists);
   }
 
   public void answer(Digest source, Digest sink) {
@@ -154,7 +154,7 @@ public final class Comparison {
       buckets = List.of();
       return;
     }
-    bits += Question.STEP;
+    bits += DigestRequest.STEP;
     buckets = unequal.stream().limit(Samples.MOST).toList();
     long rows =
         buckets.stream()

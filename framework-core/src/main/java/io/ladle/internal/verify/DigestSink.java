@@ -14,7 +14,7 @@ import io.ladle.api.option.Options;
 import java.util.List;
 
 /** The sink of a comparison's tasks. It stores nothing: its receipts are the answer. */
-public final class DigestSink implements Sink<Question, Digest> {
+public final class DigestSink implements Sink<DigestRequest, Digest> {
   /** No job can name it, and no plugin can take its name. */
   public static final String NAME = "(digest)";
 
@@ -34,8 +34,8 @@ public final class DigestSink implements Sink<Question, Digest> {
   }
 
   @Override
-  public Class<Question> planType() {
-    return Question.class;
+  public Class<DigestRequest> planType() {
+    return DigestRequest.class;
   }
 
   @Override
@@ -44,27 +44,27 @@ public final class DigestSink implements Sink<Question, Digest> {
   }
 
   @Override
-  public SinkPlan<Question> plan(Options options, Schema input, PlanContext context) {
+  public SinkPlan<DigestRequest> plan(Options options, Schema input, PlanContext context) {
     throw new UnsupportedOperationException("a comparison asks its own questions");
   }
 
   @Override
-  public Lease prepare(Options options, Question plan, Context context) {
+  public Lease prepare(Options options, DigestRequest plan, Context context) {
     return Lease.NONE;
   }
 
   @Override
   public BatchWriter<Digest> write(
-      Options options, Question plan, Schema schema, TaskContext context) {
+      Options options, DigestRequest plan, Schema schema, TaskContext context) {
     return new DigestWriter(plan, schema);
   }
 
   @Override
   public void publish(
-      Options options, Question plan, List<Digest> receipts, PublishContext context) {}
+      Options options, DigestRequest plan, List<Digest> receipts, PublishContext context) {}
 
   @Override
-  public boolean settle(Options options, Question plan, Context context) {
+  public boolean settle(Options options, DigestRequest plan, Context context) {
     return false;
   }
 }

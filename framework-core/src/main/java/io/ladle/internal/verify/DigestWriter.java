@@ -28,9 +28,9 @@ final class DigestWriter implements BatchWriter<Digest> {
 
   private static final String HIDDEN = "***";
 
-  private final Question question;
+  private final DigestRequest question;
   private final Schema schema;
-  private final Question.Compared[] columns;
+  private final DigestRequest.Compared[] columns;
   private final int[] key;
   private final BatchConverter converter;
   private final long[] hashes;
@@ -40,20 +40,20 @@ final class DigestWriter implements BatchWriter<Digest> {
   private final long[] sums;
   private final List<Digest.Listed> listed = new ArrayList<>();
 
-  DigestWriter(Question question, Schema schema) {
+  DigestWriter(DigestRequest question, Schema schema) {
     this.question = question;
     this.schema = schema;
-    columns = question.columns().toArray(Question.Compared[]::new);
+    columns = question.columns().toArray(DigestRequest.Compared[]::new);
     key = question.key().stream().mapToInt(Integer::intValue).toArray();
     List<Column> compared = new ArrayList<>(schema.columns());
-    for (Question.Compared column : columns) {
+    for (DigestRequest.Compared column : columns) {
       compared.set(column.index(), new Column(schema.column(column.index()).name(), column.type()));
     }
     converter = new BatchConverter(schema, new Schema(compared, List.of()));
     hashes = new long[columns.length];
     columnSums = new long[columns.length];
     wanted = question.buckets().stream().mapToLong(Long::longValue).sorted().toArray();
-    rows = new long[wanted.length << Question.STEP];
+    rows = new long[wanted.length << DigestRequest.STEP];
     sums = new long[rows.length];
   }
 
@@ -89,7 +89,7 @@ final class DigestWriter implements BatchWriter<Digest> {
     if (add(hash, hash) && lists()) {
       StringJoiner shown = new StringJoiner(",");
       String reason = "its value does not fit";
-      for (Question.Compared column : columns) {
+      for (DigestRequest.Compared column : columns) {
         String name = schema.column(column.index()).name();
         shown.add(column.hidden() ? HIDDEN : row.fields().getOrDefault(name, ""));
         reason = name.equals(row.column()) && !column.hidden() ? row.reason() : reason;
@@ -105,12 +105,13 @@ final class DigestWriter implements BatchWriter<Digest> {
   }
 
   private boolean add(long place, long hash) {
-    int bucket = Arrays.binarySearch(wanted, Question.bucket(place, question.bits()));
+    int bucket = Arrays.binarySearch(wanted, DigestRequest.bucket(place, question.bits()));
     if (bucket < 0) {
       return false;
     }
     int slot =
-        bucket << Question.STEP | (int) Question.bucket(place << question.bits(), Question.STEP);
+        bucket << DigestRequest.STEP
+            | (int) DigestRequest.bucket(place << question.bits(), DigestRequest.STEP);
     rows[slot]++;
     sums[slot] += hash;
     return true;
@@ -118,7 +119,7 @@ final class DigestWriter implements BatchWriter<Digest> {
 
   private List<String> values(Batch batch, int row) {
     List<String> values = new ArrayList<>();
-    for (Question.Compared column : columns) {
+    for (DigestRequest.Compared column : columns) {
       ColumnVector vector = batch.vector(column.index());
       if (column.hidden() && !vector.isNull(row)) {
         values.add(HIDDEN);
@@ -143,7 +144,8 @@ final class DigestWriter implements BatchWriter<Digest> {
     for (int slot = 0; slot < rows.length; slot++) {
       if (rows[slot] > 0) {
         buckets.put(
-            wanted[slot >> Question.STEP] << Question.STEP | (slot & ((1 << Question.STEP) - 1)),
+            wanted[slot >> DigestRequest.STEP] << DigestRequest.STEP
+                | (slot & ((1 << DigestRequest.STEP) - 1)),
             new Digest.Sum(rows[slot], sums[slot]));
       }
     }

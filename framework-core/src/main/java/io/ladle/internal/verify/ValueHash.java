@@ -28,7 +28,7 @@ final class ValueHash {
 
   private ValueHash() {}
 
-  static long of(ColumnVector vector, int row, Question.Leeway leeway) {
+  static long of(ColumnVector vector, int row, DigestRequest.Leeway leeway) {
     if (vector.isNull(row)) {
       return NULL;
     }
@@ -42,7 +42,9 @@ final class ValueHash {
     byte[] bytes = values.buffer();
     int start = values.start(row);
     int length = values.length(row);
-    while (leeway == Question.Leeway.PADDING && length > 0 && bytes[start + length - 1] == ' ') {
+    while (leeway == DigestRequest.Leeway.PADDING
+        && length > 0
+        && bytes[start + length - 1] == ' ') {
       length--;
     }
     return switch (leeway) {

@@ -22,7 +22,7 @@ import io.ladle.api.position.Position;
 import io.ladle.api.table.TableSource;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.JobPlan;
-import io.ladle.internal.plan.Merge;
+import io.ladle.internal.plan.MergePlan;
 import io.ladle.internal.plan.PlainJson;
 import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.plugin.Extensions;
@@ -76,7 +76,7 @@ class PlanningTest {
     TablePlan stored = json.read(json.write(plan), TablePlan.class);
     Move open = new Move("n", "", Position.of(Map.of("value", "7"), "run", "job", ""), true);
     Move hidden = new Move("n", "", Position.of(Map.of("value", "masked"), "run", "job", ""), true);
-    Merge merge = new Merge(List.of("n"), 1, 2, stored);
+    MergePlan merge = new MergePlan(List.of("n"), 1, 2, stored);
     TablePlan.Writing writing =
         new TablePlan.Writing(plan.writing().sink(), plan.sinkSchema(), false, open, merge);
 

@@ -18,7 +18,7 @@ class SplitAssignerTest {
   private static final Parallelism FOUR = new Parallelism(true, 4, 8 * MB, 4);
 
   private static TablePlan table(long bytes, int splits, boolean together) {
-    Part part = new Part("", "", Map.of(), "");
+    PlannedPart part = new PlannedPart("", "", Map.of(), "");
     Explanation none = new Explanation("", Map.of(), "", List.of());
     List<TablePlan.PlannedSplit> planned =
         IntStream.range(0, splits)

@@ -28,7 +28,7 @@ record Fingerprint(long rows, Map<String, String> sums) {
       try (ResultSet result = statement.executeQuery(query(files, layout, shape))) {
         result.next();
         Map<String, String> sums = new LinkedHashMap<>();
-        for (Column column : shape.columns()) {
+        for (GeneratedColumn column : shape.columns()) {
           sums.put(column.name(), String.valueOf(result.getString(column.name())));
         }
         return new Fingerprint(result.getLong("row_count"), sums);

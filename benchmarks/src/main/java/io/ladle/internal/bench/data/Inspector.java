@@ -32,29 +32,29 @@ public final class Inspector {
    * @return its size in bytes if it is files of rows, else 0
    * @throws RunFailure if it is wrong
    */
-  public long check(Output output, Path scratch) throws IOException, RunFailure {
+  public long check(ExpectedOutput output, Path scratch) throws IOException, RunFailure {
     long bytes = 0;
-    if (output instanceof Output.Written written) {
+    if (output instanceof ExpectedOutput.Written written) {
       List<Path> files =
           Files.isDirectory(written.folder()) ? Folders.visibleFiles(written.folder()) : List.of();
       compare(files, written.layout(), written.table());
       bytes = files.stream().mapToLong(file -> file.toFile().length()).sum();
-    } else if (output instanceof Output.Loaded loaded) {
-      Database database = warehouse.database(loaded.engine());
+    } else if (output instanceof ExpectedOutput.Loaded loaded) {
+      BenchDatabase database = warehouse.database(loaded.engine());
       Path dump = Files.createDirectories(scratch).resolve("loaded.txt");
-      database.dump("SELECT * FROM " + Table.TARGET, dump).run();
+      database.dump("SELECT * FROM " + GeneratedTable.TARGET, dump).run();
       compare(List.of(dump), database.dumpLayout(), loaded.table());
-    } else if (output instanceof Output.Cloned cloned) {
+    } else if (output instanceof ExpectedOutput.Cloned cloned) {
       Path dump = Files.createDirectories(scratch).resolve("cloned.txt");
       warehouse
-          .database(Engine.POSTGRES)
+          .database(DatabaseKind.POSTGRES)
           .dump("SELECT * FROM " + cloned.table().name(), dump)
-          .and("--dbname=" + Output.Cloned.DATABASE)
+          .and("--dbname=" + ExpectedOutput.Cloned.DATABASE)
           .run();
       compare(List.of(dump), Layout.CSV, cloned.table());
-    } else if (output instanceof Output.Inserts inserts) {
+    } else if (output instanceof ExpectedOutput.Inserts inserts) {
       compare(List.of(values(inserts.folder())), Layout.MYDUMPER, inserts.table());
-    } else if (output instanceof Output.Listed listed && items(listed) < listed.atLeast()) {
+    } else if (output instanceof ExpectedOutput.Listed listed && items(listed) < listed.atLeast()) {
       throw new RunFailure("wrong output: too few items in " + listed.pointer());
     }
     return bytes;
@@ -79,15 +79,15 @@ public final class Inspector {
   }
 
   /** Works out now what {@link #check} will expect of the output. */
-  public void prepare(Output output) throws IOException {
-    if (output instanceof Output.Written written) {
+  public void prepare(ExpectedOutput output) throws IOException {
+    if (output instanceof ExpectedOutput.Written written) {
       expected(written.table());
-    } else if (output instanceof Output.Loaded loaded) {
+    } else if (output instanceof ExpectedOutput.Loaded loaded) {
       expected(loaded.table());
     }
   }
 
-  private int items(Output.Listed listed) throws IOException, RunFailure {
+  private int items(ExpectedOutput.Listed listed) throws IOException, RunFailure {
     try {
       return json.readTree(listed.file().toFile()).at(listed.pointer()).size();
     } catch (JsonProcessingException e) {
@@ -95,13 +95,13 @@ public final class Inspector {
     }
   }
 
-  private void compare(List<Path> files, Layout layout, Table table)
+  private void compare(List<Path> files, Layout layout, GeneratedTable table)
       throws IOException, RunFailure {
     Fingerprint.of(files, layout, table.shape()).mustEqual(expected(table));
   }
 
   /** Kept with the table's files, under a name that changes with the query and DuckDB's jar. */
-  private Fingerprint expected(Table table) throws IOException {
+  private Fingerprint expected(GeneratedTable table) throws IOException {
     List<Path> source = Folders.visibleFiles(warehouse.csv(table));
     String method =
         Fingerprint.query(source, Layout.CSV, table.shape())
@@ -114,7 +114,7 @@ public final class Inspector {
     return json.readValue(folder.resolve("sums.json").toFile(), Fingerprint.class);
   }
 
-  private static Fingerprint read(List<Path> source, Table table) throws IOException {
+  private static Fingerprint read(List<Path> source, GeneratedTable table) throws IOException {
     try {
       Fingerprint fingerprint = Fingerprint.of(source, Layout.CSV, table.shape());
       if (fingerprint.rows() != table.rows()) {

@@ -41,7 +41,7 @@ public enum Layout {
     return "SELECT %s FROM %s".formatted(shape.list(c -> value(c) + " AS " + c.name()), source);
   }
 
-  private String value(Column column) {
+  private String value(GeneratedColumn column) {
     return switch (column.kind()) {
       case NUMBER -> column.name() + "::DECIMAL(18, 6)";
       case TIME ->

@@ -9,12 +9,12 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** MySQL with InnoDB's default durability, no binary log, and room to keep the tables in memory. */
-record Mysql(Server server, Path mysql) implements Database {
+record Mysql(ServerProcess server, Path mysql) implements BenchDatabase {
 
   static Mysql start(Tools tools, Path home) throws IOException {
     Command mysqld = Command.of(tools.program(Tool.MYSQL, "mysqld"), "--no-defaults");
-    Server.Recipe recipe =
-        new Server.Recipe() {
+    ServerProcess.Recipe recipe =
+        new ServerProcess.Recipe() {
           @Override
           public Command initialise(Path data, Path passwordFile) throws IOException {
             String setup =
@@ -23,7 +23,7 @@ record Mysql(Server server, Path mysql) implements Database {
                 CREATE USER %1$s IDENTIFIED BY '%2$s';
                 GRANT ALL ON *.* TO %1$s;
                 """
-                    .formatted(Server.NAME, Files.readString(passwordFile));
+                    .formatted(ServerProcess.NAME, Files.readString(passwordFile));
             Path file = Files.writeString(home.resolve("setup.sql"), setup);
             return mysqld.and("--initialize", "--datadir=" + data, "--init-file=" + file);
           }
@@ -31,7 +31,7 @@ record Mysql(Server server, Path mysql) implements Database {
           @Override
           public Command serve(Path data, int port) {
             return mysqld
-                .and("--datadir=" + data, "--bind-address=" + Server.HOST, "--port=" + port)
+                .and("--datadir=" + data, "--bind-address=" + ServerProcess.HOST, "--port=" + port)
                 .and("--socket=socket", "--loose-mysqlx=OFF", "--skip-name-resolve")
                 // Without TLS, as PostgreSQL is: the clients differ in whether they would use it.
                 .and("--tls-version=", "--skip-log-bin", "--local-infile=ON")
@@ -45,7 +45,9 @@ record Mysql(Server server, Path mysql) implements Database {
           }
         };
     Mysql started =
-        new Mysql(Server.start(Engine.MYSQL, home, recipe), tools.program(Tool.MYSQL, "mysql"));
+        new Mysql(
+            ServerProcess.start(DatabaseKind.MYSQL, home, recipe),
+            tools.program(Tool.MYSQL, "mysql"));
     // After one full login the server caches the password, and no other client needs its key.
     started.client("SELECT 1").and("--get-server-public-key").run();
     return started;
@@ -54,8 +56,14 @@ record Mysql(Server server, Path mysql) implements Database {
   @Override
   public Command client(String sql) {
     return Command.of(mysql, "--no-defaults", "--no-login-paths", "--batch", "--skip-column-names")
-        .and("--host=" + Server.HOST, "--port=" + server.port(), "--user=" + Server.NAME)
-        .and("--database=" + Server.NAME, "--default-character-set=utf8mb4", "--execute=" + sql)
+        .and(
+            "--host=" + ServerProcess.HOST,
+            "--port=" + server.port(),
+            "--user=" + ServerProcess.NAME)
+        .and(
+            "--database=" + ServerProcess.NAME,
+            "--default-character-set=utf8mb4",
+            "--execute=" + sql)
         .with("MYSQL_PWD", server.password());
   }
 
@@ -74,7 +82,7 @@ record Mysql(Server server, Path mysql) implements Database {
     // LOAD DATA would take an empty field as zero or the empty string.
     List<String> nulls =
         shape.columns().stream()
-            .filter(Column::nullable)
+            .filter(GeneratedColumn::nullable)
             .map(column -> "%1$s = NULLIF(@%1$s, '')".formatted(column.name()))
             .toList();
     String sql =

@@ -10,22 +10,22 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /** PostgreSQL with its default durability, and room to keep the tables in memory. */
-record Postgres(Server server, Path psql) implements Database {
+record Postgres(ServerProcess server, Path psql) implements BenchDatabase {
 
   static Postgres start(Tools tools, Path home) throws IOException {
-    Server.Recipe recipe =
-        new Server.Recipe() {
+    ServerProcess.Recipe recipe =
+        new ServerProcess.Recipe() {
           @Override
           public Command initialise(Path data, Path passwordFile) throws IOException {
             return Command.of(tools.program(Tool.POSTGRES, "initdb"), "--pgdata=" + data)
                 .and("--encoding=UTF8", "--locale=C.UTF-8", "--auth=scram-sha-256")
-                .and("--username=" + Server.NAME, "--pwfile=" + passwordFile);
+                .and("--username=" + ServerProcess.NAME, "--pwfile=" + passwordFile);
           }
 
           @Override
           public Command serve(Path data, int port) throws IOException {
             return Command.of(tools.program(Tool.POSTGRES, "postgres"), "-D", data)
-                .and("-h", Server.HOST, "-p", port, "-k", "")
+                .and("-h", ServerProcess.HOST, "-p", port, "-k", "")
                 .and("--shared_buffers=1GB", "--max_wal_size=8GB");
           }
 
@@ -36,10 +36,11 @@ record Postgres(Server server, Path psql) implements Database {
         };
     Postgres postgres =
         new Postgres(
-            Server.start(Engine.POSTGRES, home, recipe), tools.program(Tool.POSTGRES, "psql"));
-    String find = "SELECT 1 FROM pg_database WHERE datname = '" + Server.NAME + "'";
+            ServerProcess.start(DatabaseKind.POSTGRES, home, recipe),
+            tools.program(Tool.POSTGRES, "psql"));
+    String find = "SELECT 1 FROM pg_database WHERE datname = '" + ServerProcess.NAME + "'";
     if (postgres.client(find).and("--dbname=postgres").run().isEmpty()) {
-      postgres.client("CREATE DATABASE " + Server.NAME).and("--dbname=postgres").run();
+      postgres.client("CREATE DATABASE " + ServerProcess.NAME).and("--dbname=postgres").run();
     }
     return postgres;
   }
@@ -47,7 +48,10 @@ record Postgres(Server server, Path psql) implements Database {
   @Override
   public Command client(String sql) {
     return Command.of(psql, "--no-psqlrc", "--quiet", "--tuples-only", "--no-align")
-        .and("--host=" + Server.HOST, "--port=" + server.port(), "--username=" + Server.NAME)
+        .and(
+            "--host=" + ServerProcess.HOST,
+            "--port=" + server.port(),
+            "--username=" + ServerProcess.NAME)
         .and("--command=" + sql)
         .with("PGPASSWORD", server.password());
   }
@@ -75,7 +79,7 @@ record Postgres(Server server, Path psql) implements Database {
   @Override
   public void create(String table, Shape shape) throws IOException {
     drop(table);
-    client("CREATE TABLE " + table + shape.definition(Column::type)).run();
+    client("CREATE TABLE " + table + shape.definition(GeneratedColumn::type)).run();
   }
 
   @Override
@@ -84,7 +88,7 @@ record Postgres(Server server, Path psql) implements Database {
   }
 
   /** Fills the table named {@code into} with the given table's rows. */
-  void generate(Table table, String into) throws IOException {
+  void generate(GeneratedTable table, String into) throws IOException {
     String rows =
         (resource("seeds") + resource(table.shape().name()))
             .replace(":first", Long.toString(table.first()))

@@ -8,7 +8,7 @@ import java.util.function.Function;
  *
  * @param needsQuotes whether its text holds commas or quotes
  */
-public record Shape(String name, boolean needsQuotes, List<Column> columns) {
+public record Shape(String name, boolean needsQuotes, List<GeneratedColumn> columns) {
 
   public static final Shape LINEITEM =
       new Shape(
@@ -48,21 +48,21 @@ public record Shape(String name, boolean needsQuotes, List<Column> columns) {
               optional("body", "text")));
 
   /** Something for each column, with commas between. */
-  public String list(Function<Column, String> part) {
+  public String list(Function<GeneratedColumn, String> part) {
     return String.join(",", columns.stream().map(part).toList());
   }
 
   /** The part of CREATE TABLE that follows the name. */
-  String definition(Function<Column, String> type) {
+  String definition(Function<GeneratedColumn, String> type) {
     return "(%s, PRIMARY KEY (id))"
         .formatted(list(c -> c.name() + " " + type.apply(c) + (c.nullable() ? "" : " NOT NULL")));
   }
 
-  private static Column required(String name, String type) {
-    return new Column(name, type, false);
+  private static GeneratedColumn required(String name, String type) {
+    return new GeneratedColumn(name, type, false);
   }
 
-  private static Column optional(String name, String type) {
-    return new Column(name, type, true);
+  private static GeneratedColumn optional(String name, String type) {
+    return new GeneratedColumn(name, type, true);
   }
 }

@@ -29,7 +29,7 @@ public final class Warehouse implements AutoCloseable {
 
   private final Tools tools;
   private final Path folder;
-  private final Map<Engine, Database> running = new EnumMap<>(Engine.class);
+  private final Map<DatabaseKind, BenchDatabase> running = new EnumMap<>(DatabaseKind.class);
   private final Set<String> warm = new HashSet<>();
 
   /** Writes files into an empty folder. */
@@ -43,33 +43,33 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** The database, with the table in it and in memory. */
-  public Database holding(Engine engine, Table table) throws IOException {
-    Database database = database(engine);
+  public BenchDatabase holding(DatabaseKind engine, GeneratedTable table) throws IOException {
+    BenchDatabase database = database(engine);
     if (warm.add(engine + " " + table.name())) {
       if (!database.has(table.name())) {
         make(engine, table);
       }
-      List<Column> columns = table.shape().columns();
+      List<GeneratedColumn> columns = table.shape().columns();
       String last = columns.get(columns.size() - 1).name();
       database.client("SELECT max(length(%s)) FROM %s".formatted(last, table.name())).run();
     }
     return database;
   }
 
-  /** The database, with an empty {@link Table#TARGET}. */
-  public Database awaiting(Engine engine, Shape shape) throws IOException {
-    Database database = database(engine);
-    database.create(Table.TARGET, shape);
+  /** The database, with an empty {@link GeneratedTable#TARGET}. */
+  public BenchDatabase awaiting(DatabaseKind engine, Shape shape) throws IOException {
+    BenchDatabase database = database(engine);
+    database.create(GeneratedTable.TARGET, shape);
     return database;
   }
 
   /** A folder with the table's halves as two files in {@link Layout#CSV}. */
-  public Path csv(Table table) throws IOException {
+  public Path csv(GeneratedTable table) throws IOException {
     return files(
         table,
         "csv",
         draft -> {
-          Database postgres = holding(Engine.POSTGRES, table);
+          BenchDatabase postgres = holding(DatabaseKind.POSTGRES, table);
           for (int half = 0; half < 2; half++) {
             postgres.dump(table.halves().get(half), draft.resolve("part-" + half + ".csv")).run();
           }
@@ -77,7 +77,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** A folder with the table's halves as two Parquet files, which DuckDB writes. */
-  public Path parquet(Table table) throws IOException {
+  public Path parquet(GeneratedTable table) throws IOException {
     String columns = table.shape().list(column -> column.name() + ": '" + column.type() + "'");
     String copy = "COPY (FROM read_csv(%s, header = true, columns = {%s})) TO %s";
     return files(
@@ -98,7 +98,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   /** A folder of files that belong to the table, made once. */
-  public Path files(Table table, String kind, Maker maker) throws IOException {
+  public Path files(GeneratedTable table, String kind, Maker maker) throws IOException {
     Path whole = folder.resolve("files").resolve(table.name()).resolve(kind);
     if (!Files.exists(whole)) {
       Path draft = Folders.fresh(whole.resolveSibling(kind + ".draft"));
@@ -108,8 +108,8 @@ public final class Warehouse implements AutoCloseable {
     return whole;
   }
 
-  public Database database(Engine engine) throws IOException {
-    Database database = running.get(engine);
+  public BenchDatabase database(DatabaseKind engine) throws IOException {
+    BenchDatabase database = running.get(engine);
     if (database == null) {
       Path home = folder.resolve(engine.id());
       database =
@@ -124,11 +124,11 @@ public final class Warehouse implements AutoCloseable {
 
   /** Drops what a run loaded, before the servers spend another run's time on tidying it. */
   public void dropTargets() throws IOException {
-    for (Database database : running.values()) {
-      database.drop(Table.TARGET);
+    for (BenchDatabase database : running.values()) {
+      database.drop(GeneratedTable.TARGET);
       if (database instanceof Postgres) {
         database
-            .client("DROP DATABASE IF EXISTS " + Output.Cloned.DATABASE)
+            .client("DROP DATABASE IF EXISTS " + ExpectedOutput.Cloned.DATABASE)
             .with("PGOPTIONS", "--client-min-messages=warning")
             .run();
       }
@@ -136,7 +136,7 @@ public final class Warehouse implements AutoCloseable {
   }
 
   public void settle() throws IOException {
-    for (Database database : running.values()) {
+    for (BenchDatabase database : running.values()) {
       database.settle();
     }
   }
@@ -144,7 +144,7 @@ public final class Warehouse implements AutoCloseable {
   /** The CPU time that the servers have used so far. */
   public double cpuSeconds() throws IOException {
     double seconds = 0;
-    for (Database database : running.values()) {
+    for (BenchDatabase database : running.values()) {
       seconds += database.server().cpuSeconds();
     }
     return seconds;
@@ -158,9 +158,9 @@ public final class Warehouse implements AutoCloseable {
     warm.clear();
   }
 
-  private void make(Engine engine, Table table) throws IOException {
+  private void make(DatabaseKind engine, GeneratedTable table) throws IOException {
     System.err.println("Making " + table.name() + " in " + engine.title());
-    Database database = database(engine);
+    BenchDatabase database = database(engine);
     database.create(DRAFT, table.shape());
     if (database instanceof Postgres postgres) {
       postgres.generate(table, DRAFT);

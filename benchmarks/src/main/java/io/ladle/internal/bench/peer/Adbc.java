@@ -3,11 +3,11 @@ package io.ladle.internal.bench.peer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.io.Resources;
-import io.ladle.internal.bench.data.Engine;
+import io.ladle.internal.bench.data.DatabaseKind;
+import io.ladle.internal.bench.data.ExpectedOutput;
+import io.ladle.internal.bench.data.GeneratedTable;
 import io.ladle.internal.bench.data.Layout;
-import io.ladle.internal.bench.data.Output;
-import io.ladle.internal.bench.data.Server;
-import io.ladle.internal.bench.data.Table;
+import io.ladle.internal.bench.data.ServerProcess;
 import io.ladle.internal.bench.data.Warehouse;
 import io.ladle.internal.bench.process.Command;
 import io.ladle.internal.bench.process.Tool;
@@ -19,9 +19,9 @@ import java.util.List;
 
 /** Two processes that each stream half the rows through ADBC and pyarrow into Parquet. */
 public record Adbc(Warehouse warehouse, Tools tools) {
-  public Trial.Setup read(Table table) {
+  public Trial.Setup read(GeneratedTable table) {
     return folder -> {
-      Server server = warehouse.holding(Engine.POSTGRES, table).server();
+      ServerProcess server = warehouse.holding(DatabaseKind.POSTGRES, table).server();
       String source =
           Resources.toString(Resources.getResource(Adbc.class, "adbc_to_parquet.py"), UTF_8);
       Path script = Files.writeString(folder.resolve("to_parquet.py"), source);
@@ -31,9 +31,9 @@ public record Adbc(Warehouse warehouse, Tools tools) {
         readers.add(
             Command.of(tools.program(Tool.ADBC, "python"), "-I", script)
                 .and(rows.resolve("part-" + readers.size() + ".parquet"), half)
-                .with("URL", server.uri(Server.NAME)));
+                .with("URL", server.uri(ServerProcess.NAME)));
       }
-      return new Trial(readers, List.of(new Output.Written(table, rows, Layout.PARQUET)));
+      return new Trial(readers, List.of(new ExpectedOutput.Written(table, rows, Layout.PARQUET)));
     };
   }
 }

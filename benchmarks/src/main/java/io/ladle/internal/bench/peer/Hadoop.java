@@ -1,11 +1,11 @@
 package io.ladle.internal.bench.peer;
 
-import io.ladle.internal.bench.data.Column;
-import io.ladle.internal.bench.data.Engine;
+import io.ladle.internal.bench.data.DatabaseKind;
+import io.ladle.internal.bench.data.ExpectedOutput;
+import io.ladle.internal.bench.data.GeneratedColumn;
+import io.ladle.internal.bench.data.GeneratedTable;
 import io.ladle.internal.bench.data.Layout;
-import io.ladle.internal.bench.data.Output;
-import io.ladle.internal.bench.data.Server;
-import io.ladle.internal.bench.data.Table;
+import io.ladle.internal.bench.data.ServerProcess;
 import io.ladle.internal.bench.data.Warehouse;
 import io.ladle.internal.bench.process.Command;
 import io.ladle.internal.bench.process.Tool;
@@ -15,10 +15,10 @@ import java.nio.file.Path;
 /** A job on Hadoop's own DataDrivenDBInputFormat, which writes CSV. */
 public record Hadoop(Warehouse warehouse, Tools tools) {
 
-  public Trial.Setup read(Engine engine, Table table) {
+  public Trial.Setup read(DatabaseKind engine, GeneratedTable table) {
     return folder -> {
-      Server server = warehouse.holding(engine, table).server();
-      boolean postgres = engine == Engine.POSTGRES;
+      ServerProcess server = warehouse.holding(engine, table).server();
+      boolean postgres = engine == DatabaseKind.POSTGRES;
       String driver = postgres ? "org.postgresql.Driver" : "com.mysql.cj.jdbc.Driver";
       // On MySQL, Hadoop streams the rows by itself.
       String url = server.jdbcUrl() + (postgres ? "?defaultRowFetchSize=" + Tuning.FETCH_ROWS : "");
@@ -27,9 +27,15 @@ public record Hadoop(Warehouse warehouse, Tools tools) {
           Tuning.java(tools, Tool.HADOOP, folder)
               .and(Tuning.logging(), "io.ladle.internal.bench.program.HadoopJob")
               .andAll(Tuning.localRunner(folder))
-              .and(driver, url, Server.NAME, table.name(), table.shape().list(Column::name), rows)
+              .and(
+                  driver,
+                  url,
+                  ServerProcess.NAME,
+                  table.name(),
+                  table.shape().list(GeneratedColumn::name),
+                  rows)
               .with("PASSWORD", server.password());
-      return new Trial(command, new Output.Written(table, rows, Layout.HEADLESS_CSV));
+      return new Trial(command, new ExpectedOutput.Written(table, rows, Layout.HEADLESS_CSV));
     };
   }
 }

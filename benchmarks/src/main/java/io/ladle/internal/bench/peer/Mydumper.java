@@ -1,9 +1,9 @@
 package io.ladle.internal.bench.peer;
 
-import io.ladle.internal.bench.data.Engine;
-import io.ladle.internal.bench.data.Output;
-import io.ladle.internal.bench.data.Server;
-import io.ladle.internal.bench.data.Table;
+import io.ladle.internal.bench.data.DatabaseKind;
+import io.ladle.internal.bench.data.ExpectedOutput;
+import io.ladle.internal.bench.data.GeneratedTable;
+import io.ladle.internal.bench.data.ServerProcess;
 import io.ladle.internal.bench.data.Warehouse;
 import io.ladle.internal.bench.process.Command;
 import io.ladle.internal.bench.process.Tools;
@@ -11,17 +11,23 @@ import java.nio.file.Path;
 
 /** mydumper, on one snapshot, into files of INSERT statements. */
 public record Mydumper(Warehouse warehouse, Tools tools) {
-  public Trial.Setup read(Table table) {
+  public Trial.Setup read(GeneratedTable table) {
     return folder -> {
-      Server server = warehouse.holding(Engine.MYSQL, table).server();
+      ServerProcess server = warehouse.holding(DatabaseKind.MYSQL, table).server();
       Path rows = Trial.rowsFolder(folder);
       Command command =
-          Command.of(tools.debianProgram("mydumper"), "--host", Server.HOST)
-              .and("--port", server.port(), "--user", Server.NAME, "--database", Server.NAME)
+          Command.of(tools.debianProgram("mydumper"), "--host", ServerProcess.HOST)
+              .and(
+                  "--port",
+                  server.port(),
+                  "--user",
+                  ServerProcess.NAME,
+                  "--database",
+                  ServerProcess.NAME)
               .and("--tables-list", table.name(), "--no-schemas", "--outputdir", rows)
               .and("--threads", Trial.TASKS, "--rows", table.rows() / Trial.TASKS)
               .with("MYSQL_PWD", server.password());
-      return new Trial(command, new Output.Inserts(table, rows));
+      return new Trial(command, new ExpectedOutput.Inserts(table, rows));
     };
   }
 }

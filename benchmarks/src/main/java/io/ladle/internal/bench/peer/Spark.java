@@ -1,9 +1,9 @@
 package io.ladle.internal.bench.peer;
 
-import io.ladle.internal.bench.data.Engine;
-import io.ladle.internal.bench.data.Output;
-import io.ladle.internal.bench.data.Server;
-import io.ladle.internal.bench.data.Table;
+import io.ladle.internal.bench.data.DatabaseKind;
+import io.ladle.internal.bench.data.ExpectedOutput;
+import io.ladle.internal.bench.data.GeneratedTable;
+import io.ladle.internal.bench.data.ServerProcess;
 import io.ladle.internal.bench.data.Warehouse;
 import io.ladle.internal.bench.process.Command;
 import io.ladle.internal.bench.process.Tool;
@@ -28,18 +28,18 @@ public record Spark(Warehouse warehouse, Tools tools) {
           .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
           .toList();
 
-  public Trial.Setup read(Engine engine, Table table, Format format) {
+  public Trial.Setup read(DatabaseKind engine, GeneratedTable table, OutputKind format) {
     return folder -> {
-      Server server = warehouse.holding(engine, table).server();
+      ServerProcess server = warehouse.holding(engine, table).server();
       Path rows = Trial.rowsFolder(folder);
-      List<String> to = format == Format.CSV ? csv(rows) : List.of("parquet", "path=" + rows);
+      List<String> to = format == OutputKind.CSV ? csv(rows) : List.of("parquet", "path=" + rows);
       return new Trial(
           spark(source(server, engine, table), to, server, folder),
-          new Output.Written(table, rows, format.layout()));
+          new ExpectedOutput.Written(table, rows, format.layout()));
     };
   }
 
-  public Trial.Setup load(Engine engine, Table table) {
+  public Trial.Setup load(DatabaseKind engine, GeneratedTable table) {
     return folder -> {
       String schema =
           table.shape().list(c -> c.name() + " " + c.type().replaceAll(".*char.*|text", "string"));
@@ -50,59 +50,61 @@ public record Spark(Warehouse warehouse, Tools tools) {
   }
 
   /** PostgreSQL to PostgreSQL. */
-  public Trial.Setup copy(Table table) {
+  public Trial.Setup copy(GeneratedTable table) {
     return folder -> {
-      Server server = warehouse.holding(Engine.POSTGRES, table).server();
-      return into(Engine.POSTGRES, table, source(server, Engine.POSTGRES, table), folder);
+      ServerProcess server = warehouse.holding(DatabaseKind.POSTGRES, table).server();
+      return into(
+          DatabaseKind.POSTGRES, table, source(server, DatabaseKind.POSTGRES, table), folder);
     };
   }
 
-  private Trial into(Engine engine, Table table, List<String> from, Path folder)
+  private Trial into(DatabaseKind engine, GeneratedTable table, List<String> from, Path folder)
       throws IOException {
-    Server server = warehouse.awaiting(engine, table.shape()).server();
+    ServerProcess server = warehouse.awaiting(engine, table.shape()).server();
     List<String> to =
         List.of(
             "jdbc",
             "url=" + server.jdbcUrl(),
-            "user=" + Server.NAME,
-            "dbtable=" + Table.TARGET,
+            "user=" + ServerProcess.NAME,
+            "dbtable=" + GeneratedTable.TARGET,
             "numPartitions=" + Trial.TASKS,
             "batchsize=" + Tuning.BATCH_ROWS,
-            engine == Engine.POSTGRES
+            engine == DatabaseKind.POSTGRES
                 ? "reWriteBatchedInserts=true"
                 : "rewriteBatchedStatements=true");
-    return new Trial(spark(from, to, server, folder), new Output.Loaded(table, engine));
+    return new Trial(spark(from, to, server, folder), new ExpectedOutput.Loaded(table, engine));
   }
 
-  private static List<String> source(Server server, Engine engine, Table table) {
+  private static List<String> source(
+      ServerProcess server, DatabaseKind engine, GeneratedTable table) {
     return List.of(
         "jdbc",
         "url=" + server.jdbcUrl(),
-        "user=" + Server.NAME,
+        "user=" + ServerProcess.NAME,
         "dbtable=" + table.name(),
         "partitionColumn=id",
         "lowerBound=" + table.first(),
         "upperBound=" + (table.last() + 1),
         "numPartitions=" + Trial.TASKS,
         // This value makes MySQL's driver stream the rows.
-        "fetchsize=" + (engine == Engine.POSTGRES ? Tuning.FETCH_ROWS : Integer.MIN_VALUE));
+        "fetchsize=" + (engine == DatabaseKind.POSTGRES ? Tuning.FETCH_ROWS : Integer.MIN_VALUE));
   }
 
   private static List<String> csv(Path folder) {
     return List.of("csv", "path=" + folder, "header=true", "escape=\"");
   }
 
-  private Command spark(List<String> from, List<String> to, Server server, Path folder)
+  private Command spark(List<String> from, List<String> to, ServerProcess server, Path folder)
       throws IOException {
     return Tuning.java(tools, Tool.SPARK, folder)
         .andAll(OPENED)
         .and("-Dspark.master=local[" + Trial.TASKS + "]", "-Dspark.ui.enabled=false")
-        .and("-Dspark.driver.host=" + Server.HOST, "-Dspark.log.level=WARN")
+        .and("-Dspark.driver.host=" + ServerProcess.HOST, "-Dspark.log.level=WARN")
         .and("io.ladle.internal.bench.program.SparkJob")
         .andAll(from)
         .and("to")
         .andAll(to)
-        .with("SPARK_LOCAL_IP", Server.HOST)
+        .with("SPARK_LOCAL_IP", ServerProcess.HOST)
         .with("PASSWORD", server.password());
   }
 }

@@ -1,6 +1,6 @@
 package io.ladle.internal.bench.peer;
 
-import io.ladle.internal.bench.data.Output;
+import io.ladle.internal.bench.data.ExpectedOutput;
 import io.ladle.internal.bench.process.Command;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import java.util.List;
  * @param commands what to start, all at once
  * @param outputs what they must leave
  */
-public record Trial(List<Command> commands, List<Output> outputs) {
+public record Trial(List<Command> commands, List<ExpectedOutput> outputs) {
 
   /** How many tasks, or clients, every tool gets. */
   public static final int TASKS = 2;
@@ -23,7 +23,7 @@ public record Trial(List<Command> commands, List<Output> outputs) {
     Trial in(Path folder) throws IOException;
   }
 
-  Trial(Command command, Output output) {
+  Trial(Command command, ExpectedOutput output) {
     this(List.of(command), List.of(output));
   }
 

@@ -12,7 +12,7 @@ public final class Summary {
   private final Set<String> conditions = new LinkedHashSet<>();
   private final List<String> rows = new ArrayList<>();
 
-  public void add(Result result, List<Target> targets) {
+  public void add(Result result, List<Goal> targets) {
     conditions.add(result.conditions());
     String times = result.series().stream().map(Summary::time).collect(Collectors.joining("<br>"));
     String verdicts =

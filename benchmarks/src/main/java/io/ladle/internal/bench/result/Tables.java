@@ -9,7 +9,7 @@ public final class Tables {
 
   private Tables() {}
 
-  public static String of(Result result, List<Target> targets) {
+  public static String of(Result result, List<Goal> targets) {
     List<List<String>> runs = new ArrayList<>();
     runs.add(
         List.of(

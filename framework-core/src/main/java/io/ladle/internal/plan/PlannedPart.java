@@ -10,4 +10,4 @@ import java.util.Map;
  * @param options its keys that are not secret
  * @param plan the JSON of its plan's plain data, if it has one
  */
-public record Part(String path, String type, Map<String, Object> options, String plan) {}
+public record PlannedPart(String path, String type, Map<String, Object> options, String plan) {}

@@ -7,7 +7,7 @@ import java.util.function.DoublePredicate;
 import java.util.function.ToDoubleFunction;
 
 /** A figure that Ladle is meant to reach. */
-public final class Target {
+public final class Goal {
 
   private final String goal;
   private final List<String> peers;
@@ -19,7 +19,7 @@ public final class Target {
   record Verdict(String goal, String measured, String outcome) {}
 
   /** The goal names the peers' labels by position, as %s. The first peer is the one judged. */
-  private Target(
+  private Goal(
       String goal,
       List<String> peers,
       ToDoubleFunction<List<Series>> figure,
@@ -32,16 +32,16 @@ public final class Target {
     this.met = met;
   }
 
-  public static Target timeAtMost(String peer, double factor, String other) {
+  public static Goal timeAtMost(String peer, double factor, String other) {
     return ratioAtMost("time", Sample::seconds, peer, factor, other);
   }
 
-  public static Target memoryAtMost(String peer, double factor, String other) {
+  public static Goal memoryAtMost(String peer, double factor, String other) {
     return ratioAtMost("memory", Sample::peakBytes, peer, factor, other);
   }
 
-  public static Target ahead(String peer, String other) {
-    return new Target(
+  public static Goal ahead(String peer, String other) {
+    return new Goal(
         "%s: faster than %s",
         List.of(peer, other),
         pair -> pair.get(1).over(pair.get(0), Sample::seconds),
@@ -50,8 +50,8 @@ public final class Target {
   }
 
   /** Holds for the worst run. */
-  public static Target memoryUnder(String peer, int megabytes) {
-    return new Target(
+  public static Goal memoryUnder(String peer, int megabytes) {
+    return new Goal(
         "%s: peak memory under " + megabytes + " MB",
         List.of(peer),
         one -> one.get(0).max(Sample::peakBytes) / 1e6,
@@ -60,8 +60,8 @@ public final class Target {
   }
 
   /** The time of {@code peer} less that of {@code overhead}, as a share of the whole. */
-  public static Target shareUnder(String peer, String overhead, double share, String whole) {
-    return new Target(
+  public static Goal shareUnder(String peer, String overhead, double share, String whole) {
+    return new Goal(
         "%s, less %s: under " + share + "x the time of %s",
         List.of(peer, overhead, whole),
         all ->
@@ -71,9 +71,9 @@ public final class Target {
         measured -> measured < share);
   }
 
-  private static Target ratioAtMost(
+  private static Goal ratioAtMost(
       String what, ToDoubleFunction<Sample> measure, String peer, double factor, String other) {
-    return new Target(
+    return new Goal(
         "%s: at most " + factor + "x the " + what + " of %s",
         List.of(peer, other),
         pair -> pair.get(0).over(pair.get(1), measure),

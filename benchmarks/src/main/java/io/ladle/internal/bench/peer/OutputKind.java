@@ -4,14 +4,14 @@ import io.ladle.internal.bench.data.Layout;
 import java.util.Locale;
 
 /** What a table is read into. */
-public enum Format {
+public enum OutputKind {
   CSV("CSV", Layout.CSV),
   PARQUET("Parquet", Layout.PARQUET);
 
   private final String title;
   private final Layout layout;
 
-  Format(String title, Layout layout) {
+  OutputKind(String title, Layout layout) {
     this.title = title;
     this.layout = layout;
   }

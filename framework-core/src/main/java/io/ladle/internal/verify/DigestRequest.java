@@ -13,7 +13,7 @@ import java.util.List;
  * @param buckets the values of those bits for the rows that count
  * @param lists whether those rows are listed, and not only summed
  */
-public record Question(
+public record DigestRequest(
     List<Compared> columns, List<Integer> key, int bits, List<Long> buckets, boolean lists) {
   /** How many more bits each answer tells apart. */
   static final int STEP = 10;

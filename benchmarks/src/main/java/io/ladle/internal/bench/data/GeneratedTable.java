@@ -3,13 +3,13 @@ package io.ladle.internal.bench.data;
 import java.util.List;
 
 /** The rows of a shape whose ids run from {@code first} to {@code last}. */
-public record Table(String name, Shape shape, long first, long last) {
+public record GeneratedTable(String name, Shape shape, long first, long last) {
 
   /** The table that every load fills. */
   public static final String TARGET = "loaded";
 
-  public static Table of(Shape shape, long rows) {
-    return new Table(shape.name() + "_" + rows, shape, 1, rows);
+  public static GeneratedTable of(Shape shape, long rows) {
+    return new GeneratedTable(shape.name() + "_" + rows, shape, 1, rows);
   }
 
   public long rows() {

@@ -20,23 +20,23 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A program's sink: how it is planned on the client, for either of Hadoop's APIs. */
-public sealed class Output extends Endpoint permits DbOutput {
+public sealed class ProgramOutput extends Endpoint permits DbOutput {
 
   /** The plan for the committer and the tasks, whose number is not yet known. */
   static final String PLAN = "ladle.output.plan";
 
   private static final String IS_DB = "ladle.output.db";
   private static final String SCHEMA = "ladle.output.schema";
-  private static final Logger LOG = LoggerFactory.getLogger(Output.class);
+  private static final Logger LOG = LoggerFactory.getLogger(ProgramOutput.class);
 
   /** The sink that the program has built and {@linkplain #store stored}. */
-  public Output() {
+  public ProgramOutput() {
     super("sink", "setOutput", Sink.class);
   }
 
   /** The one that planned a job. */
-  static Output of(Configuration hadoop) {
-    return hadoop.getBoolean(IS_DB, false) ? new DbOutput() : new Output();
+  static ProgramOutput of(Configuration hadoop) {
+    return hadoop.getBoolean(IS_DB, false) ? new DbOutput() : new ProgramOutput();
   }
 
   /** Gives a job its sink, and the columns of the rows that it will write. */

@@ -31,7 +31,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A record must see from Ladle what it would see from a driver, for which H2's stands. */
-final class JdbcFacesTest {
+final class JdbcRowProxyTest {
 
   interface Bind {
     void to(PreparedStatement statement) throws SQLException;

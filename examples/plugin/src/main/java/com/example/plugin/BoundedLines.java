@@ -11,14 +11,14 @@ import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of a stream, each of bounded length, and the offset of the next. */
-final class Lines implements Closeable {
+final class BoundedLines implements Closeable {
   private static final int LONGEST = 16 << 20;
 
   private final InputStream in;
   private final ByteArrayOutputStream line = new ByteArrayOutputStream();
   private long offset;
 
-  Lines(InputStream in, long offset) {
+  BoundedLines(InputStream in, long offset) {
     this.in = new BufferedInputStream(in);
     this.offset = offset;
   }

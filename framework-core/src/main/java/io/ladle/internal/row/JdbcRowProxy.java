@@ -14,19 +14,19 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A row behind one of JDBC's wide interfaces, of which a record class needs only a few methods. */
-abstract sealed class JdbcFace implements InvocationHandler permits RowResultSet, RowStatement {
+abstract sealed class JdbcRowProxy implements InvocationHandler permits RowResultSet, RowStatement {
 
   private static final Object[] NONE = {};
 
   final Cells row;
 
-  JdbcFace(Cells row) {
+  JdbcRowProxy(Cells row) {
     this.row = row;
   }
 
   final <T> T as(Class<T> type) {
     return type.cast(
-        Proxy.newProxyInstance(JdbcFace.class.getClassLoader(), new Class<?>[] {type}, this));
+        Proxy.newProxyInstance(JdbcRowProxy.class.getClassLoader(), new Class<?>[] {type}, this));
   }
 
   /** Answers one of the interface's own methods. */

@@ -22,12 +22,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A program's source: how it is planned on the client, for either of Hadoop's APIs. */
-public sealed class Input extends Endpoint permits DbInput {
+public sealed class ProgramInput extends Endpoint permits DbInput {
 
-  private static final Logger LOG = LoggerFactory.getLogger(Input.class);
+  private static final Logger LOG = LoggerFactory.getLogger(ProgramInput.class);
 
   /** The source that the program has built and {@linkplain #store stored}. */
-  public Input() {
+  public ProgramInput() {
     super("source", "setInput", Source.class);
   }
 

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /** A running database, reached through its own client. */
-public sealed interface Database permits Postgres, Mysql {
+public sealed interface BenchDatabase permits Postgres, Mysql {
 
-  Server server();
+  ServerProcess server();
 
   /** The client, set to run the statement and print bare rows. */
   Command client(String sql);

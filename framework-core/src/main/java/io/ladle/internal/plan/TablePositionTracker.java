@@ -14,7 +14,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What passes between the engine and the source about one table's position, while it plans. */
-public final class Tracker implements PositionTracker {
+public final class TablePositionTracker implements PositionTracker {
   /** Finds a stored position by its name, and knows the rest of the job. */
   @FunctionalInterface
   public interface Lookup {
@@ -48,7 +48,8 @@ public final class Tracker implements PositionTracker {
   private Optional<Contents> contents = Optional.empty();
   private @Nullable Position next;
 
-  Tracker(Lookup lookup, String job, Context run, Optional<Replacing> replacing, boolean previews) {
+  TablePositionTracker(
+      Lookup lookup, String job, Context run, Optional<Replacing> replacing, boolean previews) {
     this.lookup = lookup;
     this.job = job;
     this.run = run;

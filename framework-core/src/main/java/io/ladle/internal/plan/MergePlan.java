@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param writers the number of tasks that write
  * @param stored the plan that reads the stored rows, if there are any
  */
-public record Merge(List<String> key, int readers, int writers, @Nullable TablePlan stored) {
+public record MergePlan(List<String> key, int readers, int writers, @Nullable TablePlan stored) {
   public int firstWriter() {
     return readers + (stored == null ? 0 : stored.tasks());
   }

@@ -3,12 +3,12 @@ package io.ladle.internal.bench.peer;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.ladle.internal.bench.data.Column;
-import io.ladle.internal.bench.data.Database;
-import io.ladle.internal.bench.data.Engine;
-import io.ladle.internal.bench.data.Output;
-import io.ladle.internal.bench.data.Server;
-import io.ladle.internal.bench.data.Table;
+import io.ladle.internal.bench.data.BenchDatabase;
+import io.ladle.internal.bench.data.DatabaseKind;
+import io.ladle.internal.bench.data.ExpectedOutput;
+import io.ladle.internal.bench.data.GeneratedColumn;
+import io.ladle.internal.bench.data.GeneratedTable;
+import io.ladle.internal.bench.data.ServerProcess;
 import io.ladle.internal.bench.data.Warehouse;
 import io.ladle.internal.bench.process.Command;
 import java.io.IOException;
@@ -21,25 +21,25 @@ import java.util.List;
  *
  * @param jvmFlags the launcher's LADLE_OPTS
  */
-public record Ladle(Warehouse warehouse, Path launcher, String jvmFlags) {
+public record LadlePeer(Warehouse warehouse, Path launcher, String jvmFlags) {
 
-  public Trial.Setup read(Engine engine, Table table, Format format) {
+  public Trial.Setup read(DatabaseKind engine, GeneratedTable table, OutputKind format) {
     return folder ->
         new Trial(
             reading("run", engine, table, format, folder),
-            new Output.Written(table, Trial.rowsFolder(folder), format.layout()));
+            new ExpectedOutput.Written(table, Trial.rowsFolder(folder), format.layout()));
   }
 
   /** One job for all the PostgreSQL tables that match the pattern. */
-  public Trial.Setup readAll(String pattern, List<Table> tables, Format format) {
+  public Trial.Setup readAll(String pattern, List<GeneratedTable> tables, OutputKind format) {
     return folder -> {
       Path rows = Trial.rowsFolder(folder);
-      List<Output> outputs = new ArrayList<>();
-      for (Table table : tables) {
-        warehouse.holding(Engine.POSTGRES, table);
-        outputs.add(new Output.Written(table, rows.resolve(table.name()), format.layout()));
+      List<ExpectedOutput> outputs = new ArrayList<>();
+      for (GeneratedTable table : tables) {
+        warehouse.holding(DatabaseKind.POSTGRES, table);
+        outputs.add(new ExpectedOutput.Written(table, rows.resolve(table.name()), format.layout()));
       }
-      Database database = warehouse.database(Engine.POSTGRES);
+      BenchDatabase database = warehouse.database(DatabaseKind.POSTGRES);
       ObjectNode source = jdbc(database);
       source.putObject("tables").putArray("include").add(pattern);
       ObjectNode sink = file(rows.resolve("${table}"), format);
@@ -48,23 +48,23 @@ public record Ladle(Warehouse warehouse, Path launcher, String jvmFlags) {
   }
 
   /** Loads files into an empty table that has its key. */
-  public Trial.Setup load(Engine engine, Table table, Format format) {
+  public Trial.Setup load(DatabaseKind engine, GeneratedTable table, OutputKind format) {
     return folder -> {
-      Path files = format == Format.CSV ? warehouse.csv(table) : warehouse.parquet(table);
-      Database database = warehouse.awaiting(engine, table.shape());
-      ObjectNode sink = jdbc(database).put("table", Table.TARGET);
+      Path files = format == OutputKind.CSV ? warehouse.csv(table) : warehouse.parquet(table);
+      BenchDatabase database = warehouse.awaiting(engine, table.shape());
+      ObjectNode sink = jdbc(database).put("table", GeneratedTable.TARGET);
       return new Trial(
           job("run", file(files, format), sink, database, folder),
-          new Output.Loaded(table, engine));
+          new ExpectedOutput.Loaded(table, engine));
     };
   }
 
   /** Loads CSV files into a table that the job makes, with types that it is told or infers. */
-  public Trial.Setup create(Engine engine, Table table, boolean infer) {
+  public Trial.Setup create(DatabaseKind engine, GeneratedTable table, boolean infer) {
     return folder -> {
-      ObjectNode source = file(warehouse.csv(table), Format.CSV);
+      ObjectNode source = file(warehouse.csv(table), OutputKind.CSV);
       ObjectNode types = source.putObject("types");
-      for (Column column : table.shape().columns()) {
+      for (GeneratedColumn column : table.shape().columns()) {
         types.put(column.name(), infer ? "infer" : column.ladleType());
       }
       return creating(engine, table, source, folder);
@@ -72,20 +72,20 @@ public record Ladle(Warehouse warehouse, Path launcher, String jvmFlags) {
   }
 
   /** From PostgreSQL to a table that the job makes there. */
-  public Trial.Setup copy(Table table) {
+  public Trial.Setup copy(GeneratedTable table) {
     return folder -> {
-      ObjectNode source = jdbc(warehouse.holding(Engine.POSTGRES, table));
-      return creating(Engine.POSTGRES, table, source.put("table", table.name()), folder);
+      ObjectNode source = jdbc(warehouse.holding(DatabaseKind.POSTGRES, table));
+      return creating(DatabaseKind.POSTGRES, table, source.put("table", table.name()), folder);
     };
   }
 
   /** Plans the job of {@link #read}, and moves nothing. */
-  public Trial.Setup plan(Engine engine, Table table, Format format) {
+  public Trial.Setup plan(DatabaseKind engine, GeneratedTable table, OutputKind format) {
     return folder -> {
       Path plan = folder.resolve("plan.json");
       return new Trial(
           reading("plan", engine, table, format, folder).into(plan),
-          new Output.Listed(plan, "/splits", Trial.TASKS));
+          new ExpectedOutput.Listed(plan, "/splits", Trial.TASKS));
     };
   }
 
@@ -94,28 +94,31 @@ public record Ladle(Warehouse warehouse, Path launcher, String jvmFlags) {
     return folder -> {
       Path plugins = folder.resolve("plugins.json");
       return new Trial(
-          ladle(folder, "plugins").into(plugins), new Output.Listed(plugins, "/plugins", 1));
+          ladle(folder, "plugins").into(plugins),
+          new ExpectedOutput.Listed(plugins, "/plugins", 1));
     };
   }
 
-  private Command reading(String verb, Engine engine, Table table, Format format, Path folder)
+  private Command reading(
+      String verb, DatabaseKind engine, GeneratedTable table, OutputKind format, Path folder)
       throws IOException {
-    Database database = warehouse.holding(engine, table);
+    BenchDatabase database = warehouse.holding(engine, table);
     ObjectNode source = jdbc(database).put("table", table.name());
     return job(verb, source, file(Trial.rowsFolder(folder), format), database, folder);
   }
 
-  private Trial creating(Engine engine, Table table, ObjectNode source, Path folder)
+  private Trial creating(DatabaseKind engine, GeneratedTable table, ObjectNode source, Path folder)
       throws IOException {
-    Database database = warehouse.database(engine);
-    database.drop(Table.TARGET);
-    ObjectNode sink = jdbc(database).put("table", Table.TARGET).put("create", true);
+    BenchDatabase database = warehouse.database(engine);
+    database.drop(GeneratedTable.TARGET);
+    ObjectNode sink = jdbc(database).put("table", GeneratedTable.TARGET).put("create", true);
     sink.putArray("key").add("id");
-    return new Trial(job("run", source, sink, database, folder), new Output.Loaded(table, engine));
+    return new Trial(
+        job("run", source, sink, database, folder), new ExpectedOutput.Loaded(table, engine));
   }
 
   private Command job(
-      String verb, ObjectNode source, ObjectNode sink, Database database, Path folder)
+      String verb, ObjectNode source, ObjectNode sink, BenchDatabase database, Path folder)
       throws IOException {
     ObjectNode job = JsonNodeFactory.instance.objectNode().put("tasks", Trial.TASKS);
     job.set("source", source);
@@ -132,16 +135,16 @@ public record Ladle(Warehouse warehouse, Path launcher, String jvmFlags) {
         .with("XDG_CACHE_HOME", folder.resolveSibling(".cache"));
   }
 
-  private static ObjectNode jdbc(Database database) {
+  private static ObjectNode jdbc(BenchDatabase database) {
     return JsonNodeFactory.instance
         .objectNode()
         .put("type", "jdbc")
         .put("url", database.server().jdbcUrl())
-        .put("user", Server.NAME)
+        .put("user", ServerProcess.NAME)
         .put("password", "${env:PASSWORD}");
   }
 
-  private static ObjectNode file(Path path, Format format) {
+  private static ObjectNode file(Path path, OutputKind format) {
     return JsonNodeFactory.instance
         .objectNode()
         .put("type", "file")

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.UUID;
 
 /** A database server's process on a loopback port. Its folder outlives it. */
-public final class Server implements AutoCloseable {
+public final class ServerProcess implements AutoCloseable {
 
   public static final String HOST = "127.0.0.1";
 
@@ -25,7 +25,7 @@ public final class Server implements AutoCloseable {
 
   private static final double TICKS_PER_SECOND = 100;
 
-  private final Engine engine;
+  private final DatabaseKind engine;
   private final Process process;
   private final int port;
   private final String password;
@@ -41,14 +41,14 @@ public final class Server implements AutoCloseable {
     String ready();
   }
 
-  private Server(Engine engine, Process process, int port, String password) {
+  private ServerProcess(DatabaseKind engine, Process process, int port, String password) {
     this.engine = engine;
     this.process = process;
     this.port = port;
     this.password = password;
   }
 
-  static Server start(Engine engine, Path home, Recipe recipe) throws IOException {
+  static ServerProcess start(DatabaseKind engine, Path home, Recipe recipe) throws IOException {
     Path data = home.resolve("data");
     Path passwordFile = home.resolve("password");
     Path log = home.resolve("log");
@@ -76,7 +76,7 @@ public final class Server implements AutoCloseable {
       }
       Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
     }
-    return new Server(engine, process, port, Files.readString(passwordFile));
+    return new ServerProcess(engine, process, port, Files.readString(passwordFile));
   }
 
   public int port() {

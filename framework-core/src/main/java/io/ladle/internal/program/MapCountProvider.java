@@ -18,9 +18,9 @@ import org.slf4j.LoggerFactory;
  * Hadoop's local runner, for a job that reads with {@link DbInput} and has asked for a number of
  * maps. Hadoop's own provider sets that number to 1 before any format can see it.
  */
-public final class AskedMaps extends LocalClientProtocolProvider {
+public final class MapCountProvider extends LocalClientProtocolProvider {
 
-  private static final Logger LOG = LoggerFactory.getLogger(AskedMaps.class);
+  private static final Logger LOG = LoggerFactory.getLogger(MapCountProvider.class);
 
   static {
     // As a service it would come too late wherever Hadoop's jars precede Ladle's.
@@ -28,13 +28,14 @@ public final class AskedMaps extends LocalClientProtocolProvider {
       Field providers = Cluster.class.getDeclaredField("frameworkLoader");
       providers.setAccessible(true);
       providers.set(
-          null, Iterables.concat(List.of(new AskedMaps()), (Iterable<?>) providers.get(null)));
+          null,
+          Iterables.concat(List.of(new MapCountProvider()), (Iterable<?>) providers.get(null)));
     } catch (ReflectiveOperationException | RuntimeException otherRelease) {
       LOG.warn("With this Hadoop only ladle.tasks sets a local job's number of maps", otherRelease);
     }
   }
 
-  private AskedMaps() {}
+  private MapCountProvider() {}
 
   /** Puts it ahead of Hadoop's providers, once. */
   public static void keep() {}

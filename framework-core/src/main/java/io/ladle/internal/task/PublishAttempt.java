@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** One try at publishing one table's winning attempts. */
-final class Publishing extends ForwardingContext implements PublishContext, Closeable {
+final class PublishAttempt extends ForwardingContext implements PublishContext, Closeable {
 
   private final Run run;
   private final List<TaskReceipt> winners;
@@ -21,7 +21,7 @@ final class Publishing extends ForwardingContext implements PublishContext, Clos
   private final boolean needsRows;
   private RejectLog rejects;
 
-  Publishing(Run run, List<TaskReceipt> winners, WorkFolder work) throws IOException {
+  PublishAttempt(Run run, List<TaskReceipt> winners, WorkFolder work) throws IOException {
     super(run.context());
     this.work = work;
     this.run = run;

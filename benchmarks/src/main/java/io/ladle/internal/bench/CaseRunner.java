@@ -1,8 +1,8 @@
 package io.ladle.internal.bench;
 
 import io.ladle.internal.bench.Case.Entry;
+import io.ladle.internal.bench.data.ExpectedOutput;
 import io.ladle.internal.bench.data.Inspector;
-import io.ladle.internal.bench.data.Output;
 import io.ladle.internal.bench.data.Warehouse;
 import io.ladle.internal.bench.peer.Trial;
 import io.ladle.internal.bench.process.Command;
@@ -23,7 +23,7 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 
 /** Runs a case's peers in turn, round after round, and checks what each run leaves. */
-final class Runner {
+final class CaseRunner {
 
   /** The first run drafts Ladle's class data archive, and the second adopts it. */
   private static final int WARM_UPS = 2;
@@ -33,7 +33,7 @@ final class Runner {
   private final Meter meter;
   private final Path work;
 
-  Runner(Warehouse warehouse, Meter meter, Path work) throws IOException {
+  CaseRunner(Warehouse warehouse, Meter meter, Path work) throws IOException {
     this.warehouse = warehouse;
     this.inspector = new Inspector(warehouse);
     this.meter = meter;
@@ -48,7 +48,7 @@ final class Runner {
     List<Trial.Setup> setups = new ArrayList<>(List.of(benchCase.warmUp()));
     benchCase.entries().forEach(entry -> setups.add(entry.setup()));
     for (Trial.Setup setup : setups) {
-      for (Output output : setup.in(Folders.fresh(folder)).outputs()) {
+      for (ExpectedOutput output : setup.in(Folders.fresh(folder)).outputs()) {
         inspector.prepare(output);
       }
     }
@@ -66,7 +66,7 @@ final class Runner {
         extend(empty(warmUp), benchCase, warmUp);
       }
     }
-    List<Series> series = new ArrayList<>(entries.stream().map(Runner::empty).toList());
+    List<Series> series = new ArrayList<>(entries.stream().map(CaseRunner::empty).toList());
     List<Integer> order = new ArrayList<>(IntStream.range(0, entries.size()).boxed().toList());
     for (int round = 0; round < rounds; round++) {
       for (int i : order) {
@@ -108,7 +108,7 @@ final class Runner {
     Usage usage = meter.measure(trial.commands(), folder);
     double server = warehouse.cpuSeconds() - before;
     long bytes = 0;
-    for (Output output : trial.outputs()) {
+    for (ExpectedOutput output : trial.outputs()) {
       bytes += inspector.check(output, Trial.rowsFolder(folder));
     }
     return new Sample(usage.seconds(), usage.cpuSeconds(), server, usage.peakBytes(), bytes);

@@ -3,9 +3,9 @@ package io.ladle.internal.bench;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import io.ladle.internal.bench.data.Server;
+import io.ladle.internal.bench.data.ServerProcess;
 import io.ladle.internal.bench.data.Warehouse;
-import io.ladle.internal.bench.peer.Ladle;
+import io.ladle.internal.bench.peer.LadlePeer;
 import io.ladle.internal.bench.process.Command;
 import io.ladle.internal.bench.process.Meter;
 import io.ladle.internal.bench.process.Tool;
@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
     description = "Runs Ladle beside its peers, checks every output, and prints the medians.",
     footer = "%nExit status: 0 if every output was right, 1 if not, 2 for a wrong command line.",
     sortOptions = false)
-public final class Main implements Callable<Integer> {
+public final class Benchmarks implements Callable<Integer> {
 
   private static final long FEWEST_ROWS = 1000;
 
@@ -80,7 +80,7 @@ public final class Main implements Callable<Integer> {
       paramLabel = "DIR",
       description = "Holds the peers, data and results. Default: ${DEFAULT-VALUE}.")
   private Path cache =
-      Server.root()
+      ServerProcess.root()
           ? Path.of("/var/cache/ladle-bench")
           : Path.of(System.getProperty("user.home"), ".cache", "ladle-bench");
 
@@ -90,12 +90,12 @@ public final class Main implements Callable<Integer> {
       description = "Show this.")
   boolean help;
 
-  private Main() {}
+  private Benchmarks() {}
 
   public static void main(String[] arguments) {
-    Runtime.getRuntime().addShutdownHook(new Thread(Main::stopChildren));
+    Runtime.getRuntime().addShutdownHook(new Thread(Benchmarks::stopChildren));
     System.exit(
-        new CommandLine(new Main())
+        new CommandLine(new Benchmarks())
             .setExecutionExceptionHandler(
                 (e, command, parsed) -> {
                   if (!(e instanceof IOException)) {
@@ -116,7 +116,7 @@ public final class Main implements Callable<Integer> {
     Tools tools = new Tools(home.resolve("tools"));
     Warehouse warehouse = new Warehouse(tools, home);
     Path program = launcher.orElse(root.resolve("dist/target/ladle/bin/ladle")).toAbsolutePath();
-    Ladle ladle = new Ladle(warehouse, program, jvmFlags);
+    LadlePeer ladle = new LadlePeer(warehouse, program, jvmFlags);
     List<Case> cases = choose(new Cases(rows, ladle, warehouse, tools).all());
     Archive archive = new Archive(home, rows);
     if (list) {
@@ -133,11 +133,11 @@ public final class Main implements Callable<Integer> {
         throw new IOException("Another benchmark is using " + home + ". Wait for it to end.");
       }
       Meter meter = new Meter(tools.program(Tool.TIME, "time"));
-      return run(cases, new Runner(warehouse, meter, home.resolve("runs")), warehouse, archive);
+      return run(cases, new CaseRunner(warehouse, meter, home.resolve("runs")), warehouse, archive);
     }
   }
 
-  private int run(List<Case> cases, Runner runner, Warehouse warehouse, Archive archive)
+  private int run(List<Case> cases, CaseRunner runner, Warehouse warehouse, Archive archive)
       throws IOException {
     if (!prepare && launcher.isEmpty()) {
       // Builds the distribution if it is stale.

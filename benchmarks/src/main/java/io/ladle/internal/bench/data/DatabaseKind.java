@@ -1,7 +1,7 @@
 package io.ladle.internal.bench.data;
 
 /** A kind of database. */
-public enum Engine {
+public enum DatabaseKind {
   POSTGRES("postgres", "PostgreSQL", "postgresql"),
   MYSQL("mysql", "MySQL", "mysql");
 
@@ -9,7 +9,7 @@ public enum Engine {
   private final String title;
   private final String scheme;
 
-  Engine(String id, String title, String scheme) {
+  DatabaseKind(String id, String title, String scheme) {
     this.id = id;
     this.title = title;
     this.scheme = scheme;

@@ -5,7 +5,7 @@ package io.ladle.internal.bench.data;
  *
  * @param type in SQL that PostgreSQL and MySQL both take
  */
-public record Column(String name, String type, boolean nullable) {
+public record GeneratedColumn(String name, String type, boolean nullable) {
 
   /** How values compare. */
   enum Kind {
