@@ -31,6 +31,7 @@
     <module>dialect-postgres</module>
     <module>dialect-mysql</module>
     <module>dialect-oracle</module>
+    <module>dialect-generic</module>
     <module>dist/test-cluster</module>
     <module>dist</module>
   </modules>
@@ -201,6 +202,11 @@
         <groupId>org.assertj</groupId>
         <artifactId>assertj-core</artifactId>
         <version>3.27.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.hsqldb</groupId>
+        <artifactId>hsqldb</artifactId>
+        <version>2.7.4</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

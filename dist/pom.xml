@@ -49,6 +49,17 @@
     </dependency>
     <dependency>
       <groupId>io.ladle</groupId>
+      <artifactId>dialect-generic</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.hsqldb</groupId>
+      <artifactId>hsqldb</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.ladle</groupId>
       <artifactId>framework-testkit</artifactId>
       <scope>test</scope>
     </dependency>
