@@ -14,7 +14,6 @@ import io.ladle.api.job.Progress;
 import io.ladle.api.job.Redactor;
 import io.ladle.api.job.Verdict;
 import io.ladle.api.job.VerifiedRun;
-import io.ladle.api.option.Option;
 import io.ladle.api.position.StoredPosition;
 import io.ladle.api.table.ListedTable;
 import io.ladle.api.table.TableLister;
@@ -284,11 +283,7 @@ public final class Ladle implements AutoCloseable {
    */
   public List<ListedTable> tables(JobSpec.Part source) {
     TableLister lister = JobReader.lister(engine, source.type());
-    Secrets secrets = Secrets.NONE;
-    for (Option<?> option : lister.connectionOptions()) {
-      Object value = source.options().asMap().get(option.name());
-      secrets = option.isSecret() && value != null ? secrets.with(value) : secrets;
-    }
+    Secrets secrets = Secrets.NONE.withKeys(lister.connectionOptions(), source.options().asMap());
     return call("tables", secrets, () -> lister.listTables(source.options()));
   }
 

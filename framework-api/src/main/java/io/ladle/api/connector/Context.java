@@ -18,8 +18,8 @@ public interface Context {
   /**
    * Narrows what a job in one process may try again, from now until this run ends. The narrowest
    * limit of any call counts, on any thread. Call it while planning, or at the latest before the
-   * step that cannot be repeated. A context that wraps another must pass it on. On a cluster, where
-   * YARN retries tasks, it has no effect.
+   * step that cannot be repeated. A context that wraps another must {@linkplain ForwardingContext
+   * pass it on}. On a cluster, where YARN retries tasks, it has no effect.
    */
   default void limitRetry(Retry most) {}
 

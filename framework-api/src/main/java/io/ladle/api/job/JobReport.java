@@ -35,21 +35,6 @@ public record JobReport(
     long rowsSkipped,
     int tries) {
 
-  /** The report of a job that needed one try. */
-  public JobReport(
-      String name,
-      String runId,
-      Explanation source,
-      Explanation sink,
-      List<Task> tasks,
-      List<String> warnings,
-      Optional<String> rejectsFile,
-      Duration elapsed,
-      List<JobReport> tables,
-      long rowsSkipped) {
-    this(name, runId, source, sink, tasks, warnings, rejectsFile, elapsed, tables, rowsSkipped, 1);
-  }
-
   public JobReport {
     tasks = List.copyOf(tasks);
     warnings = List.copyOf(warnings);

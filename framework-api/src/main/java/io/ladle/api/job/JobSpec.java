@@ -39,32 +39,6 @@ public record JobSpec(
   /** The retries of a job that does not set them. */
   public static final int DEFAULT_RETRIES = 2;
 
-  /** A job with the default retries. */
-  public JobSpec(
-      String name,
-      Part source,
-      List<Part> transforms,
-      Part sink,
-      OptionalInt tasks,
-      Optional<Rejects> rejects,
-      Limits limits,
-      Optional<String> state,
-      Map<String, String> hadoop,
-      Set<Risk> allow) {
-    this(
-        name,
-        source,
-        transforms,
-        sink,
-        tasks,
-        rejects,
-        limits,
-        state,
-        hadoop,
-        allow,
-        DEFAULT_RETRIES);
-  }
-
   public JobSpec {
     transforms = List.copyOf(transforms);
     hadoop = Map.copyOf(hadoop);

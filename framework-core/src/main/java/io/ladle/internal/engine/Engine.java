@@ -14,6 +14,7 @@ import io.ladle.internal.message.Secrets;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.JobPlanner;
+import io.ladle.internal.plan.JobPlanner.Purpose;
 import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.JobSecrets;
 import io.ladle.internal.plan.Leases;
@@ -115,7 +116,8 @@ public final class Engine {
             new JobSpec.Limits(OptionalInt.empty(), OptionalInt.empty()),
             spec.state(),
             spec.hadoop(),
-            spec.allow());
+            spec.allow(),
+            spec.retries());
     return withPlan(
         strict,
         OptionalInt.of(rows),
@@ -231,12 +233,6 @@ public final class Engine {
         });
   }
 
-  private enum Purpose {
-    SHOW,
-    READ,
-    RUN
-  }
-
   @FunctionalInterface
   private interface Work<T> {
     T on(JobScope scope, JobPlan planned, Optional<StateFolder> state) throws IOException;
@@ -266,13 +262,8 @@ public final class Engine {
         if (purpose == Purpose.RUN) {
           positions.recover();
         }
-        JobPlanner planner = new JobPlanner(spec, scope).startingFrom(positions::lookup);
         planned =
-            switch (purpose) {
-              case SHOW -> planner.plan(rowLimit);
-              case READ -> planner.onlyReading().plan(rowLimit);
-              case RUN -> planner.recovering().plan(rowLimit);
-            };
+            new JobPlanner(spec, scope).startingFrom(positions::lookup).plan(purpose, rowLimit);
       } catch (IOException | RuntimeException failed) {
         throw scope.explain(failed);
       }

@@ -88,7 +88,7 @@ public final class StoredPositions {
                   targets.add(new Target(name, member.sink().options()));
                   return wanted;
                 })
-        .plan(OptionalInt.of(1))
+        .plan(JobPlanner.Purpose.SHOW, OptionalInt.of(1))
         .close();
     if (targets.isEmpty()) {
       throw new InvalidJobException("--table", "the job has no table " + table.orElseThrow());

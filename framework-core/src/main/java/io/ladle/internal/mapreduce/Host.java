@@ -18,6 +18,12 @@ public sealed interface Host permits LocalHost, ContainerHost {
     T run() throws IOException;
   }
 
+  /** A step that gives nothing, such as one of Hadoop's calls. */
+  @FunctionalInterface
+  interface Call {
+    void run() throws IOException;
+  }
+
   /** The host of a task or of a job's committer. */
   static Host of(JobContext context) throws IOException {
     return context.getConfiguration().getClassLoader() instanceof LocalHost local
@@ -60,5 +66,14 @@ public sealed interface Host permits LocalHost, ContainerHost {
       LadleException safe = Failures.forUser(error, run().secrets().redaction());
       throw new IOException(safe.getMessage(), safe.getCause());
     }
+  }
+
+  /** As {@link #guard}, for a step that gives nothing. */
+  default void guardCall(Call call) throws IOException {
+    guard(
+        () -> {
+          call.run();
+          return this;
+        });
   }
 }

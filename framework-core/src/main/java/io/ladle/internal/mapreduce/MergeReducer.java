@@ -26,21 +26,17 @@ final class MergeReducer extends Reducer<BytesWritable, BytesWritable, NullWrita
   @Override
   public void run(Context context) throws IOException {
     TaskRun task = ((SinkCommitter) context.getOutputCommitter()).task(context);
-    task.serve(() -> merge(task.host(), context));
+    task.serve(() -> task.host().guardCall(() -> merge(task.host(), context)));
   }
 
   private void merge(Host host, Context context) throws IOException {
     List<JobPlan.Piece> writers = MergeShuffle.writers(host.runs());
-    host.guard(
-        () -> {
-          advance(context);
-          for (int writer = context.getTaskAttemptID().getTaskID().getId();
-              writer < writers.size();
-              writer += context.getNumReduceTasks()) {
-            write(host, writers.get(writer), writer, context);
-          }
-          return this;
-        });
+    advance(context);
+    for (int writer = context.getTaskAttemptID().getTaskID().getId();
+        writer < writers.size();
+        writer += context.getNumReduceTasks()) {
+      write(host, writers.get(writer), writer, context);
+    }
   }
 
   private void write(Host host, JobPlan.Piece piece, int number, Context context)

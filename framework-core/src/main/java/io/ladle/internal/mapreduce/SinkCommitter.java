@@ -3,16 +3,12 @@ package io.ladle.internal.mapreduce;
 import io.ladle.internal.task.Coordinator;
 import java.io.IOException;
 import org.apache.hadoop.mapreduce.JobContext;
-import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.TaskAttemptID;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Commits in two steps: a task hands in a receipt, and the job publishes one receipt for each task.
- * Setting up and cleaning up are the client's, which outlives an application master.
- */
-final class SinkCommitter extends OutputCommitter {
+/** Commits one of Ladle's jobs. Its client sets up and cleans up, as it outlives the master. */
+final class SinkCommitter extends ReceiptCommitter {
 
   private @Nullable TaskRun task;
 
@@ -27,9 +23,6 @@ final class SinkCommitter extends OutputCommitter {
 
   @Override
   public void setupJob(JobContext job) {}
-
-  @Override
-  public void setupTask(TaskAttemptContext context) {}
 
   @Override
   public boolean needsTaskCommit(TaskAttemptContext context) {
@@ -52,24 +45,6 @@ final class SinkCommitter extends OutputCommitter {
   @Override
   public void commitJob(JobContext job) throws IOException {
     Host host = Host.of(job);
-    host.guard(
-        () -> {
-          new Coordinator(host.runs(), host.work(), true).publish();
-          return host;
-        });
+    host.guardCall(() -> new Coordinator(host.runs(), host.work(), true).publish());
   }
-
-  @Override
-  public boolean isCommitJobRepeatable(JobContext job) {
-    return true;
-  }
-
-  @Override
-  public boolean isRecoverySupported(JobContext job) {
-    return true;
-  }
-
-  /** A receipt belongs to the run, so a new application master finds it where it is. */
-  @Override
-  public void recoverTask(TaskAttemptContext context) {}
 }

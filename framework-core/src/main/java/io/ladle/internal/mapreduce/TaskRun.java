@@ -9,7 +9,6 @@ import io.ladle.internal.plan.Run;
 import io.ladle.internal.task.Attempt;
 import io.ladle.internal.task.AttemptWriter;
 import io.ladle.internal.task.SplitReader;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -44,14 +43,8 @@ final class TaskRun {
     this.attempt = attempt;
   }
 
-  /** One of Hadoop's calls. */
-  @FunctionalInterface
-  interface Call {
-    void run() throws IOException;
-  }
-
   /** Makes a call, and leaves it to the host whether Hadoop sees it fail. */
-  void serve(Call call) throws IOException {
+  void serve(Host.Call call) throws IOException {
     try {
       call.run();
     } catch (IOException failure) {
@@ -175,7 +168,7 @@ final class TaskRun {
 
   void closeReader() throws IOException {
     try {
-      close(reading);
+      host.guardCall(reading::close);
     } catch (IOException failed) {
       readWhole = false;
       throw failed;
@@ -193,11 +186,7 @@ final class TaskRun {
     Open running = open;
     try {
       if (running != null) {
-        host.guard(
-            () -> {
-              running.writer().commit(running.reader().rowsRead(), host.work());
-              return this;
-            });
+        host.guardCall(() -> running.writer().commit(running.reader().rowsRead(), host.work()));
       }
     } finally {
       abandon();
@@ -206,14 +195,6 @@ final class TaskRun {
 
   /** Frees what the attempt holds. What it has finished stays, since it may be the winner. */
   void abandon() throws IOException {
-    close(writing);
-  }
-
-  private void close(Closeable held) throws IOException {
-    host.guard(
-        () -> {
-          held.close();
-          return this;
-        });
+    host.guardCall(writing::close);
   }
 }

@@ -6,6 +6,7 @@ import com.google.common.base.Throwables;
 import io.ladle.api.LadleException;
 import io.ladle.api.TransientException;
 import io.ladle.api.job.Redactor;
+import io.ladle.api.option.Option;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,6 +27,9 @@ public final class Secrets implements Redactor {
   private static final String SECRET_KEY = "[\\w.]{0,64}(?:password|passwd|pwd|secret|token)\\d?";
   private static final Pattern SECRET_PROPERTY =
       Pattern.compile("(?i).*(?:pass|pwd|secret|token|credential).*");
+
+  private static final Pattern SECRET_HADOOP_PROPERTY =
+      Pattern.compile("(?i).*(password|passwd|pwd|secret|token)(\\.key)?");
 
   /** Group 1 is a password: in a parameter, in a URL's user part, or in Oracle's user/password@. */
   private static final List<Pattern> IN_URL =
@@ -69,6 +73,21 @@ public final class Secrets implements Redactor {
       found.add(plain.toString());
     }
     return new Secrets(found);
+  }
+
+  /** These secrets, and those in the values of some keys that are declared secret. */
+  public Secrets withKeys(List<Option<?>> declared, Map<String, Object> values) {
+    Secrets all = this;
+    for (Option<?> option : declared) {
+      Object value = values.get(option.name());
+      all = option.isSecret() && value != null ? all.with(value) : all;
+    }
+    return all;
+  }
+
+  /** Whether the name of a Hadoop property says that its value is secret. */
+  public static boolean isSecretProperty(String name) {
+    return SECRET_HADOOP_PROPERTY.matcher(name).matches();
   }
 
   private static void addForms(String inUrl, List<String> found) {

@@ -5,10 +5,9 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Context;
+import io.ladle.api.connector.NoTask;
 import io.ladle.api.connector.Risk;
-import io.ladle.api.connector.TaskContext;
 import io.ladle.api.job.JobSpec;
-import io.ladle.internal.context.ForwardingContext;
 import java.io.IOException;
 
 /** Keeps a run from emptying its target with an input that has no rows by mishap. */
@@ -69,7 +68,7 @@ public final class EmptyInput {
   }
 
   /** Stands for a task, and only counts its bad rows. */
-  private static final class Probe extends ForwardingContext implements TaskContext {
+  private static final class Probe extends NoTask {
 
     private final long most;
     private long bad;
@@ -90,18 +89,5 @@ public final class EmptyInput {
         throw new LadleException("too many bad rows");
       }
     }
-
-    @Override
-    public int task() {
-      return 0;
-    }
-
-    @Override
-    public int attempt() {
-      return 0;
-    }
-
-    @Override
-    public void warn(String text, long count) {}
   }
 }

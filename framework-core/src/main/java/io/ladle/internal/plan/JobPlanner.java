@@ -33,14 +33,23 @@ import java.util.function.UnaryOperator;
 /** Plans a job. One of a single table is one of many with a single member. */
 public final class JobPlanner {
 
+  /** What a plan is for. */
+  public enum Purpose {
+    /** To say what a run would do. */
+    SHOW,
+    /** To read the source as a run would. The sink is left unplanned. */
+    READ,
+    /** To run. The sink first resolves what dead runs left at each target. */
+    RUN
+  }
+
   private final JobSpec spec;
   private final Setting setting;
   private final JobScope scope;
   private final RunContext run;
 
   private final Parallelism parallelism;
-  private boolean writes = true;
-  private boolean recovers;
+
   private Function<JobSpec, TablePositionTracker.Lookup> positions =
       table -> name -> Optional.empty();
 
@@ -50,18 +59,6 @@ public final class JobPlanner {
     setting = scope.setting();
     run = RunContext.start(spec.rejects().isPresent(), spec.allow(), scope.cancellation());
     parallelism = Parallelism.of(setting.hadoop());
-  }
-
-  /** Leaves the sink unplanned, for a job that only reads its source as a run would. */
-  public JobPlanner onlyReading() {
-    writes = false;
-    return this;
-  }
-
-  /** Lets the sink first resolve what dead runs left at each target, for a job that will run. */
-  public JobPlanner recovering() {
-    recovers = true;
-    return this;
   }
 
   /** Says where the position of each of the job's tables is found. */
@@ -75,7 +72,8 @@ public final class JobPlanner {
    *
    * @param rowLimit in a preview, the rows that will be read at most
    */
-  public JobPlan plan(OptionalInt rowLimit) throws IOException {
+  public JobPlan plan(Purpose purpose, OptionalInt rowLimit) throws IOException {
+    boolean writes = purpose != Purpose.READ;
     LeaseGroup held = new LeaseGroup();
     Lease abandoned = held;
     try {
@@ -84,7 +82,7 @@ public final class JobPlanner {
       List<Member> members = many.isPresent() ? members(many.get()) : List.of(onlyMember(held));
       List<Options> targets = members.stream().map(table -> table.spec().sink().options()).toList();
       Sink<?, ?> sink = setting.sink(spec.sink().type());
-      if (recovers) {
+      if (purpose == Purpose.RUN) {
         for (Options target : targets) {
           sink.recover(target);
         }
@@ -92,7 +90,7 @@ public final class JobPlanner {
       if (writes && rowLimit.isEmpty() && sink instanceof SourceGuard guard) {
         guard.guard(spec.source(), many.isPresent() ? many.get().names() : List.of(), targets, run);
       }
-      List<TablePlan> tables = planEach(members, many.isPresent(), rowLimit);
+      List<TablePlan> tables = planEach(members, many.isPresent(), writes, rowLimit);
       if (many.isPresent()) {
         many.get().endPlanning();
       }
@@ -153,8 +151,8 @@ public final class JobPlanner {
   }
 
   /** Plans them all, so that one refusal names the faults of every table. */
-  private List<TablePlan> planEach(List<Member> members, boolean many, OptionalInt rowLimit)
-      throws IOException {
+  private List<TablePlan> planEach(
+      List<Member> members, boolean many, boolean writes, OptionalInt rowLimit) throws IOException {
     List<TablePlan> plans = new ArrayList<>();
     List<Problem> problems = new ArrayList<>();
     for (Member table : members) {

@@ -10,7 +10,6 @@ import io.ladle.internal.spec.Setting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.ConfigRedactor;
@@ -22,9 +21,6 @@ import org.apache.hadoop.conf.ConfigRedactor;
  * @param hadoop the job's Hadoop properties that hold secrets
  */
 public record JobSecrets(Map<String, Map<String, Object>> parts, Map<String, String> hadoop) {
-
-  private static final Pattern SECRET_PROPERTY =
-      Pattern.compile("(?i).*(password|passwd|pwd|secret|token)(\\.key)?");
 
   /** Picks out the secrets of a job. */
   public static JobSecrets of(JobSpec spec, Setting setting) {
@@ -42,8 +38,7 @@ public record JobSecrets(Map<String, Map<String, Object>> parts, Map<String, Str
       ConfigRedactor redactor = new ConfigRedactor(setting.hadoop());
       hadoop
           .keySet()
-          .removeIf(
-              key -> redactor.redact(key, "").isEmpty() && !SECRET_PROPERTY.matcher(key).matches());
+          .removeIf(key -> redactor.redact(key, "").isEmpty() && !Secrets.isSecretProperty(key));
     }
     return new JobSecrets(parts, hadoop);
   }

@@ -133,7 +133,7 @@ public abstract sealed class Endpoint permits ProgramInput, ProgramOutput {
         .getValByRegex("^ladle\\.(source|sink)\\.")
         .forEach(
             (name, value) -> {
-              if (name.matches("(?i).*(password|secret|token)") || holdsPassword(value)) {
+              if (Secrets.isSecretProperty(name) || holdsPassword(value)) {
                 properties.hide(name);
               }
             });

@@ -85,7 +85,7 @@ final class EndpointJob {
 
   /** Plans a job, whose lease the caller must close. */
   JobPlan plan(JobSpec spec, OptionalInt rowLimit) throws IOException {
-    return new JobPlanner(spec, scope(spec)).plan(rowLimit);
+    return new JobPlanner(spec, scope(spec)).plan(JobPlanner.Purpose.SHOW, rowLimit);
   }
 
   private JobScope scope(JobSpec spec) {

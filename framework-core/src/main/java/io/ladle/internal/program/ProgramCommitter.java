@@ -3,6 +3,7 @@ package io.ladle.internal.program;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.Lease;
+import io.ladle.internal.mapreduce.ReceiptCommitter;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plan.Leases;
 import io.ladle.internal.task.Coordinator;
@@ -14,7 +15,6 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.JobContext;
 import org.apache.hadoop.mapreduce.JobStatus;
-import org.apache.hadoop.mapreduce.OutputCommitter;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
 import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.slf4j.Logger;
@@ -24,7 +24,7 @@ import org.slf4j.LoggerFactory;
  * Commits a program's output. No client of Ladle's watches such a job, so this takes all of the
  * {@link Coordinator}'s steps.
  */
-public final class ProgramCommitter extends OutputCommitter {
+public final class ProgramCommitter extends ReceiptCommitter {
 
   private static final Logger LOG = LoggerFactory.getLogger(ProgramCommitter.class);
   private static final String PREPARED = "prepared";
@@ -67,9 +67,6 @@ public final class ProgramCommitter extends OutputCommitter {
     }
     return lease;
   }
-
-  @Override
-  public void setupTask(TaskAttemptContext task) {}
 
   @Override
   public boolean needsTaskCommit(TaskAttemptContext task) {
@@ -160,20 +157,6 @@ public final class ProgramCommitter extends OutputCommitter {
     }
     return true;
   }
-
-  @Override
-  public boolean isCommitJobRepeatable(JobContext job) {
-    return true;
-  }
-
-  @Override
-  public boolean isRecoverySupported(JobContext job) {
-    return true;
-  }
-
-  /** A receipt belongs to the run, so a new application master finds it where it is. */
-  @Override
-  public void recoverTask(TaskAttemptContext task) {}
 
   private static boolean isMarked(OutputRun output, String step) throws IOException {
     return files(output).exists(new Path(output.work().path(), step));

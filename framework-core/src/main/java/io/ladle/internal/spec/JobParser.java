@@ -233,7 +233,6 @@ public final class JobParser {
   }
 
   private JobSpec.Part configure(String path, Keys keys, Configurable extension, Class<?> kind) {
-    int before = reader.problems().size();
     boolean complete = keys.read(extension.options()) && keys.complete(extension);
     Optional<List<Option<?>>> further =
         complete ? extension.furtherOptions(keys.options()) : Optional.empty();
@@ -249,25 +248,16 @@ public final class JobParser {
                 keys.options(), (key, message) -> reader.fault(path + "." + key, message))
             : keys.options();
     if (complete && checked.test(kind)) {
-      List<Problem> earlier =
-          List.copyOf(reader.problems().subList(before, reader.problems().size()));
+      List<String> refused = reader.problems().stream().map(Problem::path).toList();
       extension.check(
           options,
           (key, message) -> {
-            if (!follows(path, key, earlier)) {
+            // A key that is misspelt, or whose value was refused, has its one fault already.
+            if (!keys.isMisspelt(key) && !refused.contains(path + "." + key)) {
               reader.fault(path + "." + key, message);
             }
           });
     }
     return new JobSpec.Part(extension.name(), options);
-  }
-
-  /** Whether a key is at fault only because it was misspelt, or its value was refused already. */
-  private static boolean follows(String path, String key, List<Problem> earlier) {
-    return earlier.stream()
-        .anyMatch(
-            problem ->
-                problem.path().equals(path + "." + key)
-                    || problem.message().endsWith("did you mean \"" + key + "\"?"));
   }
 }

@@ -10,10 +10,12 @@ import io.ladle.api.option.Surroundings;
 import io.ladle.internal.message.Secrets;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
@@ -75,6 +77,7 @@ final class KeyReader {
     private final Map<String, Object> valid = new LinkedHashMap<>();
     private final List<String> known = new ArrayList<>();
     private final List<String> missing = new ArrayList<>();
+    private final Set<String> misspelt = new HashSet<>();
 
     private Keys(String path, Map<?, ?> entries, Configuration hadoop) {
       this.path = path;
@@ -138,10 +141,7 @@ final class KeyReader {
             valid.clear();
             valid.putAll(found.asMap());
           });
-      for (Option<?> option : extension.options()) {
-        Object value = valid.get(option.name());
-        secrets = option.isSecret() && value != null ? secrets.with(value) : secrets;
-      }
+      secrets = secrets.withKeys(extension.options(), valid);
       return all.isPresent();
     }
 
@@ -177,6 +177,11 @@ final class KeyReader {
       return Options.of(valid);
     }
 
+    /** Whether an unknown key has been reported as a slip for this one. */
+    boolean isMisspelt(String name) {
+      return misspelt.contains(name);
+    }
+
     /** Reports the keys that nothing took. */
     void refuseRest() {
       refuse(key -> true);
@@ -190,10 +195,9 @@ final class KeyReader {
     private void refuse(Predicate<String> which) {
       for (String key : left.keySet()) {
         if (which.test(key)) {
-          String advice =
-              Suggestions.advice(
-                  key, Suggestions.closest(key, missing).isPresent() ? missing : known, "keys");
-          fault(path + "." + key, "unknown key; " + advice);
+          List<String> choices = Suggestions.closest(key, missing).isPresent() ? missing : known;
+          Suggestions.closest(key, choices).ifPresent(misspelt::add);
+          fault(path + "." + key, "unknown key; " + Suggestions.advice(key, choices, "keys"));
         }
       }
     }

@@ -2,8 +2,8 @@ package io.ladle.internal.task;
 
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.BadRow;
+import io.ladle.api.connector.ForwardingContext;
 import io.ladle.api.connector.TaskContext;
-import io.ladle.internal.context.ForwardingContext;
 import io.ladle.internal.plan.Run;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.ladle.internal.task;
 
 import io.ladle.api.connector.BadRow;
+import io.ladle.api.connector.ForwardingTaskContext;
 import io.ladle.api.connector.TaskContext;
-import io.ladle.internal.context.ForwardingTaskContext;
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
 

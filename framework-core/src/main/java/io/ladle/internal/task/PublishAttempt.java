@@ -1,10 +1,10 @@
 package io.ladle.internal.task;
 
 import io.ladle.api.connector.BadRow;
+import io.ladle.api.connector.ForwardingContext;
 import io.ladle.api.connector.PublishContext;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.position.Move;
-import io.ladle.internal.context.ForwardingContext;
 import io.ladle.internal.plan.EmptyInput;
 import io.ladle.internal.plan.Run;
 import java.io.Closeable;

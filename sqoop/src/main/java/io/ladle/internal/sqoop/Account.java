@@ -243,7 +243,7 @@ final class Account {
     if (key.equals("password") && arguments.has("password-alias")) {
       return "${credential:" + arguments.require("password-alias") + "}";
     }
-    if (key.matches("(?i).*(password|passwd|pwd|secret|token)(\\.key)?")) {
+    if (Secrets.isSecretProperty(key)) {
       return key.equals("password")
           ? PRINTED_PASSWORD
           : "${env:" + key.replaceAll("\\W", "_").toUpperCase(Locale.ROOT) + "}";

@@ -11,6 +11,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.position.Position;
 import io.ladle.internal.cli.view.Words;
 import io.ladle.internal.engine.StoredPositions;
+import io.ladle.internal.message.Secrets;
 import io.ladle.internal.plan.PlainJson;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -129,9 +130,7 @@ final class SavedJobs {
     }
     Map<String, String> properties = new LinkedHashMap<>(arguments.properties());
     properties.putAll(given.properties());
-    if (properties
-        .keySet()
-        .removeIf(key -> key.matches("(?i).*(password|passwd|pwd|secret|token)(\\.key)?"))) {
+    if (properties.keySet().removeIf(Secrets::isSecretProperty)) {
       session.warn("properties that hold secrets are not saved; give them to each --exec");
     }
     save(folder, new Arguments(given.tool(), given.flags(), properties, given.rest()));

@@ -30,7 +30,8 @@ final class SkippedRowsTest {
             Optional.empty(),
             Duration.ofSeconds(1),
             List.of(),
-            3);
+            3,
+            1);
     StringWriter text = new StringWriter();
 
     ReportView.print(report, new Terminal(new PrintWriter(text), new PrintWriter(text), false));

@@ -1,13 +1,13 @@
 package io.ladle.internal.file.sink;
 
 import io.ladle.api.connector.Context;
+import io.ladle.api.connector.NoTask;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.format.SeekableStream;
 import io.ladle.api.option.Options;
-import io.ladle.internal.file.NoTask;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

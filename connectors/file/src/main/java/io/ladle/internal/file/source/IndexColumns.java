@@ -1,6 +1,7 @@
 package io.ladle.internal.file.source;
 
 import io.ladle.api.connector.BatchReader;
+import io.ladle.api.connector.NoTask;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.BytesVector;
@@ -16,7 +17,6 @@ import io.ladle.api.format.Format;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.format.ReadKeys;
 import io.ladle.api.option.Options;
-import io.ladle.internal.file.NoTask;
 import io.ladle.internal.file.StoredFile;
 import java.io.Closeable;
 import java.io.IOException;

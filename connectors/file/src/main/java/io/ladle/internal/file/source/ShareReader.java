@@ -3,9 +3,8 @@ package io.ladle.internal.file.source;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.BatchReader;
+import io.ladle.api.connector.ForwardingTaskContext;
 import io.ladle.api.connector.Locator;
-import io.ladle.api.connector.Retry;
-import io.ladle.api.connector.Risk;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Schema;
@@ -15,7 +14,6 @@ import io.ladle.api.option.Options;
 import io.ladle.internal.file.Partitions;
 import io.ladle.internal.file.StoredFile;
 import io.ladle.internal.file.source.FileReadPlan.Piece;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
@@ -111,7 +109,7 @@ final class ShareReader implements BatchReader {
                   job.plan().origins().get(piece.origin()).schema(),
                   job.optionsOf(piece),
                   job.options().get(FileSourceKeys.MAX_VALUE_SIZE),
-                  new PieceContext());
+                  new PieceContext(task));
     }
     if (fitter == null || !fitter.hasMore()) {
       batch = reader.next();
@@ -153,51 +151,15 @@ final class ShareReader implements BatchReader {
   }
 
   /** The task, as the format sees it. */
-  private final class PieceContext implements TaskContext {
+  private final class PieceContext extends ForwardingTaskContext {
+
+    PieceContext(TaskContext task) {
+      super(task);
+    }
 
     @Override
     public void reject(BadRow row) throws IOException {
       ShareReader.this.reject(row);
-    }
-
-    @Override
-    public void warn(String text, long count) {
-      task.warn(text, count);
-    }
-
-    @Override
-    public int task() {
-      return task.task();
-    }
-
-    @Override
-    public int attempt() {
-      return task.attempt();
-    }
-
-    @Override
-    public String runId() {
-      return task.runId();
-    }
-
-    @Override
-    public boolean allowsRejects() {
-      return task.allowsRejects();
-    }
-
-    @Override
-    public boolean allows(Risk risk) {
-      return task.allows(risk);
-    }
-
-    @Override
-    public void limitRetry(Retry most) {
-      task.limitRetry(most);
-    }
-
-    @Override
-    public Closeable onCancel(Closeable action) {
-      return task.onCancel(action);
     }
   }
 }

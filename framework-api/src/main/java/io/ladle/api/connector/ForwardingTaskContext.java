@@ -1,10 +1,8 @@
-package io.ladle.internal.context;
+package io.ladle.api.connector;
 
-import io.ladle.api.connector.BadRow;
-import io.ladle.api.connector.TaskContext;
 import java.io.IOException;
 
-/** An attempt as one of its stages sees it, which differs only in what it does with bad rows. */
+/** An attempt as one of its stages sees it. Override what differs, such as {@link #reject}. */
 public abstract class ForwardingTaskContext extends ForwardingContext implements TaskContext {
   private final TaskContext attempt;
 

@@ -1,11 +1,11 @@
-package io.ladle.internal.context;
+package io.ladle.api.connector;
 
-import io.ladle.api.connector.Context;
-import io.ladle.api.connector.Retry;
-import io.ladle.api.connector.Risk;
 import java.io.Closeable;
 
-/** A context that leaves to another one all that concerns the whole run. */
+/**
+ * A context that leaves to another one all that concerns the whole run. A wrapper that extends it
+ * also passes on the methods that {@link Context} gains later.
+ */
 public abstract class ForwardingContext implements Context {
   private final Context run;
 
