@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Files that are larger than the heap. */
-@Tag("slow")
+@Tag("heavy")
 @ExtendWith(Shared.class)
 final class SmallHeapFilesIT {
 

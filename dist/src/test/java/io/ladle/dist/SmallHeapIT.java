@@ -10,12 +10,14 @@ import io.ladle.dist.harness.Shared;
 import io.ladle.dist.harness.Sql;
 import io.ladle.testkit.TestDatabase;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A gigabyte or more goes through a 256 MB heap, with default options and no tuning of the URL. */
+@Tag("heavy")
 @ExtendWith(Shared.class)
 final class SmallHeapIT {
   private final Distribution distribution;

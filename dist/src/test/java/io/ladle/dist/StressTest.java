@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs at the far ends of their shapes. Each goes to files and back, and the server compares. */
-@Tag("slow")
+@Tag("heavy")
 class StressTest {
   private final InProcess ladle = new InProcess();
 

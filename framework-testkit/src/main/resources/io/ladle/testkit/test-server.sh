@@ -74,9 +74,10 @@ find_server() {
 initialise() {
   case $kind in
     *postgres)
+      # SCRAM would cost a test's JVM more than all else in a login. Accounts made later still use it.
       echo "$password" > "$home/password"
       "${unprivileged[@]}" "${server%/*}/initdb" --pgdata="$home/data" --no-sync --encoding=UTF8 \
-        --locale=C.UTF-8 --auth=scram-sha-256 --username=ladle --pwfile="$home/password"
+        --locale=C.UTF-8 --auth=md5 --username=ladle --pwfile="$home/password"
       ;;
     mysql)
       "${unprivileged[@]}" "$server" --no-defaults --datadir="$home/data" --initialize-insecure
@@ -96,7 +97,8 @@ launch() {
     url="jdbc:postgresql://127.0.0.1:$port/postgres?$credentials"
     ready='ready to accept connections'
     "${unprivileged[@]}" "$server" -D "$home/data" -h 127.0.0.1 -p "$port" -k '' -N 300 \
-      -c fsync=off -c synchronous_commit=off -c full_page_writes=off -c lc_messages=C &
+      -c fsync=off -c synchronous_commit=off -c full_page_writes=off -c lc_messages=C \
+      -c password_encryption=scram-sha-256 &
   else
     url="jdbc:$kind://127.0.0.1:$port/mysql?$credentials"
     ready="ready for connections.*port: $port"

@@ -5,7 +5,9 @@ import io.ladle.testkit.LoadingContract;
 import io.ladle.testkit.Login;
 import io.ladle.testkit.TypeCase;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 
+@Tag("slow")
 final class H2LoadingTest extends LoadingContract {
   @Override
   protected Dialect dialect() {

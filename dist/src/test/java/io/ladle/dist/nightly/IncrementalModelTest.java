@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Random nights at the source. After each run that succeeds, the target has every row once. */
-@Tag("slow")
+@Tag("heavy")
 class IncrementalModelTest {
   private static final int NIGHTS = 12;
   private static final LocalDateTime FIRST = LocalDateTime.of(2024, 5, 1, 0, 0);

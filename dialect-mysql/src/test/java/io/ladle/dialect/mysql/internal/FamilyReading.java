@@ -276,26 +276,12 @@ abstract class FamilyReading extends ReadingContract {
   private Map<String, Object> endless(int rows, int bytes) throws SQLException {
     execute("CREATE TABLE IF NOT EXISTS thousand AS SELECT n FROM " + THOUSAND + " r");
     String query =
-        rows <= 1000
-            ? "SELECT REPEAT('x', %s + n %% 2) AS v FROM thousand WHERE n < %s"
-                .formatted(bytes, rows)
-            : "SELECT REPEAT('x', %s + a.n %% 2) AS v FROM thousand a, thousand b WHERE a.n < %s"
-                .formatted(bytes, rows / 1000);
+        "SELECT REPEAT('x', %s + a.n %% 2) AS v FROM thousand a, thousand b WHERE a.n < %s"
+            .formatted(bytes, rows / 1000);
     // Without its optimising compiler, a test's JVM would spend most of its time decrypting.
     String plain = login().url().startsWith("jdbc:mysql:") ? "sslMode=DISABLED&" : "";
     return new HashMap<>(
         Map.of("query", query, "url", urlWith(plain + "allowPublicKeyRetrieval=true")));
-  }
-
-  @Test
-  @Tag("slow")
-  void aGigabyteOfNarrowOrWideRowsFitsASmallHeap() throws Exception {
-    assertThat(Runtime.getRuntime().maxMemory()).isLessThanOrEqualTo(256L << 20);
-    for (int[] shape : new int[][] {{1_000_000, 1000}, {300, 5 << 20}}) {
-      try (SourceRun run = plan(endless(shape[0], shape[1]), 1)) {
-        assertThat(count(run.open(0))).isEqualTo(shape[0]);
-      }
-    }
   }
 
   @Test

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs in a JVM of their own, with a heap of 256 MB. */
-@Tag("slow")
+@Tag("heavy")
 class SmallHeapTest {
   private static final Jobs JOBS = new Jobs(TestDatabase.postgres());
 
@@ -70,18 +70,13 @@ class SmallHeapTest {
     return lines;
   }
 
+  /** {@code SmallHeapIT} reads a gigabyte by the bulk path. */
   @Test
-  void aGigabyteAndLargeRowsAreRead() throws IOException, InterruptedException {
-    String narrow = "SELECT g, repeat(repeat('x', 50), 10) || g AS v FROM generate_series(1, %s) g";
+  void largeRowsAreReadFromAResultSet() throws IOException, InterruptedException {
     String large =
-        "SELECT g, repeat(repeat('x', 1000), 5000) || g AS v FROM generate_series(1, %s) g";
+        "SELECT g, repeat(repeat('x', 1000), 5000) || g AS v FROM generate_series(1, 60) g";
 
-    assertThat(
-            run(
-                JOBS.query(narrow.formatted(2_000_000)),
-                JOBS.query(large.formatted(300)),
-                JOBS.query(large.formatted(60), "bulk", false)))
-        .containsExactly("2000000", "300", "60");
+    assertThat(run(JOBS.query(large, "bulk", false))).containsExactly("60");
   }
 
   @Test

@@ -117,8 +117,10 @@ public abstract class BinaryFormatChecks {
       }
     }
     assertThat(count(file, 0, low)).isPositive();
+    // A codec leaves the start as it is.
+    int start = codec.equals("none") ? 260 : 0;
     LongStream cuts =
-        LongStream.concat(LongStream.range(0, 260), LongStream.range(low - 25, low + 25));
+        LongStream.concat(LongStream.range(0, start), LongStream.range(low - 25, low + 25));
     assertSame(files.read(file, cuts.toArray()), rows);
   }
 
