@@ -46,7 +46,7 @@ class ManualTest {
   private static final String ROW =
 """
 SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ordered,
-  current_date + 1 AS shipped, localtimestamp AS changed_at, 'a@example.org' AS email,
+  current_date + 1 AS shipped, localtimestamp(3) AS changed_at, 'a@example.org' AS email,
   '4111111111111111' AS card, 'NZ' AS country, NULL::date AS closed, 1 AS active, 9.99 AS price,
   9.99 AS amount, 9.99 AS total, 6011 AS zip, 'urgent' AS note, '04 123' AS phone,
   '01/02/1990' AS born""";
