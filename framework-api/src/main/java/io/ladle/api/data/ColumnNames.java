@@ -161,7 +161,7 @@ public final class ColumnNames {
       int found = index.indexOf(plain.getOrDefault(name, name));
       Column column = found == NONE ? new Column(name, DataType.STRING) : known.get(found);
       if (!plain.isEmpty()) {
-        column = new Column(name, column.type(), column.nullable(), column.origin());
+        column = column.withName(name);
       }
       if (columns.putIfAbsent(column.name(), column) != null) {
         throw twice(column.name());

@@ -4,7 +4,6 @@ import io.ladle.api.PartialLoadException;
 import io.ladle.api.UnknownOutcomeException;
 import io.ladle.api.connector.Retry;
 import io.ladle.api.job.JobReport;
-import io.ladle.api.job.JobSpec;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.MergePlan;
@@ -37,8 +36,7 @@ final class TableRun {
     this.run = run;
     this.coordinator = coordinator;
     plan = run.plan();
-    JobSpec.Rejects allowed = run.plan().rejects();
-    rejects = allowed == null ? Optional.empty() : Optional.of(new RejectsFolder(run, allowed));
+    rejects = RejectsFolder.of(run);
     warnings = new ArrayList<>(plan.warnings());
   }
 

@@ -121,10 +121,7 @@ record Verification(JobSpec spec, JobScope scope, JobPlan planned, Consumer<Prog
       return runner.work().receipts();
     } finally {
       for (Run run : runs) {
-        JobSpec.Rejects allowed = run.plan().rejects();
-        if (allowed != null) {
-          Leases.release(() -> new RejectsFolder(run, allowed).clear());
-        }
+        RejectsFolder.of(run).ifPresent(folder -> Leases.release(folder::clear));
       }
     }
   }

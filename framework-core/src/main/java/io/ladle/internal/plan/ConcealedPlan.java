@@ -9,9 +9,7 @@ import io.ladle.api.position.Move;
 import io.ladle.api.position.Position;
 import io.ladle.internal.conceal.ColumnOrigins;
 import io.ladle.internal.conceal.HiddenColumns;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Keeps the values of hidden columns out of what a source says of its splits and its position. */
@@ -34,20 +32,16 @@ final class ConcealedPlan {
                         split.together()))
             .toList();
     Explanation said = plan.explanation();
-    Map<String, String> facts = new LinkedHashMap<>(said.facts());
-    cursor(move)
-        .filter(hidden::contains)
-        .ifPresent(
-            column ->
-                facts.put(
-                    IncrementalSource.POSITION_FACT, column + ", whose values the job hides"));
-    List<String> warnings = said.warnings().stream().map(hidden::hide).toList();
-    return new SourcePlan<>(
-        plan.schema(),
-        plan.shared(),
-        splits,
-        new Explanation(said.subject(), facts, said.guarantee(), warnings),
-        plan.lease());
+    Explanation shown =
+        cursor(move)
+            .filter(hidden::contains)
+            .map(
+                column ->
+                    said.withFact(
+                        IncrementalSource.POSITION_FACT, column + ", whose values the job hides"))
+            .orElse(said)
+            .withWarnings(said.warnings().stream().map(hidden::hide).toList());
+    return SourcePlan.of(plan.schema(), plan.shared(), splits, shown).withLease(plan.lease());
   }
 
   /** Refuses to keep a position with the target, if it is a value that the target must not hold. */

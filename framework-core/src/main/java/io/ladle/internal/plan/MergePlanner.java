@@ -30,7 +30,7 @@ final class MergePlanner {
                 .map(
                     column ->
                         merging.mergeKey().contains(column.name())
-                            ? new Column(column.name(), column.type(), false, column.origin())
+                            ? column.withNullable(false)
                             : column)
                 .toList(),
             writing.schema().key());

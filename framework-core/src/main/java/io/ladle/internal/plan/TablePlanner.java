@@ -28,7 +28,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.hadoop.fs.Path;
@@ -186,7 +185,7 @@ record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt ro
   private static SinkPlan<?> unplanned(Schema shaped, List<Problem> faults) {
     List<String> warnings =
         faults.stream().map(fault -> "the job cannot run as it is: " + fault).toList();
-    return new SinkPlan<>(shaped, new Unplanned(), new Explanation("", Map.of(), "", warnings));
+    return new SinkPlan<>(shaped, new Unplanned(), Explanation.of("", "").withWarnings(warnings));
   }
 
   private TablePlan assemble(
@@ -228,25 +227,18 @@ record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt ro
    * Rejects must stay out of the data's folders, where the next reader would take them for rows.
    */
   private JobSpec.Rejects qualify(JobSpec.Rejects rejects, List<URI> inputs) throws IOException {
-    String folder = qualify(rejects.path());
-    List<String> data = new ArrayList<>();
+    Path given = new Path(rejects.path());
+    String folder = given.getFileSystem(scope.setting().hadoop()).makeQualified(given).toString();
     for (URI place :
         Iterables.concat(
             inputs, scope.setting().sink(spec.sink().type()).outputs(spec.sink().options()))) {
-      data.add(new Path(place).toString());
-    }
-    for (String taken : data) {
+      String taken = new Path(place).toString();
       if ((folder + "/").startsWith(taken + "/")) {
         throw new InvalidJobException(
             "$.rejects.path", "is inside " + taken + ", which holds data; choose another folder");
       }
     }
     return new JobSpec.Rejects(rejects.max(), folder);
-  }
-
-  private String qualify(String path) throws IOException {
-    Path given = new Path(path);
-    return given.getFileSystem(scope.setting().hadoop()).makeQualified(given).toString();
   }
 
   private record Unplanned() {}

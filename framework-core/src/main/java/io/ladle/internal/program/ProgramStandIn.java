@@ -18,7 +18,6 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /**
@@ -36,7 +35,7 @@ record ProgramStandIn(Function<List<Column>, Schema> columns)
 
   static final String NAME = "program";
 
-  private static final Explanation PLAIN = new Explanation("the program", Map.of(), "", List.of());
+  private static final Explanation PLAIN = Explanation.of("the program", "");
 
   @Override
   public String name() {
@@ -71,8 +70,7 @@ record ProgramStandIn(Function<List<Column>, Schema> columns)
   @Override
   public SourcePlan<None, None> plan(Options options, PlanContext context) {
     List<Split<None>> splits = List.of(new Split<>(new None(), "", -1));
-    return new SourcePlan<>(
-        columns.apply(context.expected()), new None(), splits, PLAIN, Lease.NONE);
+    return SourcePlan.of(columns.apply(context.expected()), new None(), splits, PLAIN);
   }
 
   @Override

@@ -47,8 +47,10 @@ public final class ClusterRunner implements Runner {
   @Override
   public void submit(Job job) throws IOException, InterruptedException, ClassNotFoundException {
     ContainerHost.store(job, runs, work);
-    TokenCache.obtainTokensForNamenodes(
-        job.getCredentials(), runs.get(0).paths(), job.getConfiguration());
+    for (Run run : runs) {
+      TokenCache.obtainTokensForNamenodes(
+          job.getCredentials(), run.paths(), job.getConfiguration());
+    }
     Path scratch = ScratchFolders.create();
     try {
       Extensions extensions = runs.get(0).setting().extensions();

@@ -67,7 +67,13 @@ public final class RejectsFolder {
   private final Path staging;
   private final PlainJson json;
 
-  public RejectsFolder(Run run, JobSpec.Rejects rejects) throws IOException {
+  /** The folder of a run, if that sets bad rows aside. */
+  public static Optional<RejectsFolder> of(Run run) throws IOException {
+    JobSpec.Rejects allowed = run.plan().rejects();
+    return allowed == null ? Optional.empty() : Optional.of(new RejectsFolder(run, allowed));
+  }
+
+  RejectsFolder(Run run, JobSpec.Rejects rejects) throws IOException {
     Path folder = new Path(rejects.path());
     fs = folder.getFileSystem(run.setting().hadoop());
     joined = new Path(folder, "rejects-" + run.plan().runId() + ".jsonl");
