@@ -4,15 +4,18 @@ import static io.ladle.testkit.LoadFixture.numbered;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.ladle.api.UnknownOutcomeException;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Renaming;
 import io.ladle.api.job.JobReport;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BrokenBarrierException;
 import java.util.concurrent.ConcurrentHashMap;
@@ -21,18 +24,22 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * The part of the {@link LoadingContract} that every way to load must pass: whatever befalls a job
- * that replaces a table's rows, the table is wholly old or wholly new, and the job says which.
+ * that makes a table or replaces its rows, the table is wholly old or wholly new, and the job says
+ * which.
  */
 interface InterruptionChecks extends LoadChecks {
   String CONTENT = "SELECT id FROM $T ORDER BY id";
+  String DEAD = "the client is dead";
   String INPUT = "id,v\n2,a\n3,b\n";
-  List<String> OLD = List.of("1");
+  List<String> ABSENT = List.of("no table");
   List<String> NEW = List.of("2", "3");
 
   /** A way, by the start of its name in a report, and what makes a job take it. */
@@ -46,7 +53,8 @@ interface InterruptionChecks extends LoadChecks {
         "staging in temporary",
         "atomic",
         "ALTER TABLE $T ADD FOREIGN KEY (boss) REFERENCES $T (id)"),
-    RENAME("load, index", "atomic", "");
+    RENAME("load, index", "atomic", ""),
+    NEW_TABLE("load, index", "atomic", "");
 
     private final String label;
     private final String commit;
@@ -59,22 +67,55 @@ interface InterruptionChecks extends LoadChecks {
     }
 
     JobReport overwrite(LoadBench.Job job) throws IOException {
-      return job.load("mode", "overwrite", "commit", commit);
+      return this == NEW_TABLE
+          ? job.load("mode", "overwrite", "create", true, "key", "id", "plainNames", true)
+          : job.load("mode", "overwrite", "commit", commit);
+    }
+
+    /** Both the ids and the number of the old rows. */
+    List<String> old() {
+      return this == NEW_TABLE ? ABSENT : List.of("1");
     }
   }
 
   /** Makes the table, with its old rows, or skips a way that the dialect lacks. */
   private void create(Way way) throws IOException, SQLException {
-    db().execute("CREATE TABLE $T (id INT PRIMARY KEY, v VARCHAR(2000), boss INT)");
+    Optional<Renaming> renaming = dialect().loading().orElseThrow().renaming();
+    assumeTrue(
+        switch (way) {
+          case STAGING, ONE_TRANSACTION -> true;
+          case TEMPORARY_TABLES -> db().hasSessionTables();
+          case RENAME -> renaming.orElse(null) instanceof Renaming.Transactional;
+          case NEW_TABLE -> renaming.isPresent();
+        },
+        "the dialect lacks this way");
+    if (way != Way.NEW_TABLE) {
+      db().execute("CREATE TABLE $T (id INT PRIMARY KEY, v VARCHAR(2000), boss INT)");
+    }
     if (!way.cause.isEmpty()) {
       db().execute(way.cause);
     }
     String taken = way.overwrite(db().csv("id,v\n1,a\n")).sink().facts().getOrDefault("way", "");
-    assumeTrue(taken.startsWith(way.label), taken);
+    // OneTransactionChecks judges the reasons that a dialect gives for staging.
+    assumeFalse(way == Way.ONE_TRANSACTION && taken.startsWith("staging"), taken);
+    assertThat(taken).startsWith(way.label);
+    restore(way);
   }
 
-  private void restore() throws SQLException {
-    db().execute("DELETE FROM $T", "INSERT INTO $T (id) VALUES (1)");
+  private void restore(Way way) throws SQLException {
+    if (way != Way.NEW_TABLE) {
+      db().execute("DELETE FROM $T", "INSERT INTO $T (id) VALUES (1)");
+    } else if (exists()) {
+      db().execute("DROP TABLE $T");
+    }
+  }
+
+  private boolean exists() throws SQLException {
+    return db().find(db().table()).isPresent();
+  }
+
+  private List<String> read(String query) throws SQLException {
+    return exists() ? db().query(query) : ABSENT;
   }
 
   @ParameterizedTest
@@ -113,7 +154,7 @@ interface InterruptionChecks extends LoadChecks {
       throws Exception {
     Set<Boolean> outcomes = new HashSet<>();
     for (int step = 1; ; step++) {
-      restore();
+      restore(way);
       AtomicInteger left = new AtomicInteger(step);
       Dialect faulty =
           FaultyDialect.of(
@@ -122,7 +163,7 @@ interface InterruptionChecks extends LoadChecks {
 
       String what = "%s %s, after %s".formatted(call, step, failure);
       assertThat(failure instanceof UnknownOutcomeException).as(what).isFalse();
-      assertThat(db().query(CONTENT)).as(what).isEqualTo(failure == null ? NEW : OLD);
+      assertThat(read(CONTENT)).as(what).isEqualTo(failure == null ? NEW : way.old());
       assertThat(db().staging()).as(what).isEmpty();
       if (left.get() > 0) {
         assertThat(failure).isNull();
@@ -137,35 +178,82 @@ interface InterruptionChecks extends LoadChecks {
   default void whereverTheClientDiesTheTableIsWhollyOldOrNewAndCleanupTellsWhich(Way way)
       throws Exception {
     create(way);
+    dieAtEachCommit(way, false);
+    if (way == Way.NEW_TABLE) {
+      // A rename may commit by itself, between two of the client's commits.
+      dieAtEachCommit(way, true);
+    }
+  }
+
+  private void dieAtEachCommit(Way way, boolean afterIt) throws Exception {
     Set<List<String>> seen = new HashSet<>();
     for (int step = 1; ; step++) {
-      restore();
+      restore(way);
       AtomicInteger left = new AtomicInteger(step);
       Dialect dying =
-          FaultyDialect.of(
-              dialect(),
+          mortal(
+              () -> left.get() <= 0,
               "commit",
               real -> {
-                if (left.decrementAndGet() > 0) {
+                int before = left.getAndDecrement();
+                if (before > 1) {
                   return false;
                 }
-                throw new IllegalStateException("the client is dead", FaultyDialect.lose(real));
+                if (before == 1 && afterIt) {
+                  real.commit();
+                }
+                throw new IllegalStateException(DEAD, FaultyDialect.lose(real));
               });
       Throwable failure = catchThrowable(() -> way.overwrite(db().csv(INPUT).through(dying)));
-
-      List<String> content = db().query(CONTENT);
-      assertThat(content).as("commit %s, after %s", step, failure).isIn(OLD, NEW);
+      List<String> content = read(CONTENT);
+      assertThat(content).as("commit %s, after %s", step, failure).isIn(way.old(), NEW);
       seen.add(content);
       for (String note : db().cleanup()) {
         assertThat(note).contains(content.equals(NEW) ? "had landed" : "landed no rows");
       }
       assertThat(db().staging()).as("staging after commit %s", step).isEmpty();
-      assertThat(db().query(CONTENT)).isEqualTo(content);
+      assertThat(read(CONTENT)).isEqualTo(content);
       if (left.get() > 0) {
         break;
       }
     }
-    assertThat(seen).containsExactlyInAnyOrder(OLD, NEW);
+    assertThat(seen).containsExactlyInAnyOrder(way.old(), NEW);
+  }
+
+  /** The dialect with a fault, for a client that makes and drops no table once it is dead. */
+  private Dialect mortal(BooleanSupplier dead, String call, FaultyDialect.Fault fault) {
+    FaultyDialect.Fault silence =
+        real -> {
+          if (dead.getAsBoolean()) {
+            throw new IllegalStateException(DEAD);
+          }
+          return false;
+        };
+    return FaultyDialect.of(FaultyDialect.of(dialect(), "createStatement", silence), call, fault);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"STAGING", "RENAME", "NEW_TABLE"})
+  default void theNextRunRemovesTheTableOfAClientThatDiedWhileItWrote(Way way) throws Exception {
+    create(way);
+    AtomicBoolean dead = new AtomicBoolean();
+    Dialect dying =
+        mortal(
+            dead::get,
+            "setSavepoint",
+            real -> {
+              dead.set(true);
+              throw new IllegalStateException(DEAD);
+            });
+    assertThatThrownBy(() -> way.overwrite(db().csv("id,v\n9,z\n").through(dying)))
+        .hasMessageContaining(DEAD);
+    assertThat(db().staging()).hasSize(1);
+    assertThat(read(CONTENT)).isEqualTo(way.old());
+
+    way.overwrite(db().csv(INPUT));
+
+    assertThat(db().staging()).isEmpty();
+    assertThat(read(CONTENT)).isEqualTo(NEW);
   }
 
   @ParameterizedTest
@@ -174,8 +262,11 @@ interface InterruptionChecks extends LoadChecks {
     create(way);
     LoadBench.Job job = db().csv(numbered(20, 1219), numbered(2000, 3199) + "20,again\n");
 
-    assertThatThrownBy(() -> way.overwrite(job)).hasMessageContainingAll("part-1.csv", "line 1202");
-    assertThat(db().query(CONTENT)).isEqualTo(OLD);
+    // Tasks that write to one index side by side may send the later row first.
+    String earlier = way == Way.NEW_TABLE ? "|part-0.csv, line 2:" : "";
+    assertThatThrownBy(() -> way.overwrite(job))
+        .hasMessageFindingMatch("part-1.csv, line 1202" + earlier);
+    assertThat(read(CONTENT)).isEqualTo(way.old());
   }
 
   @ParameterizedTest
@@ -192,7 +283,7 @@ interface InterruptionChecks extends LoadChecks {
             real -> {
               // The load cannot go on until this reader has its answer.
               if (statements.incrementAndGet() <= 4) {
-                assertThat(db().aside(count)).containsExactly("1");
+                assertThat(exists() ? db().aside(count) : ABSENT).isEqualTo(way.old());
               }
               return false;
             });
@@ -202,7 +293,7 @@ interface InterruptionChecks extends LoadChecks {
             () -> {
               for (boolean last = false; !last; ) {
                 last = done.await(5, TimeUnit.MILLISECONDS);
-                seen.add(db().query(count));
+                seen.add(read(count));
               }
               return true;
             });
@@ -215,7 +306,7 @@ interface InterruptionChecks extends LoadChecks {
     }
 
     assertThat(statements.get()).isGreaterThanOrEqualTo(4);
-    assertThat(seen).containsExactlyInAnyOrder(List.of("1"), List.of("6000"));
+    assertThat(seen).containsExactlyInAnyOrder(way.old(), List.of("6000"));
   }
 
   @ParameterizedTest
@@ -236,7 +327,8 @@ interface InterruptionChecks extends LoadChecks {
               return false;
             });
     LoadBench.Job other = db().csv("id,v\n3,c\n4,d\n").through(meeting);
-    FutureTask<JobReport> rival = new FutureTask<>(() -> Way.ONE_TRANSACTION.overwrite(other));
+    Way rivals = way == Way.STAGING ? Way.RENAME : way;
+    FutureTask<JobReport> rival = new FutureTask<>(() -> rivals.overwrite(other));
     new Thread(rival).start();
     way.overwrite(db().csv(INPUT).through(meeting));
     rival.get();

@@ -6,6 +6,7 @@ import io.ladle.api.dialect.ServerSession;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.dialect.Transactions;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.PositionStore;
@@ -25,7 +26,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -128,17 +128,22 @@ final class LoadBench implements AutoCloseable {
     return dialect.catalog().find(connection, new TableName(null, dialect.syntax().fold(name)));
   }
 
-  /** The names of the staging tables beside the table of runs. */
+  /** The names of the staging and hidden tables in the table's schema. */
   List<String> staging() throws SQLException {
-    Optional<TableName> runs = find("ladle_runs").map(Table::name);
-    return runs.isEmpty()
-        ? List.of()
-        : dialect.catalog().list(connection).stream()
-            .map(Table::name)
-            .filter(name -> Objects.equals(name.schema(), runs.get().schema()))
-            .map(TableName::name)
-            .filter(name -> name.matches("(?i)ladle_[a-z0-9]{16}"))
-            .toList();
+    String schema =
+        connection.getSchema() == null ? connection.getCatalog() : connection.getSchema();
+    return dialect.catalog().list(connection).stream()
+        .map(Table::name)
+        .filter(name -> name.schema() == null || name.schema().equals(schema))
+        .map(TableName::name)
+        .filter(name -> name.matches("(?i)ladle_[a-z0-9]{16}(_.)?"))
+        .toList();
+  }
+
+  /** Whether a session can stage rows in tables of its own. */
+  boolean hasSessionTables() throws SQLException {
+    Optional<Transactions> server = dialect.loading().orElseThrow().transactions(connection);
+    return server.isPresent() && server.get().sessionSchema(connection).isPresent();
   }
 
   List<String> cleanup() throws IOException {

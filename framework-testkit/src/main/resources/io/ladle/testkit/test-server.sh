@@ -142,6 +142,11 @@ obey() {
         wait "$pid" || true
         pid=
         ;;
+      crash)
+        if [[ $kind == *postgres ]]; then kill -QUIT "$pid"; else kill -KILL "$pid"; fi
+        wait "$pid" 2>/dev/null || true
+        pid=
+        ;;
       up)
         : > log
         SECONDS=0

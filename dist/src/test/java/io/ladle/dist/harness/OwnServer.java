@@ -46,6 +46,11 @@ public final class OwnServer implements AutoCloseable {
     tell("down");
   }
 
+  /** Ends it with no checkpoint, so that it must recover from its log. */
+  public void crash() {
+    tell("crash");
+  }
+
   /** Starts it again, on the same port and data. */
   public void start() {
     tell("up");

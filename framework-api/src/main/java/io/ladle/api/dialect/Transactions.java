@@ -39,4 +39,12 @@ public interface Transactions {
   default Optional<String> sessionSchema(Connection connection) throws SQLException {
     return Optional.empty();
   }
+
+  /**
+   * Whether the account may make tables in a table's schema. If not, an upsert is staged in the
+   * {@link #sessionSchema}.
+   */
+  default boolean mayCreateBeside(Connection connection, TableName table) throws SQLException {
+    return true;
+  }
 }

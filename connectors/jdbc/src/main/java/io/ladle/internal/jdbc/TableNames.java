@@ -21,7 +21,8 @@ public final class TableNames {
   private static final Pattern PLAIN = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
   private static final Pattern UNQUOTED = Pattern.compile("[^\\s\"'`;(),]+");
 
-  private static final Pattern OWN = Pattern.compile("(?i)ladle_(runs|positions|[a-z0-9]{16})");
+  private static final Pattern OWN =
+      Pattern.compile("(?i)ladle_(runs|positions|[a-z0-9]{16}(_x)?)");
 
   private final Dialect dialect;
   private final SqlSyntax syntax;

@@ -55,6 +55,33 @@ final class LoadLimitsTest {
         "GRANT " + rights + " ON " + name + ".* TO " + name);
   }
 
+  private static String way(Map<String, ?> source, Map<String, ?> sink) {
+    return Jobs.run(source, sink).sink().facts().getOrDefault("way", "");
+  }
+
+  @Test
+  void onlyANewTableWithNoPositionIsRenamedAndOnlyWithTheGrant() throws IOException, SQLException {
+    createAccount("CREATE, DROP, SELECT, INSERT, UPDATE, DELETE");
+    Map<String, Object> input = csv("id\n1\n2\n");
+    Map<String, Object> cursor =
+        jobs.jdbc(Map.of("table", "t", "incremental", Map.of("column", "n")));
+
+    assertThat(way(input, jobs.jdbc(Map.of("table", "t", "create", true, "key", "id"))))
+        .isEqualTo("load, index, rename");
+    assertThat(way(input, limited(Map.of("table", "unaltered", "create", true))))
+        .isEqualTo("one transaction, because the account may not rename tables, which takes ALTER");
+    jobs.execute("ALTER TABLE t ADD n INT NOT NULL DEFAULT 7");
+    assertThat(way(csv("id\n3\n"), jobs.jdbc(Map.of("table", "t", "mode", "overwrite"))))
+        .isEqualTo("one transaction");
+    assertThat(way(cursor, jobs.jdbc(Map.of("table", "nightly", "create", true))))
+        .isEqualTo("one transaction, because a position must move with the rows");
+
+    assertThat(jobs.texts("SELECT id FROM unaltered UNION ALL SELECT CONCAT(id, n) FROM nightly"))
+        .containsExactlyInAnyOrder("1", "2", "37");
+    assertThat(jobs.texts("SHOW TABLES"))
+        .containsExactlyInAnyOrder("t", "unaltered", "nightly", "ladle_runs", "ladle_positions");
+  }
+
   @Test
   void overwriteNeverChangesAChildThatTheAccountCannotSee() throws IOException, SQLException {
     String child =

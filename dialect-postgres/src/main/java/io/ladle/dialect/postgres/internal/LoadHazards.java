@@ -36,7 +36,10 @@ record LoadHazards(SqlSyntax syntax, Connection connection) {
       WHERE contype = 'f' AND conislocal AND confdeltype NOT IN ('a', 'r') AND confrelid <> %1$s
         AND confrelid IN (TABLE emptied) AND conrelid NOT IN (TABLE emptied)""";
 
-  /** ON CONFLICT takes every unique index on its columns, and fails if one is of these kinds. */
+  /**
+   * ON CONFLICT takes every unique index on its columns, and fails if one is of these kinds. It
+   * would also repeat a key that is in a child table.
+   */
   private static final String UNFIT_INDEX =
       """
       SELECT format(CASE WHEN indisexclusion THEN '%%s compares periods by overlap'
@@ -45,7 +48,10 @@ record LoadHazards(SqlSyntax syntax, Connection connection) {
         FROM generate_series(0, array_length(indclass, 1) - 1) AS place
         JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[place])) k(names)
       WHERE indrelid = %1$s AND indisunique AND (indisexclusion OR NOT indimmediate)
-        AND names @> %2$s AND names <@ %2$s""";
+        AND names @> %2$s AND names <@ %2$s
+      UNION ALL SELECT format('no index covers the rows of %%s, which inherits from it', inhrelid::regclass)
+      FROM pg_inherits JOIN pg_class c ON c.oid = inhparent WHERE inhparent = %1$s AND relkind = 'r'
+      """;
 
   private static final String FIXED_COUNTERS =
       """

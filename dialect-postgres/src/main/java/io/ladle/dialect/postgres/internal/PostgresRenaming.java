@@ -41,6 +41,15 @@ record PostgresRenaming(SqlSyntax syntax) implements Renaming.Transactional {
       UNION ALL SELECT format('the slot %I decodes the rows of every table', slot_name)
       FROM pg_replication_slots WHERE database = current_database() AND plugin <> 'pgoutput'""";
 
+  /** An administrator may have closed these, and other ways to load do without them. */
+  private static final String UNREADABLE =
+      """
+      SELECT format('the account may not read %s', name)
+      FROM unnest('{pg_am, pg_default_acl, pg_depend, pg_description, pg_event_trigger,
+        pg_replication_slots, pg_roles, pg_seclabel, pg_settings, pg_stat_activity,
+        pg_stat_replication, pg_subscription_rel}'::regclass[]) AS name
+      WHERE NOT has_table_privilege(name, 'SELECT')""";
+
   private static final String NOTED = "Ladle's hidden table, version 1: ";
 
   private static final String NOTES =
@@ -72,9 +81,11 @@ record PostgresRenaming(SqlSyntax syntax) implements Renaming.Transactional {
   }
 
   private static Optional<String> watcher(Connection connection) throws SQLException {
-    return connection.getMetaData().getDatabaseMajorVersion() < FIRST_VERSION
-        ? Optional.of("the server is older than version " + FIRST_VERSION)
-        : Sql.texts(connection, WATCHERS).stream().findFirst();
+    if (connection.getMetaData().getDatabaseMajorVersion() < FIRST_VERSION) {
+      return Optional.of("the server is older than version " + FIRST_VERSION);
+    }
+    Optional<String> closed = Sql.texts(connection, UNREADABLE).stream().findFirst();
+    return closed.isPresent() ? closed : Sql.texts(connection, WATCHERS).stream().findFirst();
   }
 
   @Override

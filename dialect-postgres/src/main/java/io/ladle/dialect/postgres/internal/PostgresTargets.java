@@ -47,6 +47,8 @@ final class PostgresTargets {
       FROM pg_index i
       WHERE i.indrelid = %s::regclass AND i.indisunique AND i.indisvalid
         AND i.indpred IS NULL AND i.indexprs IS NULL
+        AND NOT EXISTS (SELECT FROM pg_inherits JOIN pg_class c ON c.oid = inhparent
+          WHERE inhparent = i.indrelid AND relkind = 'r')
       ORDER BY i.indisprimary DESC, i.indexrelid""";
 
   private final SqlSyntax syntax;

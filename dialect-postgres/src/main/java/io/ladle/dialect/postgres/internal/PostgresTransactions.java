@@ -83,6 +83,14 @@ record PostgresTransactions(SqlSyntax syntax, String current, String status)
         : Optional.empty();
   }
 
+  @Override
+  public boolean mayCreateBeside(Connection connection, TableName table) throws SQLException {
+    return holds(
+        connection,
+        "has_schema_privilege(relnamespace, 'CREATE') FROM pg_class WHERE oid = "
+            + PostgresRenaming.oid(syntax, table));
+  }
+
   private static String text(Connection connection, String expression) throws SQLException {
     return Sql.texts(connection, "SELECT " + expression).get(0);
   }

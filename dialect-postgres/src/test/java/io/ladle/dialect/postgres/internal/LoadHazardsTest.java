@@ -210,6 +210,22 @@ final class LoadHazardsTest {
   }
 
   @Test
+  void anUpsertDoesNotTrustAParentsKeyForTheTablesThatInheritFromIt() throws SQLException {
+    jobs.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, v text)",
+        "CREATE TABLE child () INHERITS (t)",
+        "INSERT INTO t VALUES (1, 'old')",
+        "INSERT INTO child VALUES (1, 'old'), (2, 'old')");
+
+    assertThatThrownBy(() -> load("t", "mode", "upsert", "key", "id"))
+        .isInstanceOf(InvalidJobException.class)
+        .hasMessageContaining("child, which inherits from it");
+    load("t", "mode", "upsert", "key", "id", "uniqueKey", false);
+
+    assertThat(rows("t")).containsExactly("(1,new)", "(1,new)", "(2,new)", "(3,new)");
+  }
+
+  @Test
   void aDialectMayStageInTheAccountsOwnSchema() throws SQLException {
     jobs.execute(
         "CREATE SCHEMA own AUTHORIZATION " + role,

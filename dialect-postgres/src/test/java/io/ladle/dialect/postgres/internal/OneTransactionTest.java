@@ -66,6 +66,35 @@ final class OneTransactionTest {
   }
 
   @Test
+  void anAccountThatCannotCreateTablesMatchesKeysToo(@TempDir Path rejects) throws SQLException {
+    jobs.execute(
+        "CREATE TABLE t (id int PRIMARY KEY, v text CHECK (v <> 'bad'))",
+        "INSERT INTO t VALUES (1, 'old'), (5, 'old')",
+        "CREATE SCHEMA s",
+        "CREATE TABLE s.t AS SELECT 6 AS id, 'many' AS v",
+        "GRANT SELECT, INSERT, UPDATE ON t TO " + role);
+    Map<String, Object> rows =
+        jobs.query("SELECT * FROM (VALUES (1, 'a'), (2, 'b'), (3, 'bad'), (2, 'c')) r(id, v)");
+    Map<String, Object> tables = new HashMap<>(jobs.table("-", "tables", "s.*"));
+    tables.remove("table");
+
+    JobReport upsert =
+        Jobs.run(
+            rows, limited("t", "upsert"), "rejects", Map.of("max", 1, "path", rejects.toString()));
+    JobReport update =
+        Jobs.run(
+            jobs.query("SELECT generate_series(4, 5) AS id, 'd' AS v"), limited("t", "update"));
+    Jobs.run(tables, limited("public.${table}", "upsert"));
+
+    assertThat(upsert.sink().facts())
+        .containsEntry("way", "staging in temporary tables, because keys must be matched");
+    assertThat(List.of(upsert.rowsRejected(), update.rowsSkipped())).containsExactly(1L, 1L);
+    assertThat(jobs.texts("SELECT id || v FROM t ORDER BY id"))
+        .containsExactly("1a", "2c", "5d", "6many");
+    assertThat(jobs.texts(OWN_TABLES)).isEmpty();
+  }
+
+  @Test
   void manyNewTablesAppearTogetherOrNotAtAll() throws SQLException {
     jobs.execute(
         "CREATE SCHEMA copy",

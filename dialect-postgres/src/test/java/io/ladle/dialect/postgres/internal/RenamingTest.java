@@ -186,6 +186,18 @@ final class RenamingTest {
   }
 
   @Test
+  void aNewTablesKeyHasThePlainNamesOfItsColumns() throws Exception {
+    Map<String, Object> sink =
+        jobs.table("t", "create", true, "plainNames", true, "key", List.of("Order ID"));
+
+    assertThatThrownBy(() -> Jobs.run(csv("Order ID,v\n1,a\n1,b\n"), sink))
+        .hasMessageContainingAll("part-0.csv, line 3", "(order_id)=(1)");
+    assertThat(way(Jobs.run(csv("Order ID,v\n1,a\n"), sink))).isEqualTo(RENAMED);
+
+    assertThat(jobs.texts(CATALOGUE)).contains("(t,t_pkey,\"PRIMARY KEY (order_id)\")");
+  }
+
+  @Test
   void aKeyThatTheIndexRefusesIsTracedToItsLine() throws Exception {
     Map<String, Object> sink = jobs.table("t", "create", true, "key", List.of("id"));
     String huge =
@@ -281,6 +293,29 @@ final class RenamingTest {
         .isEqualTo("one transaction, because a new table would lose a comment");
     assertThat(jobs.texts("SELECT obj_description('t'::regclass) || id FROM t"))
         .containsExactly("kept2");
+  }
+
+  @Test
+  void anAccountThatCannotLookForObstaclesLoadsInOneTransaction() throws Exception {
+    String role = jobs.database().name();
+    jobs.execute(
+        "CREATE ROLE " + role + " LOGIN PASSWORD 'limited'",
+        "GRANT CREATE ON SCHEMA public TO " + role);
+    try {
+      Map<String, Object> sink =
+          jobs.table("t", "user", role, "password", "limited", "create", true, "mode", "overwrite");
+      assertThat(way(Jobs.run(csv("id\n1\n"), sink))).isEqualTo(RENAMED);
+      List<String> old = oid();
+      assertThat(way(Jobs.run(csv("id\n2\n"), sink))).isEqualTo(RENAMED);
+      assertThat(oid()).isNotEqualTo(old);
+
+      jobs.execute("REVOKE SELECT ON pg_replication_slots FROM PUBLIC");
+      assertThat(way(Jobs.run(csv("id\n3\n"), sink)))
+          .isEqualTo("one transaction, because the account may not read pg_replication_slots");
+      assertThat(jobs.texts("TABLE t")).containsExactly("3");
+    } finally {
+      jobs.execute("DROP OWNED BY " + role, "DROP ROLE " + role);
+    }
   }
 
   @Test

@@ -5,12 +5,11 @@ import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.Renaming;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
-import io.ladle.api.option.Options;
 import io.ladle.api.table.JointSink.Staged;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * The table that a run loads and then renames. It has the name that the run's staging table would
@@ -35,22 +34,21 @@ record HiddenTable(Link link, LoadPlan plan, TableName name) {
 
   /** Makes it, with no key if that can be built later. */
   void create() throws SQLException {
-    List<String> definitions = plan.definitions();
     if (renaming() instanceof Renaming.Transactional renaming) {
       link.execute(
           plan.creates()
-              ? renaming.create(name, definitions.subList(0, plan.input().size()))
+              ? renaming.create(name, plan.columnDefinitions())
               : renaming.createLike(name, plan.table()));
       HiddenLeftovers.note(this, RunTable.LOADS);
     } else {
-      link.execute(renaming().create(name, definitions));
+      link.execute(renaming().create(name, plan.definitions()));
     }
     link.connection().commit();
   }
 
   /** How the input meets it. */
   StagingLayout layout() throws SQLException {
-    Table table = link.find(name).orElseThrow(() -> StagingLayout.refusal(plan, RunTable.GIVEN_UP));
+    Table table = find();
     StagingLayout layout =
         StagingLayout.of(
             link.loading(), table, link.loading().describe(link.connection(), table), plan);
@@ -60,27 +58,33 @@ record HiddenTable(Link link, LoadPlan plan, TableName name) {
   }
 
   /** The columns of the primary key that it is yet to get, or none. */
-  List<String> deferredKey(Options options) throws SQLException {
+  List<String> deferredKey() throws SQLException {
     if (!(renaming() instanceof Renaming.Transactional)) {
       return List.of();
     }
-    if (!plan.creates()) {
-      return link.find(plan.table()).map(Table::primaryKey).orElse(List.of());
+    return plan.creates()
+        ? plan.newKey()
+        : link.find(plan.table()).map(Table::primaryKey).orElse(List.of());
+  }
+
+  /** Refuses to go on if the table is gone, as after a cleanup that took its run for dead. */
+  Table find() throws SQLException {
+    return link.find(name).orElseThrow(() -> StagingLayout.setback(plan, RunTable.GIVEN_UP));
+  }
+
+  /**
+   * A crash or a failover may have lost a task's commit.
+   *
+   * @param as its name by now
+   * @param told the server's own figure, which spares a count if it is the right one
+   */
+  void checkCount(TableName as, OptionalLong told, List<LoadReceipt> receipts) throws SQLException {
+    if (told.equals(OptionalLong.of(rows(receipts)))) {
+      return;
     }
-    Optional<List<String>> given = options.find(JdbcSinkKeys.KEY);
-    return given.isEmpty()
-        ? plan.input().key()
-        : ColumnMatches.match(given.get(), plan.input().names());
-  }
-
-  long count(TableName as) throws SQLException {
-    return link.numbers("SELECT COUNT(*) FROM " + link.quote(as))[0];
-  }
-
-  /** A crash or a failover may have lost a task's commit. */
-  void checkCount(long found, List<LoadReceipt> receipts) {
+    long found = link.numbers("SELECT COUNT(*) FROM " + link.quote(as))[0];
     if (found != rows(receipts)) {
-      throw StagingLayout.refusal(
+      throw StagingLayout.setback(
           plan,
           "the tasks wrote %s rows, but %s holds %s, as after a crash of the server; run the job again"
               .formatted(rows(receipts), name, found));
@@ -95,7 +99,7 @@ record HiddenTable(Link link, LoadPlan plan, TableName name) {
     StagingLayout target = StagingLayout.of(link, plan);
     Load load = target.load();
     if (!target.target().transactional() || !types(layout()).containsAll(types(target))) {
-      throw StagingLayout.refusal(
+      throw StagingLayout.setback(
           plan, "it was made or altered while the job ran, and differs; run the job again");
     }
     String query = "SELECT %s FROM %s".formatted(link.sql().names(load.fields()), link.quote(name));

@@ -44,7 +44,7 @@ final class HiddenWriters {
           StagingLayout layout = hidden.layout();
           // Many tables come from a database, where a row has no place to tell.
           List<String> key =
-              options.get(JdbcSinkKeys.ONE_OF_MANY) ? List.of() : hidden.deferredKey(options);
+              options.get(JdbcSinkKeys.ONE_OF_MANY) ? List.of() : hidden.deferredKey();
           return new TableWriter.Route(
               layout,
               layout.load(),

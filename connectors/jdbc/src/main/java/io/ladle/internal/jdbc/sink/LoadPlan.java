@@ -20,6 +20,7 @@ import java.util.function.IntPredicate;
  * @param input the columns as the source gives them
  * @param key the target's columns by which rows are matched, or none
  * @param definitions the SQL for its columns and primary key if it was absent, or else none
+ * @param newKey the columns of that primary key, or none
  * @param incremental whether the job keeps a position
  * @param additions the input's columns that it lacks and will be given, with their SQL types
  * @param way how the rows reach it
@@ -32,6 +33,7 @@ record LoadPlan(
     Schema input,
     List<String> key,
     List<String> definitions,
+    List<String> newKey,
     boolean incremental,
     List<Addition> additions,
     Way way,
@@ -66,7 +68,8 @@ record LoadPlan(
   }
 
   LoadPlan {
-    // A state folder may hold a plan that was stored with no way.
+    // A state folder may hold a plan that was stored without these.
+    newKey = Objects.requireNonNullElse(newKey, List.of());
     way = Objects.requireNonNullElse(way, Way.STAGING);
   }
 
@@ -95,6 +98,7 @@ record LoadPlan(
             new Schema(present, List.of()),
             key,
             definitions,
+            newKey,
             incremental,
             List.of(),
             way,
@@ -103,6 +107,11 @@ record LoadPlan(
 
   boolean creates() {
     return !definitions.isEmpty();
+  }
+
+  /** The {@link #definitions} without the primary key's. */
+  List<String> columnDefinitions() {
+    return definitions.subList(0, definitions.size() - (newKey.isEmpty() ? 0 : 1));
   }
 
   /** The input, with the given types and with no NULL allowed in the key. */

@@ -85,6 +85,7 @@ final class LoadPlanner {
               input,
               key(table.get(), target),
               List.of(),
+              List.of(),
               incremental,
               additions(target, input),
               choice.way(),
@@ -188,18 +189,18 @@ final class LoadPlanner {
     }
     String unindexed =
         "set \"uniqueKey\": false to update every row with equal values in those columns";
-    if (!unique) {
-      throw context.invalid(
-          JdbcSinkKeys.KEY.name(),
-          "upsert needs a primary key or unique index on just %s; add one to %s, name another key, or %s"
-              .formatted(ColumnMatches.listed(key, ", "), table.name(), unindexed));
-    }
     Optional<String> obstacle = link.loading().obstacleToUpsert(link.connection(), table, key);
     if (obstacle.isPresent()) {
       throw context.invalid(
           JdbcSinkKeys.KEY.name(),
           "upsert cannot match by %s, since %s; name another key, or %s"
               .formatted(ColumnMatches.listed(key, ", "), obstacle.get(), unindexed));
+    }
+    if (!unique) {
+      throw context.invalid(
+          JdbcSinkKeys.KEY.name(),
+          "upsert needs a primary key or unique index on just %s; add one to %s, name another key, or %s"
+              .formatted(ColumnMatches.listed(key, ", "), table.name(), unindexed));
     }
     return key;
   }
@@ -250,6 +251,7 @@ final class LoadPlanner {
         input,
         mode.isKeyed() ? newKey : List.of(),
         definitions,
+        newKey,
         incremental,
         List.of(),
         way,

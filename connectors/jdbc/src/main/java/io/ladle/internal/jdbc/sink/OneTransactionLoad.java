@@ -75,7 +75,8 @@ record OneTransactionLoad(JdbcDatabase database, Map<String, SharedTransaction> 
   @Override
   public BatchWriter<LoadReceipt> write(
       Options options, LoadPlan plan, Schema schema, TaskContext context) {
-    return new FeedingWriter(shared(context), options, plan, schema, context);
+    return RisingKeys.watch(
+        new FeedingWriter(shared(context), options, plan, schema, context), plan, schema);
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * As {@link RenamedLoad}, for one new table where a rename commits by itself and so is the commit
@@ -40,7 +41,7 @@ record RecordedRename(JdbcDatabase database, HiddenWriters writers) implements L
         () -> {
           try (JdbcSession session = database.open(table.context())) {
             if (!publish(Link.of(database, session.connection()), table)) {
-              throw StagingLayout.refusal(table.plan(), RunTable.GIVEN_UP);
+              throw StagingLayout.setback(table.plan(), RunTable.GIVEN_UP);
             }
           } catch (SQLException e) {
             throw database.failure("cannot load " + table.plan().table(), e);
@@ -56,7 +57,7 @@ record RecordedRename(JdbcDatabase database, HiddenWriters writers) implements L
     RunTable runs = new RunTable(link, plan.table());
     HiddenTable hidden = HiddenTable.of(link, plan, id);
     if (link.find(hidden.name()).isPresent()) {
-      hidden.checkCount(hidden.count(hidden.name()), table.receipts());
+      hidden.checkCount(hidden.name(), OptionalLong.empty(), table.receipts());
       Optional<RunTable.Row> earlier = runs.claim(id, RunTable.Entry.OUTCOME, RunTable.RENAMING);
       link.connection().commit();
       if (earlier.isEmpty() || earlier.get().detail().equals(RunTable.RENAMING)) {

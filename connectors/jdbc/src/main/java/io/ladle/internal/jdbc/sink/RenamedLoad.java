@@ -52,7 +52,7 @@ record RenamedLoad(
         current = table.plan();
         HiddenTable hidden = HiddenTable.of(link, current, table.context().runId());
         if (!renaming(link).hold(kept.connection(), hidden.name())) {
-          throw StagingLayout.refusal(
+          throw StagingLayout.setback(
               current, "another run has this one's lock; run the job again");
         }
         hidden.create();
@@ -103,6 +103,7 @@ record RenamedLoad(
             .sorted(Comparator.comparing(table -> table.plan().table().toString()))
             .toList();
     try {
+      shared.reconnectIfLost();
       shared.use(
           () -> {
             for (Staged<LoadPlan, LoadReceipt> table : ordered) {
@@ -124,6 +125,9 @@ record RenamedLoad(
       throws IOException, SQLException {
     LoadPlan plan = table.plan();
     HiddenTable hidden = HiddenTable.of(link, plan, table.context().runId());
+    // A new connection does not hold the name yet. Whoever else does can only drop the table.
+    renaming(link).hold(link.connection(), hidden.name());
+    hidden.find();
     RunTable.takeTurn(link, plan.table(), false);
     try {
       if (plan.creates() ? rename(hidden, table) : replace(hidden, table)) {
@@ -148,15 +152,13 @@ record RenamedLoad(
       throws SQLException {
     Link link = hidden.link();
     TableName target = table.plan().table();
-    List<String> key = hidden.deferredKey(table.options());
+    List<String> key = hidden.deferredKey();
     boolean renamed = renaming(link).rename(link.connection(), hidden.name(), target);
     OptionalLong rows =
         renamed && !key.isEmpty()
             ? renaming(link).buildKey(link.connection(), target, key)
             : OptionalLong.empty();
-    hidden.checkCount(
-        rows.isPresent() ? rows.getAsLong() : hidden.count(renamed ? target : hidden.name()),
-        table.receipts());
+    hidden.checkCount(renamed ? target : hidden.name(), rows, table.receipts());
     return renamed;
   }
 
@@ -164,10 +166,9 @@ record RenamedLoad(
       throws SQLException {
     Link link = hidden.link();
     TableName target = table.plan().table();
-    hidden.checkCount(hidden.count(hidden.name()), table.receipts());
+    hidden.checkCount(hidden.name(), OptionalLong.empty(), table.receipts());
     return link.find(target).isPresent()
-        && renaming(link)
-            .replace(link.connection(), hidden.name(), target, hidden.deferredKey(table.options()));
+        && renaming(link).replace(link.connection(), hidden.name(), target, hidden.deferredKey());
   }
 
   private static Renaming.Transactional renaming(Link link) {
@@ -176,8 +177,8 @@ record RenamedLoad(
 
   @Override
   public boolean settle(LoadPlan plan, Context context) throws IOException {
-    boolean published = new OneTransactionLoad(database, transactions).settle(plan, context);
     writers.forget(context);
+    boolean published = new OneTransactionLoad(database, transactions).settle(plan, context);
     Retries retries = new Retries();
     while (true) {
       try (Connection connection = database.connect()) {

@@ -40,8 +40,6 @@ final class SharedTransaction {
   private static final Duration ENDING = Duration.ofMinutes(2);
 
   private final JdbcDatabase database;
-  private final JdbcSession session;
-  private final Link link;
   private final List<Planned<LoadPlan>> tables;
   private final boolean recorded;
   private final WaitingRows waiting = new WaitingRows();
@@ -49,6 +47,8 @@ final class SharedTransaction {
   private final AtomicReference<State> state = new AtomicReference<>(State.OPEN);
   private final Map<TableName, StagingLayout> layouts = new HashMap<>();
   private final Set<TableName> moved = new HashSet<>();
+  private volatile JdbcSession session;
+  private volatile Link link;
   private boolean begun;
   private @Nullable LadleException refusal;
   private volatile String id = "";
@@ -144,6 +144,28 @@ final class SharedTransaction {
     }
   }
 
+  /**
+   * For a load that has kept nothing on the connection: takes another if it was lost before its
+   * first use, so that the tasks' work outlives a restart of the server.
+   */
+  void reconnectIfLost() throws IOException, SQLException {
+    lock.lock();
+    try {
+      if (begun || state.get() != State.OPEN || link.isAlive()) {
+        return;
+      }
+      session.cancel();
+      session.close();
+      session = database.open(tables.get(0).context());
+      link = Link.of(database, session.connection());
+      if (state.get() != State.OPEN) {
+        session.close();
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
   private void begin() throws IOException, SQLException {
     if (tables.get(0).plan().way() != LoadPlan.Way.ONE_TRANSACTION) {
       return;
@@ -221,11 +243,12 @@ final class SharedTransaction {
   /** Bars any later commit, and lets go of the connection. It is safe to repeat. */
   void end() throws IOException {
     state.compareAndSet(State.OPEN, State.GIVEN_UP);
-    try (session;
+    JdbcSession last = session;
+    try (last;
         waiting) {
       if (lock.isLocked() || failure != null || state.get() == State.COMMITTING) {
         // The server may not know that the connection is lost, and would keep its locks.
-        session.cancel();
+        last.cancel();
       }
     }
   }

@@ -247,9 +247,10 @@ final class StagedRows {
   private void checkCount() throws SQLException {
     long found = link.numbers(select("COUNT(*)", winners()))[0];
     if (found != expected()) {
-      throw new LadleException(
-          "cannot load %s: the tasks staged %s rows, but %s holds %s of theirs, as after a crash of the server; run the job again"
-              .formatted(load.table(), expected(), staging.load().table(), found));
+      throw StagingLayout.setback(
+          load.table(),
+          "the tasks staged %s rows, but %s holds %s of theirs, as after a crash of the server; run the job again"
+              .formatted(expected(), staging.load().table(), found));
     }
   }
 

@@ -2,6 +2,7 @@ package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.LadleException;
+import io.ladle.api.TransientException;
 import io.ladle.api.convert.BatchConverter;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
@@ -10,6 +11,7 @@ import io.ladle.api.dialect.ColumnBinding;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Table;
+import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.Target;
 import io.ladle.api.dialect.TargetColumn;
 import io.ladle.api.merge.AbsentValues;
@@ -163,5 +165,15 @@ record StagingLayout(
 
   static LadleException refusal(LoadPlan plan, String why) {
     return new LadleException("cannot load " + plan.table() + ": " + why);
+  }
+
+  /** A refusal that a new run need not meet, and so one after which a job is tried again. */
+  static LadleException setback(LoadPlan plan, String why) {
+    return setback(plan.table(), why);
+  }
+
+  static LadleException setback(TableName table, String why) {
+    return new LadleException(
+        "cannot load " + table + ": " + why, new TransientException(why, null));
   }
 }

@@ -95,7 +95,7 @@ final class TablePublisher {
         if (earlier.get().detail().equals(RunTable.PUBLISHED)) {
           return false;
         }
-        throw StagingLayout.refusal(table.plan(), RunTable.GIVEN_UP);
+        throw StagingLayout.setback(table.plan(), RunTable.GIVEN_UP);
       }
     }
     return true;

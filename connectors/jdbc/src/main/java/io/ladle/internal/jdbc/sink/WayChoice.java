@@ -4,6 +4,7 @@ import io.ladle.api.connector.PlanContext;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.dialect.Transactions;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.internal.jdbc.ReadTables;
@@ -27,6 +28,8 @@ record WayChoice(LoadPlan.Way way, String reason) {
 
   private static final Option<String> REASON = Option.text("wayReason", "Why").orElse("");
 
+  private static final String KEYED = "keys must be matched";
+
   /**
    * Each holds several locks until the transaction ends, and a server has room for only so many.
    */
@@ -46,17 +49,17 @@ record WayChoice(LoadPlan.Way way, String reason) {
     if (options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.STAGED) {
       return staging("");
     }
-    if (options.get(JdbcSinkKeys.MODE).isKeyed()) {
-      return staging("keys must be matched");
-    }
+    boolean keyed = options.get(JdbcSinkKeys.MODE).isKeyed();
     if (context.threads() == 0) {
-      return staging("tasks run in other processes");
+      return staging(keyed ? KEYED : "tasks run in other processes");
     }
     WayChoice choice;
     if (options.has(WAY)) {
       choice =
           RenameChoice.confirm(
               new WayChoice(options.get(WAY), options.get(REASON)), context, table);
+    } else if (keyed) {
+      choice = forKeys(link, List.of(table));
     } else if (table.isPresent()
         && ReadTables.include(
             context.inputs(), options, link.dialect().syntax(), table.get().name())) {
@@ -73,15 +76,17 @@ record WayChoice(LoadPlan.Way way, String reason) {
   /** The keys that give each of a job's many targets the one way that suits them all. */
   static Map<String, Object> forAll(Link link, Options template, List<TableName> targets)
       throws SQLException {
-    if (template.get(JdbcSinkKeys.COMMIT) != JdbcSinkKeys.Commit.ATOMIC
-        || template.get(JdbcSinkKeys.MODE).isKeyed()) {
+    if (template.get(JdbcSinkKeys.COMMIT) != JdbcSinkKeys.Commit.ATOMIC) {
       return Map.of();
     }
     List<Optional<Table>> tables = new ArrayList<>();
     for (TableName target : targets) {
       tables.add(link.find(target));
     }
-    WayChoice choice = inOneProcess(link, template, tables);
+    WayChoice choice =
+        template.get(JdbcSinkKeys.MODE).isKeyed()
+            ? forKeys(link, tables)
+            : inOneProcess(link, template, tables);
     if (choice.way() == LoadPlan.Way.ONE_TRANSACTION
         && !targets.isEmpty()
         && tables.stream().allMatch(Optional::isEmpty)) {
@@ -91,6 +96,21 @@ record WayChoice(LoadPlan.Way way, String reason) {
     return choice.reason().isEmpty()
         ? Map.of(WAY.name(), way)
         : Map.of(WAY.name(), way, REASON.name(), choice.reason());
+  }
+
+  /** Tasks fill a staging table side by side, so a session's own serves only for want of that. */
+  private static WayChoice forKeys(Link link, List<Optional<Table>> targets) throws SQLException {
+    Optional<Transactions> server = link.transactions();
+    if (server.isPresent()
+        && targets.size() <= MOST_TABLES_MADE
+        && targets.stream().allMatch(Optional::isPresent)) {
+      for (Optional<Table> target : targets) {
+        if (!server.get().mayCreateBeside(link.connection(), target.orElseThrow().name())) {
+          return inSession(link, KEYED);
+        }
+      }
+    }
+    return staging(KEYED);
   }
 
   private static WayChoice inOneProcess(Link link, Options options, List<Optional<Table>> targets)
