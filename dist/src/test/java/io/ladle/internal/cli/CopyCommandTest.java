@@ -83,6 +83,40 @@ class CopyCommandTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "mysql"})
+  void theTableThatAFileMadeTakesItAgainAndIsVerified(String server) throws Exception {
+    Path file =
+        Files.writeString(
+            folder.resolve("in.csv"),
+            "E-Mail,Is On,at\na@x,true,2024-01-01T10:00+02:00\nb@x,FALSE,\n");
+    try (TestDatabase database = InProcess.database(server)) {
+      String to = uri(database);
+      ladle("copy", file, to, "--table", "t", "--key", "e_mail").succeeded();
+      ladle("copy", file, to, "--table", "t", "--mode", "upsert", "--key", "E-Mail", "--verify")
+          .succeeded();
+      assertThat(column(database, "SELECT e_mail FROM t WHERE is_on")).containsExactly("a@x");
+
+      database.execute("UPDATE t SET is_on = true");
+      String job =
+          "{\"source\": {\"type\": \"file\", \"path\": \"%s\", \"types\": \"infer\"}, \"sink\": {\"type\": \"jdbc\", \"url\": \"%s\", \"table\": \"t\"}}";
+      ladle("verify", Files.writeString(folder.resolve("job.json"), job.formatted(file, to)))
+          .exited(3);
+    }
+  }
+
+  @Test
+  void aColumnWithTwoReadingsIsKeptAsTextByTheFlagThatTheMessageGives() throws IOException {
+    Path file = Files.writeString(folder.resolve("in.csv"), "id,Due Day\n1,01/02/2024\n");
+    Path out = folder.resolve("out.jsonl");
+
+    assertThat(ladle("copy", file, out).exited(1).err())
+        .contains("--source 'types.Due Day=string'");
+    ladle("copy", file, out, "--source", "types.Due Day=string").succeeded();
+
+    assertThat(Files.readAllLines(out)).containsExactly("{\"id\":1,\"Due Day\":\"01/02/2024\"}");
+  }
+
   @Test
   void manyTablesKeepTheirKeysAndTheSavedJobRunsWithoutAPasswordInIt() throws Exception {
     try (TestDatabase shop = TestDatabase.postgres();
@@ -141,6 +175,19 @@ class CopyCommandTest {
         "id"
       };
       assertThat(ladle(copy).exited(2).err()).contains("--mode");
+      assertThat(
+              ladle(
+                      "copy",
+                      uri(shop),
+                      folder.resolve("new.csv"),
+                      "--table",
+                      "orders",
+                      "--incremental",
+                      "id")
+                  .exited(2)
+                  .err())
+          .contains("give a folder or a table as TO")
+          .doesNotContain("--state");
       shop.execute("DELETE FROM archive");
       ladle(copy).succeeded();
       shop.execute("INSERT INTO orders VALUES (4, 'Di', 4)");

@@ -19,6 +19,9 @@ record CopyAdvice(Advice commands, boolean saved, Place from, Place to, String s
 
   @Override
   public String apply(String message) {
+    if (message.startsWith("$.state:")) {
+      return "--incremental: a single file or a pipe has no place for the position; give a folder or a table as TO, or write a job that has \"state\"";
+    }
     String text = withCommands(message);
     text =
         Pattern.compile("^\\$\\.(\\w+)(?:\\.(\\w+))?([^:]*):")
@@ -33,6 +36,13 @@ record CopyAdvice(Advice commands, boolean saved, Place from, Place to, String s
                 "(?<=\\b(?:[sS]et|[lL]ower|with|give|a|or|in) )\"(" + FLAGS + ")\"(?!:)", "--$1")
             .replaceAll(
                 "add \"allow\": \\[\"([\\w-]+)\"] to the job \\([^)]*\\)", "add --allow $1");
+    text =
+        Pattern.compile("\"types\": \\{\"\\*\": \"infer\", \"(.*)\": \"string\"}")
+            .matcher(text)
+            .replaceFirst(
+                types ->
+                    Matcher.quoteReplacement(
+                        "--source " + Advice.quote("types." + types.group(1) + "=string")));
     return Pattern.compile("\\b(?:[sS]et|[aA]dd|raise|with) \"\\w+\"").matcher(text).find()
         ? text
             + "\nGive a source's or sink's key as --source KEY=VALUE or --sink KEY=VALUE; for any other, "

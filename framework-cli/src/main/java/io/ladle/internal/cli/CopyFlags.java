@@ -16,6 +16,7 @@ import picocli.CommandLine.Option;
 /** The flags of {@code copy} that are a job's keys. */
 final class CopyFlags {
   private static final String EACH = "${table}";
+  private static final String DATABASE = "which starts with jdbc:, postgres://, mysql:// or @";
 
   @Option(
       names = "--table",
@@ -120,7 +121,7 @@ final class CopyFlags {
     refuse(
         !from.isDatabase() && (query != null || where != null || incremental != null),
         query != null ? "--query" : where != null ? "--where" : "--incremental",
-        "needs a database as FROM");
+        "needs a database as FROM, " + DATABASE);
     refuse(
         from.isDatabase() && table == null && query == null && tables.isEmpty(),
         "--table",
@@ -130,8 +131,12 @@ final class CopyFlags {
         format != null && from.isDatabase() && to.isDatabase(),
         "--format",
         "is for files, and FROM and TO are databases");
-    refuse(toTable != null && !to.isDatabase(), "--to-table", "needs a database as TO");
-    refuse(table != null && !from.isDatabase() && !to.isDatabase(), "--table", "needs a database");
+    refuse(
+        toTable != null && !to.isDatabase(), "--to-table", "needs a database as TO, " + DATABASE);
+    refuse(
+        table != null && !from.isDatabase() && !to.isDatabase(),
+        "--table",
+        "needs a database, " + DATABASE);
     refuse(
         to.isDatabase() && table == null && toTable == null && tables.isEmpty(),
         "--table",

@@ -66,7 +66,9 @@ public final class Comparison {
       int index = sink.names().indexOf(stored);
       Column copy = sink.column(index);
       DataType type =
-          BatchConverter.canConvert(column.type(), copy.type()) ? copy.type() : DataType.STRING;
+          BatchConverter.canConvert(column.type(), copy.type()) && !takesWords(column, copy)
+              ? copy.type()
+              : DataType.STRING;
       names.add(column.name());
       atSource.add(new DigestRequest.Compared(i, type, leeway(column, copy, type), false));
       atSink.add(
@@ -106,7 +108,15 @@ public final class Comparison {
     }
   }
 
+  /** Whether a sink was given text for a tiny integer, as it is where that is its boolean. */
+  private static boolean takesWords(Column source, Column sink) {
+    return source.type().kind() == DataType.Kind.STRING && sink.type().kind() == DataType.Kind.INT8;
+  }
+
   private static DigestRequest.Leeway leeway(Column source, Column sink, DataType type) {
+    if (takesWords(source, sink)) {
+      return DigestRequest.Leeway.TRUTH_WORDS;
+    }
     Column.Origin stored = sink.origin();
     if (stored == null || stored.equals(source.origin())) {
       return DigestRequest.Leeway.NONE;

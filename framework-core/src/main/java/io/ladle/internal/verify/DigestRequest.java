@@ -23,7 +23,8 @@ public record DigestRequest(
     NONE,
     PADDING,
     TRAILING_ZEROS,
-    JSON_LAYOUT
+    JSON_LAYOUT,
+    TRUTH_WORDS
   }
 
   /**

@@ -8,12 +8,15 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.common.hash.HashFunction;
 import com.google.common.hash.Hashing;
+import com.google.common.primitives.Longs;
 import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.DoubleVector;
 import io.ladle.api.data.LongVector;
 import java.math.BigDecimal;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** 64-bit hashes of values. They serve one comparison, and are never stored. */
 final class ValueHash {
@@ -51,6 +54,17 @@ final class ValueHash {
       case NONE, PADDING -> BYTES.hashBytes(bytes, start, length).asLong();
       case TRAILING_ZEROS -> ofNumber(new String(bytes, start, length, UTF_8));
       case JSON_LAYOUT -> ofJson(new String(bytes, start, length, UTF_8));
+      case TRUTH_WORDS -> ofFlag(new String(bytes, start, length, UTF_8));
+    };
+  }
+
+  /** A tiny integer may be the database's boolean, which takes words as well as numbers. */
+  private static long ofFlag(String text) {
+    String word = text.strip().toLowerCase(Locale.ROOT);
+    return switch (word) {
+      case "true", "t", "yes", "y", "on" -> mix(1);
+      case "false", "f", "no", "n", "off" -> mix(0);
+      default -> Optional.ofNullable(Longs.tryParse(word)).map(ValueHash::mix).orElse(of(word));
     };
   }
 

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files as people save them, with given types and with inferred ones, however they are cut. */
 class SavedFilesTest {
@@ -85,6 +86,9 @@ class SavedFilesTest {
           name,n,price,day~a,1,`2,5`,                                @ line 2, column "price" @ "decimalSeparator"
           name,n,price,day~`a \\`b\\``,1,2,                          @ line 2                 @ "escapes" to "spark"
           name,n,price,day~`5\\``,1,2,                               @ line 2                 @ "escapes" to "spark"
+          name,n,price,day~a,1,$2,~a,1,3,~a,1,4 €,                   @ line 4, column "price" @ another currency
+          name,n,price,day~a,1,2%,                                   @ line 2, column "price" @ no unit
+          name,n,price,day~a,1,2,~,,,~,,,~                           @ line                   @ "emptyRows"
           name,n,price,day~a,1,2,~b,3,4,~Total,4,6,                  @ line 4                 @ "extraRows"
           """)
   void twoReadingsAreAMessageThatNamesTheKey(String text, String place, String remedy)
@@ -94,6 +98,53 @@ class SavedFilesTest {
     for (int tasks : List.of(1, 6)) {
       assertThatThrownBy(() -> jobs.rows("f.csv" + TYPED, "`tasks`: " + tasks))
           .hasMessageContainingAll(place, remedy);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "1,Ann~2,Bo~3,Cy",
+        "Ann;14.03.2024~Bo;01.02.2024~Cy;15.02.2024",
+        "n/a,2000,-1.5~7,15,2~8,16,3",
+        "x,1999~y,2024~z,2001",
+        "0~1~2"
+      })
+  void aFirstRowIsNotLostAsAHeader(String text) throws IOException {
+    save("f.csv", text);
+
+    assertThatThrownBy(() -> jobs.rows("f.csv" + INFER))
+        .hasMessageContainingAll("line 1", "\"header\" to false");
+    assertThat(jobs.rows("f.csv, `header`: false" + INFER)).hasSize(3);
+    assertThat(jobs.rows("f.csv, `header`: true" + INFER)).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "land,2023,2024~DE,1950,7~FR,12,8",
+        "shop,2024-01-01,2024-01-02~a,1,2~b,3,4",
+        "id,10,20~1,5,6~2,7,8",
+        "0,1,2~5,6,7~8,9,10",
+        ",0,1~0,6,7~1,9,10",
+        "name,1st try~a,3~b,4"
+      })
+  void figuresMayBeNames(String text) throws IOException {
+    save("f.csv", text);
+
+    assertThat(jobs.rows("f.csv" + INFER)).hasSize(2);
+  }
+
+  @Test
+  void sumsInOneCurrencyFitAColumnOfNumbersAndAreNotInferredAsOne() throws IOException {
+    save("us.csv", "price,n~`$1,234.50`,£1~-$3,£ 2~($4.25),3~$-5,4");
+    save("de.csv", "price;n~1.234,50\u00a0€;1~-3 €;2~(4,25);3~€ -5;4");
+
+    for (String file : List.of("us.csv", "de.csv")) {
+      assertThat(
+              jobs.rows(file + ", `types`: {`price`: `decimal(9,2)`, `n`: `int32`}", "`tasks`: 3"))
+          .containsExactly("1234.50|1", "-3.00|2", "-4.25|3", "-5.00|4");
+      assertThat(jobs.columns(file + INFER)).startsWith("price string");
     }
   }
 

@@ -41,7 +41,7 @@ public final class CsvFormat implements Format {
               + " found in the header.");
   static final Option<String> QUOTE =
       Marks.optional("quote", "What encloses a field, or \"\" for nothing.").orElse("\"");
-  private static final Option<Boolean> HEADER =
+  static final Option<Boolean> HEADER =
       Option.flag("header", "Whether each file starts with the columns' names.").orElse(true);
   private static final Option<String> NULL =
       Option.text("null", "The text of NULL, when it is not in quotes.").orElse("");

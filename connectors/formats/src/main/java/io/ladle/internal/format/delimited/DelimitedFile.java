@@ -117,10 +117,22 @@ final class DelimitedFile {
     Head head = head(0, Batch.DEFAULT_MAX_VALUE_SIZE);
     try (Records records = head.records()) {
       List<String> names = layout.header() ? named(head, known) : numbered(records);
+      if (known.isEmpty() && chosen.isEmpty() && isSaved() && !options.has(CsvFormat.HEADER)) {
+        refuseRowAsHeader(head);
+      }
       Schema schema = new Schema(ColumnNames.resolve(chosen.orElse(names), known), List.of());
       // This refuses chosen columns that the header lacks.
       targets(head, schema);
       return schema;
+    }
+  }
+
+  private static void refuseRowAsHeader(Head head) throws IOException {
+    long line = head.records().position();
+    if (MissingHeader.isLikely(head)) {
+      throw new LineException(
+          "line %d looks like the rows below it, and not like their names; set \"header\" to false if it is a row, or to true"
+              .formatted(line));
     }
   }
 

@@ -29,7 +29,7 @@ record DelimitedLayout(
 
   /** What becomes of a record of nothing but delimiters. */
   enum EmptyRows {
-    /** It is skipped if a column does not allow NULL, and otherwise kept; either way counted. */
+    /** It is skipped if a column does not allow NULL. Otherwise it is kept, or at the end bad. */
     AUTO,
     /** It is a row of NULLs. */
     KEEP,

@@ -33,7 +33,7 @@ record Head(Records records, Syntax syntax, List<Optional<String>> names) {
   private static final String DELIMITERS = ",;\t|";
   private static final Pattern EXCEL_HINT = Pattern.compile("\"?sep=([\\x01-\\x7f])\"?");
   private static final int SAMPLE = 20;
-  private static final String ROW_LABELS = "Unnamed: 0";
+  static final String ROW_LABELS = "Unnamed: 0";
 
   /**
    * Reads up to the data. The caller closes the records.

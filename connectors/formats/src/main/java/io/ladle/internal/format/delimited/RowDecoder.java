@@ -268,6 +268,11 @@ final class RowDecoder implements TextReader.Decoder {
     if (layout.emptyRows() == DelimitedLayout.EmptyRows.SKIP) {
       return true;
     }
+    if (allNullable && records.isLast()) {
+      throw new BadRecord(
+          null,
+          "the file ends with nothing but delimiters, which may be a spreadsheet's empty rows or rows of NULLs; set \"emptyRows\" to \"skip\" or \"keep\"");
+    }
     context.warn(
         allNullable
             ? "lines of nothing but delimiters were read as rows; set \"emptyRows\" to \"skip\" to"

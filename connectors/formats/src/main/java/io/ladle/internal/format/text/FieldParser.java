@@ -25,7 +25,7 @@ public final class FieldParser {
   private static final Pattern GROUPED = Pattern.compile("[-+]?[0-9]+([.,'_\\h][0-9]+)+");
   private static final Pattern OTHER_DATE =
       Pattern.compile("(?s)(?![0-9]{4}-[0-9]{2}-).*[0-9]{2}.*");
-  private static final Pattern NULL_WORD = Pattern.compile("(?i)null|\\\\N|#?n/?a|none|nil|-");
+  private static final Pattern NULL_WORD = Pattern.compile("(?i)null|\\\\N|#?n/?a|nan|none|nil|-");
 
   private final DataType type;
   private final TextForm form;
@@ -147,7 +147,7 @@ public final class FieldParser {
           + " \"thousandsSeparator\"";
     }
     if (isNumber && malformed) {
-      return "; a number is plain digits, with no unit or currency";
+      return "; a number has no unit or other text, so correct it, or load the column as text";
     }
     if (isDate && text.matches("[0-9]{5}([.,][0-9]+)?")) {
       return "; if it is a spreadsheet's serial number, format the cells as dates and save again";

@@ -6,11 +6,12 @@ import io.ladle.api.format.FileRange;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Options;
 import java.io.IOException;
+import java.util.function.BooleanSupplier;
 
 /**
- * What one file shows of the order of its dates and of its decimal mark. It is asked only when a
- * value is not spelt in the standard way. It then reads from the file's start, so every task gets
- * the same answer, and stops as soon as it has one.
+ * What one file shows of the order of its dates, its decimal mark and its currencies. It is asked
+ * only when a value is not spelt in the standard way. It then reads from the file's start, so every
+ * task gets the same answer, and stops as soon as it has one.
  */
 public final class FileSpellings {
   private final InputFile file;
@@ -21,6 +22,7 @@ public final class FileSpellings {
   private final boolean allowsRejects;
   private final int[] first;
   private final int[] all;
+  private final int[] currencies;
   private boolean complete;
 
   public FileSpellings(
@@ -38,6 +40,7 @@ public final class FileSpellings {
     this.allowsRejects = allowsRejects;
     first = new int[schema.size()];
     all = new int[schema.size()];
+    currencies = new int[schema.size()];
   }
 
   /**
@@ -62,7 +65,7 @@ public final class FileSpellings {
   /** The reading of the column's first value that has only one. A value with the other is bad. */
   int first(int column) throws IOException {
     if (first[column] == Readings.NONE) {
-      survey(column);
+      survey(() -> first[column] != Readings.NONE);
     }
     return first[column];
   }
@@ -73,7 +76,7 @@ public final class FileSpellings {
     int reading = first(column);
     // The first value is proof enough only if one that disagrees with it would fail the job.
     if (allowsRejects || (isNumber && reading == Readings.DECIMAL_COMMA)) {
-      survey(-1);
+      survey(() -> false);
       reading = all[column];
     }
     if (reading == Readings.NONE && isNumber) {
@@ -84,21 +87,29 @@ public final class FileSpellings {
     return reading;
   }
 
-  /** Reads until a column shows its reading, or with -1 to the end. */
-  private void survey(int asked) throws IOException {
+  /** The currency of the column's first sum that shows one. A sum in another is bad. */
+  int currency(int column) throws IOException {
+    if (currencies[column] == 0) {
+      survey(() -> currencies[column] != 0);
+    }
+    return currencies[column];
+  }
+
+  /** Reads until a question is answered, or to the end. */
+  private void survey(BooleanSupplier answered) throws IOException {
     if (!complete) {
-      Survey survey = new Survey(asked);
+      Survey survey = new Survey(answered);
       scan.run(FileRange.of(file), survey);
       complete = !survey.isDone();
     }
   }
 
   private final class Survey implements ValueVisitor {
-    private final int asked;
+    private final BooleanSupplier answered;
     private final ValueScanners scanners = scanners();
 
-    Survey(int asked) {
-      this.asked = asked;
+    Survey(BooleanSupplier answered) {
+      this.answered = answered;
     }
 
     @Override
@@ -117,6 +128,9 @@ public final class FileSpellings {
         own = scanners.time.scan(text, from, to) ? scanners.time.orders : Readings.NONE;
       } else {
         own = scanners.readings(text, from, to);
+        if (own != Readings.NONE && currencies[column] == 0) {
+          currencies[column] = scanners.number.currency;
+        }
         // With a decimal comma, 1,234 would not be the whole number that its column holds.
         boolean whole = type.kind().compareTo(DataType.Kind.INT64) <= 0;
         if (own == Readings.BOTH
@@ -134,7 +148,7 @@ public final class FileSpellings {
 
     @Override
     public boolean isDone() {
-      return asked >= 0 && first[asked] != Readings.NONE;
+      return answered.getAsBoolean();
     }
   }
 }

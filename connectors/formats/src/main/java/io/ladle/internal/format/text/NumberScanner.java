@@ -1,10 +1,13 @@
 package io.ladle.internal.format.text;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.stream.Stream;
 
 /**
  * Reads a number as people spell it, given its decimal mark: with grouped digits, or with its minus
- * sign as accountants or typesetters write it. It keeps what it found until the next call.
+ * sign as accountants or typesetters write it, or with a currency's sign. It keeps what it found
+ * until the next call.
  */
 public final class NumberScanner {
   /** It has a point, as either mark. */
@@ -16,17 +19,25 @@ public final class NumberScanner {
   /** It has a fraction or an exponent. */
   static final int FRACTION = 4;
 
-  /** Its value would not keep all that its text says, as in 007, +1555 and 1e5. */
+  /** Its value would not keep all that its text says, as in 007, +1555, 1e5 and $5. */
   static final int CODE = 8;
 
   /** Its spelling is also that of notes or of telephones, as in (12), 12- and 555 123. */
   static final int LEDGER = 16;
 
+  private static final byte[][] CURRENCIES =
+      Stream.of("$", "€", "£", "¥", "₹")
+          .map(sign -> sign.getBytes(StandardCharsets.UTF_8))
+          .toArray(byte[][]::new);
+  private static final byte[] HARD_SPACE = "\u00a0".getBytes(StandardCharsets.UTF_8);
   private static final int END = -1;
   private static final int NO_BREAK_SPACE = 0xa0;
   private static final int MOST_DIGITS = 18;
 
   int traits;
+
+  /** The number of its currency's sign, or 0 if it has none. */
+  int currency;
 
   /** The digits that its value has before and after the point. Zeros at the end count. */
   int whole;
@@ -61,8 +72,10 @@ public final class NumberScanner {
     int sign = current;
     if (sign == '-' || sign == '+' || sign == '(') {
       traits = sign == '+' ? CODE : sign == '(' ? LEDGER : 0;
+      skipCurrency();
       advance();
     }
+    traits |= currency == 0 ? 0 : CODE;
     boolean zeroFirst = current == '0';
     int count = copyDigits();
     traits |= zeroFirst && count > 1 ? CODE : 0;
@@ -96,6 +109,13 @@ public final class NumberScanner {
         : 0;
   }
 
+  /** Whether a text is a number, with either decimal mark. */
+  public static boolean isNumber(String text) {
+    byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+    NumberScanner number = new NumberScanner(0);
+    return number.scan(bytes, 0, bytes.length, '.') || number.scan(bytes, 0, bytes.length, ',');
+  }
+
   /** Whether a text starts as a number, a sum of money or most dates do, and no name does. */
   public static boolean isFigure(String text) {
     int at = 0;
@@ -118,7 +138,40 @@ public final class NumberScanner {
     digits = 0;
     zeros = 0;
     significand = 0;
+    currency = 0;
+    skipCurrency();
+    trimCurrency();
     advance();
+  }
+
+  private void skipCurrency() {
+    for (int i = 0; i < CURRENCIES.length && currency == 0 && !isDigit(at); i++) {
+      if (has(CURRENCIES[i], at)) {
+        currency = i + 1;
+        at = Blanks.skip(text, at + CURRENCIES[i].length, end);
+        at += has(HARD_SPACE, at) ? HARD_SPACE.length : 0;
+      }
+    }
+  }
+
+  private void trimCurrency() {
+    for (int i = 0; i < CURRENCIES.length && currency == 0 && !isDigit(end - 1); i++) {
+      if (has(CURRENCIES[i], end - CURRENCIES[i].length)) {
+        currency = i + 1;
+        end = Blanks.trim(text, at, end - CURRENCIES[i].length);
+        end -= has(HARD_SPACE, end - HARD_SPACE.length) ? HARD_SPACE.length : 0;
+      }
+    }
+  }
+
+  private boolean isDigit(int offset) {
+    return offset >= at && offset < end && text[offset] >= '0' && text[offset] <= '9';
+  }
+
+  private boolean has(byte[] sign, int offset) {
+    return offset >= at
+        && offset + sign.length <= end
+        && Arrays.equals(text, offset, offset + sign.length, sign, 0, sign.length);
   }
 
   /** Moves to the next character, and takes the typographic ones for what they stand for. */

@@ -185,6 +185,11 @@ public final class Records implements Closeable {
     return at == limit;
   }
 
+  /** Whether it is known that only blanks and delimiters follow. */
+  public boolean isLast() {
+    return exhausted && mayBeLast();
+  }
+
   private void fill() throws IOException {
     int kept = limit - start;
     int capacity = buffer.length - SLACK;

@@ -89,6 +89,14 @@ final class Respeller {
     }
     int mark = own == Readings.DECIMAL_COMMA ? own : Readings.DECIMAL_POINT;
     number.scan(text, from, to, Readings.decimalMark(mark));
+    if (number.currency != 0 && number.currency != file.currency(column)) {
+      throw refusal(
+          text,
+          from,
+          to,
+          "is in another currency than an earlier sum in the column;",
+          "correct one of them, or load the column as text");
+    }
     int traits = number.traits;
     // What the standard spelling takes with no doubt is taken here too, whatever came before.
     boolean asks =

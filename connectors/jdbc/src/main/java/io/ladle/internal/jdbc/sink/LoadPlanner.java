@@ -205,13 +205,21 @@ final class LoadPlanner {
     return key;
   }
 
+  /** A key may name a new table's columns as the table will. */
+  private List<String> unplain(List<String> names, List<String> columns) {
+    List<String> plain = options.get(JdbcSinkKeys.PLAIN_NAMES) ? PlainNames.of(columns) : columns;
+    return names.stream()
+        .map(name -> plain.contains(name) ? columns.get(plain.indexOf(name)) : name)
+        .toList();
+  }
+
   private List<String> givenKey(List<String> columns, List<String> primaryKey) {
     List<String> key;
     try {
       key =
           options
               .find(JdbcSinkKeys.KEY)
-              .map(given -> ColumnMatches.match(given, columns))
+              .map(given -> ColumnMatches.match(unplain(given, columns), columns))
               .orElse(primaryKey);
     } catch (IllegalArgumentException e) {
       throw context.invalid(JdbcSinkKeys.KEY.name(), String.valueOf(e.getMessage()));

@@ -121,7 +121,7 @@ record StagingLayout(
               + plan.table()
               + ": of the input's columns, "
               + e.getMessage()
-              + "\nRename it, or leave it out."
+              + "\nRename it, or set \"columns\" to the others."
               + (plan.incremental()
                   ? " With \"create\": true, an incremental job adds the columns that the table lacks."
                   : ""));
