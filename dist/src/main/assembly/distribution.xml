@@ -72,5 +72,10 @@
       <destName>plugins/dialect-oracle-${project.version}.jar</destName>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>../dialect-generic/target/dialect-generic-${project.version}-plugin.jar</source>
+      <destName>plugins/dialect-generic-${project.version}.jar</destName>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
 </assembly>

@@ -62,6 +62,23 @@ public interface Connector {
   }
 
   /**
+   * Why even one query may see changes that are made while it runs, as a clause, if it may.
+   *
+   * @param connection one that was {@linkplain #prepareToRead prepared to read}
+   */
+  default Optional<String> lacksIsolation(Connection connection) throws SQLException {
+    return Optional.empty();
+  }
+
+  /**
+   * Whether a transaction that reads may keep writers waiting, the job's own sink among them. The
+   * engine then ends it as soon as the tasks have read their rows.
+   */
+  default boolean mayBlockWriters() {
+    return false;
+  }
+
+  /**
    * Has every later query of a new connection fail where row security would filter its rows for
    * this account. The {@linkplain #advice advice} on that error names the way on.
    */

@@ -160,6 +160,15 @@ public interface Loading {
     return sql().checkConstraintsAtOnce().isPresent();
   }
 
+  /**
+   * Whether the database has the row locks that the table of runs needs. If not, a job's rows wait
+   * in local files and land in one transaction, and the engine uses only {@link LoadSql}'s
+   * statements to create, drop and empty a table and to insert and update a row.
+   */
+  default boolean canRecordRuns() {
+    return true;
+  }
+
   /** What the server offers in the place of the table of runs, if anything. */
   default Optional<Transactions> transactions(Connection connection) throws SQLException {
     return Optional.empty();

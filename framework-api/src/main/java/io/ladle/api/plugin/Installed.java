@@ -18,7 +18,7 @@ public interface Installed {
   /** The format with an extension that a file's name ends with. */
   Optional<Format> formatOf(String fileName);
 
-  /** The dialect with the longest prefix that a URL starts with. */
+  /** The dialect with the longest prefix that a URL starts with, or else a factory's for it. */
   Optional<Dialect> dialectOf(String url);
 
   /** All of a kind. */

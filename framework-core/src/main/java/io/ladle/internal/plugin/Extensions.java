@@ -2,6 +2,7 @@ package io.ladle.internal.plugin;
 
 import io.ladle.api.Pluggable;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.DialectFactory;
 import io.ladle.api.format.Format;
 import io.ladle.api.plugin.ConnectorContext;
 import io.ladle.api.plugin.ConnectorFactory;
@@ -103,10 +104,21 @@ public final class Extensions implements Installed {
       Predicate<String> longer = prefix -> prefix.length() > longest && url.startsWith(prefix);
       Optional<Dialect> better = matching(Dialect.class, Provides.URL, longer).findFirst();
       if (better.isEmpty()) {
-        return use(best);
+        return use(best).or(() -> madeFor(url));
       }
       best = better;
     }
+  }
+
+  private Optional<Dialect> madeFor(String url) {
+    for (DialectFactory factory : ofKind(DialectFactory.class)) {
+      Optional<Dialect> made = factory.dialectOf(url);
+      if (made.isPresent()) {
+        used.add(factory);
+        return made;
+      }
+    }
+    return Optional.empty();
   }
 
   /** The plugins in which something was looked up and found. */
@@ -138,7 +150,10 @@ public final class Extensions implements Installed {
 
   /** Loads every plugin, and gives a sentence for each that does not work. */
   public List<String> faults() {
-    return concat(faults, plugins.stream().flatMap(plugin -> plugin.fault().stream()).toList());
+    Stream<String> ofPlugins = plugins.stream().flatMap(plugin -> plugin.fault().stream());
+    Stream<String> ofDrivers =
+        ofKind(DialectFactory.class).stream().flatMap(factory -> factory.faults().stream());
+    return concat(faults, Stream.concat(ofPlugins, ofDrivers).distinct().toList());
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.ladle.internal.plugin;
 
 import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,9 +18,12 @@ import java.util.stream.Stream;
 /**
  * Finds the plugins in some folders, without loading a class. A jar with no {@code Plugin-Id} goes
  * to the plugin whose {@code Plugin-Drivers} names a class in it, and so does every jar in a folder
- * named after the plugin.
+ * named after the plugin. A plugin that names {@code *} takes the JDBC drivers that no other does.
+ * It is installed once for each, so that they stay apart and a job ships only its own.
  */
 final class PluginFolders {
+
+  private static final String DRIVER_LIST = "META-INF/services/java.sql.Driver";
 
   private record Found(Path jar, Attributes manifest) {}
 
@@ -27,6 +31,8 @@ final class PluginFolders {
   private final List<String> faults;
   private final Map<String, Found> found = new LinkedHashMap<>();
   private final Map<Path, List<String>> driversIn = new LinkedHashMap<>();
+  private final List<Path> otherDrivers = new ArrayList<>();
+  private final List<Path> strays = new ArrayList<>();
 
   /**
    * A search of folders, of which an earlier one comes first.
@@ -56,11 +62,31 @@ final class PluginFolders {
       addIfDriver(jar);
     }
     List<PluginJar> plugins = new ArrayList<>();
+    boolean taken = false;
     for (String id : found.keySet()) {
       Attributes manifest = found.get(id).manifest();
       String version = Objects.requireNonNullElse(manifest.getValue("Plugin-Version"), "");
       List<String> provides = list(manifest, "Plugin-Provides");
-      plugins.add(new PluginJar(id, version, found.get(id).jar(), libraries(id), provides));
+      List<Path> own = libraries(id);
+      List<Path> drivers =
+          list(manifest, "Plugin-Drivers").contains("*") ? otherDrivers : List.of();
+      if (drivers.isEmpty() || !own.isEmpty()) {
+        plugins.add(new PluginJar(id, version, found.get(id).jar(), own, provides));
+      }
+      for (Path driver : drivers) {
+        // A driver may come in several jars, and nothing says which belong to it.
+        List<Path> all = Stream.of(List.of(driver), strays, own).flatMap(List::stream).toList();
+        plugins.add(new PluginJar(id, version, found.get(id).jar(), all, provides));
+        taken = true;
+      }
+    }
+    if (!taken) {
+      for (Path jar : Iterables.concat(otherDrivers, strays)) {
+        faults.add(
+            jar
+                + " has no Plugin-Id in its manifest and is no plugin's driver; if a plugin needs"
+                + " it, move it into a folder named after that plugin");
+      }
     }
     return plugins;
   }
@@ -105,10 +131,7 @@ final class PluginFolders {
               .map(Map.Entry::getKey)
               .toList();
       if (owners.isEmpty()) {
-        faults.add(
-            jar
-                + " has no Plugin-Id in its manifest and is no plugin's driver; if a plugin needs"
-                + " it, move it into a folder named after that plugin");
+        (file.getEntry(DRIVER_LIST) == null ? strays : otherDrivers).add(jar);
       }
       driversIn.put(jar, owners);
     }

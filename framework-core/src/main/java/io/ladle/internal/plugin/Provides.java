@@ -4,6 +4,7 @@ import io.ladle.api.Pluggable;
 import io.ladle.api.connector.Sink;
 import io.ladle.api.connector.Source;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.DialectFactory;
 import io.ladle.api.format.Format;
 import io.ladle.api.plugin.ConnectorFactory;
 import io.ladle.api.transform.Transform;
@@ -22,7 +23,13 @@ record Provides(List<String> entries) {
   static final String EXTENSION = "extension";
 
   private static final List<Class<?>> KINDS =
-      List.of(Source.class, Sink.class, Format.class, Transform.class, Dialect.class);
+      List.of(
+          Source.class,
+          Sink.class,
+          Format.class,
+          Transform.class,
+          Dialect.class,
+          DialectFactory.class);
 
   static Provides of(Pluggable extension) {
     List<String> entries = new ArrayList<>();

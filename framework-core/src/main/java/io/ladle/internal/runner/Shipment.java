@@ -3,6 +3,7 @@ package io.ladle.internal.runner;
 import com.google.common.collect.Iterables;
 import io.ladle.api.Pluggable;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.DialectFactory;
 import io.ladle.internal.mapreduce.ContainerHost;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.PluginJar;
@@ -138,7 +139,9 @@ public final class Shipment {
     Map<String, Path> entries = new LinkedHashMap<>();
     for (PluginJar plugin : plugins) {
       String rank = String.format(Locale.ROOT, "%04d-", entries.size());
-      entries.put(rank + plugin.id() + ".jar", plugin.jar());
+      if (!entries.containsValue(plugin.jar())) {
+        entries.put(rank + plugin.id() + ".jar", plugin.jar());
+      }
       for (Path library : plugin.libraries()) {
         entries.put(
             String.format(Locale.ROOT, "%s/%04d.jar", plugin.id(), entries.size()), library);
@@ -171,7 +174,7 @@ public final class Shipment {
     List<Class<?>> found = new ArrayList<>();
     for (Pluggable extension : extensions.onClassPath()) {
       found.add(extension.getClass());
-      if (extension instanceof Dialect) {
+      if (extension instanceof Dialect || extension instanceof DialectFactory) {
         ServiceLoader.load(Driver.class, extension.getClass().getClassLoader()).stream()
             .forEach(driver -> found.add(driver.type()));
       }

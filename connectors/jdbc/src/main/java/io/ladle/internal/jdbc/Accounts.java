@@ -121,8 +121,8 @@ final class Accounts {
   /** Listing the dialects loads every plugin, so the likely one is asked first. */
   private Optional<String> jdbcUrl(DatabaseUri uri) {
     return extensions
-        .dialectOf("jdbc:" + uri.scheme() + ":")
-        .or(() -> extensions.named(Dialect.class, uri.scheme()))
+        .named(Dialect.class, uri.scheme())
+        .or(() -> extensions.dialectOf("jdbc:" + uri.scheme() + ":"))
         .flatMap(dialect -> dialect.connector().jdbcUrl(uri))
         .or(
             () ->

@@ -21,6 +21,7 @@ public final class Dialects {
       Pattern.compile("(?i)jdbc:[a-z][a-z0-9+-]{0,30}:|[a-z][a-z0-9+-]{0,30}:(?=//)");
 
   private final Map<String, Logins> logins = new ConcurrentHashMap<>();
+  private final Map<String, Optional<Dialect>> found = new ConcurrentHashMap<>();
   private final Installed extensions;
 
   public Dialects(Installed extensions) {
@@ -32,9 +33,9 @@ public final class Dialects {
     return new Accounts(extensions, client).complete(options);
   }
 
-  /** The dialect with the longest prefix that the URL starts with. */
+  /** The URL's dialect. It is the same each time, since it may have learned from a connection. */
   public Optional<Dialect> find(Options options) {
-    return extensions.dialectOf(options.get(ConnectionKeys.URL));
+    return found.computeIfAbsent(options.get(ConnectionKeys.URL), extensions::dialectOf);
   }
 
   /** The dialect, or else nothing and a problem with {@code url}. */
@@ -72,8 +73,9 @@ public final class Dialects {
         + (known ? "URLs that start with \"" + scheme.group() + "\"" : "this URL")
         + "; "
         + meant.map(name -> "did you mean \"jdbc:" + name + ":\"? If not, ").orElse("")
-        + "add the database's dialect to plugins/ or with --plugins"
-        + " (in a program: to the class path, or to the folder in ladle.plugins.dir)"
+        + "drop the jar of the database's JDBC driver, or of its dialect, into plugins/"
+        + " or a folder given with --plugins"
+        + " (in a program: add it, and for a driver dialect-generic, to the class path or to the folder in ladle.plugins.dir)"
         + (prefixes.isEmpty() ? "" : ". Those present handle " + String.join(", ", prefixes))
         + extensions.faultNote();
   }

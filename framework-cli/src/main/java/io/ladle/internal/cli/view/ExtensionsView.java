@@ -8,6 +8,7 @@ import io.ladle.api.Pluggable;
 import io.ladle.api.connector.Sink;
 import io.ladle.api.connector.Source;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.DialectFactory;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Suggestions;
@@ -15,10 +16,12 @@ import io.ladle.api.plugin.Installed;
 import io.ladle.api.transform.Transform;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** The plugins and extensions that are present, with the keys that each declares. */
@@ -50,6 +53,13 @@ public final class ExtensionsView {
     faults = installation.faults();
     for (Dialect dialect : all.ofKind(Dialect.class)) {
       add("dialect", dialect, Map.of("jdbc source", dialect.sourceOptions()));
+    }
+    // A factory is installed once for each of its drivers.
+    Set<String> factories = new HashSet<>();
+    for (DialectFactory factory : all.ofKind(DialectFactory.class)) {
+      if (factories.add(factory.name())) {
+        add("dialect", factory, Map.of());
+      }
     }
     for (Source<?, ?> source : all.ofKind(Source.class)) {
       add("source", source, Map.of("source", source.options()));

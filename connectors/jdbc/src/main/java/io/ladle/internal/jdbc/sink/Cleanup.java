@@ -36,6 +36,9 @@ final class Cleanup {
    */
   static void before(Link link, List<TableName> targets) {
     try {
+      if (!link.loading().canRecordRuns()) {
+        return;
+      }
       ListMultimap<TableName, RunTable> byTable = ArrayListMultimap.create();
       for (TableName target : targets) {
         RunTable runs = new RunTable(link, target);

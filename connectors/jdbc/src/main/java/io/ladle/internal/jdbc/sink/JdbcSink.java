@@ -25,6 +25,8 @@ import io.ladle.api.option.Surroundings;
 import io.ladle.api.plugin.Installed;
 import io.ladle.api.position.PositionStore;
 import io.ladle.api.table.JointSink;
+import io.ladle.api.table.JointSink.Planned;
+import io.ladle.api.table.JointSink.Staged;
 import io.ladle.api.table.SourceGuard;
 import io.ladle.api.table.TableSink;
 import io.ladle.internal.jdbc.ConnectionKeys;
@@ -50,6 +52,7 @@ public final class JdbcSink
         SourceGuard {
   private final Dialects dialects;
   private final Map<String, SharedTransaction> transactions = new ConcurrentHashMap<>();
+  private final Map<String, SpooledLoad.Run> spooled = new ConcurrentHashMap<>();
   private final HiddenWriters hiddenWriters = new HiddenWriters();
 
   public JdbcSink(Installed extensions) {
@@ -170,7 +173,7 @@ public final class JdbcSink
   @Override
   public PositionStore positions(Options options) {
     JdbcDatabase database = dialects.database(options);
-    return new TargetPositions(database, written(database, options));
+    return new TargetPositions(database, options.get(JdbcSinkKeys.TABLE));
   }
 
   /** Of many tables, each one's snapshot would hold a connection. */
@@ -289,6 +292,7 @@ public final class JdbcSink
       case RENAME -> new RenamedLoad(database, transactions, hiddenWriters);
       case RECORDED_RENAME -> new RecordedRename(database, hiddenWriters);
       case STAGING -> new StagedLoad(database);
+      case SPOOLED -> new SpooledLoad(database, spooled);
       case DIRECT -> new DirectLoad(database);
     };
   }

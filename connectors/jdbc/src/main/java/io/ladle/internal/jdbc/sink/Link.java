@@ -14,6 +14,7 @@ import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +43,10 @@ record Link(
 
   Optional<Transactions> transactions() throws SQLException {
     return loading.transactions(connection);
+  }
+
+  boolean hasSavepoints() throws SQLException {
+    return connection.getMetaData().supportsSavepoints();
   }
 
   LoadSql sql() {
@@ -88,7 +93,11 @@ record Link(
       }
       statement.setEscapeProcessing(false);
       statement.execute(sql);
-      return statement.getLargeUpdateCount();
+      try {
+        return statement.getLargeUpdateCount();
+      } catch (UnsupportedOperationException | SQLFeatureNotSupportedException olderDriver) {
+        return statement.getUpdateCount();
+      }
     }
   }
 

@@ -45,6 +45,7 @@ record LoadPlan(
     ONE_TRANSACTION("one transaction"),
     SESSION_STAGING("staging in temporary tables"),
     STAGING("staging"),
+    SPOOLED("one transaction, from local files"),
     DIRECT("a transaction for each task");
 
     private final String label;

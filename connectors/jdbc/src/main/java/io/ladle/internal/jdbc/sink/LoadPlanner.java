@@ -315,15 +315,15 @@ final class LoadPlanner {
   }
 
   private void describe(StagingLayout layout, LoadPlan.Way way) throws SQLException {
-    Sender sender =
-        !way.stages()
-            ? Sender.of(link, layout.load(), layout.target(), mode, options)
-            : Sender.of(
-                link,
-                Staging.of(link, layout, context.runId()).load(),
-                layout.target(),
-                LoadMode.APPEND,
-                options);
+    Sender sender;
+    if (way == LoadPlan.Way.SPOOLED) {
+      sender = SpooledLoad.sender(link, layout, mode, options);
+    } else if (way.stages()) {
+      Load staging = Staging.of(link, layout, context.runId()).load();
+      sender = Sender.of(link, staging, layout.target(), LoadMode.APPEND, options);
+    } else {
+      sender = Sender.of(link, layout.load(), layout.target(), mode, options);
+    }
     facts.put("transfer", sender.name());
     List<String> fixed =
         mode.inserts()

@@ -88,11 +88,11 @@ final class PositionTable {
                 List.of(label),
                 0,
                 OptionalLong.of(1));
-    Savepoint before = link.connection().setSavepoint();
+    Savepoint before = link.hasSavepoints() ? link.connection().setSavepoint() : null;
     try {
       return Optional.of(new Contents(target.toString(), link.numbers(first)[0] == 0));
     } catch (SQLException e) {
-      if (!String.valueOf(e.getSQLState()).startsWith("42")) {
+      if (before == null || !String.valueOf(e.getSQLState()).startsWith("42")) {
         throw e;
       }
       link.connection().rollback(before);

@@ -30,8 +30,15 @@ final class RowSearch {
     this.link = link;
   }
 
-  /** Does some work, or else undoes it and tells what was wrong with one of its rows. */
+  /**
+   * Does some work, or else undoes it and tells what was wrong with one of its rows. With no
+   * savepoints nothing can be undone, and so any fault is thrown.
+   */
   Optional<String> attempt(Work work) throws SQLException {
+    if (!link.hasSavepoints()) {
+      work.run();
+      return Optional.empty();
+    }
     Savepoint before = link.connection().setSavepoint();
     Optional<String> fault = Optional.empty();
     try {

@@ -85,6 +85,7 @@ final class RunTable {
   static boolean records(Link link, LoadPlan plan) throws SQLException {
     return !plan.direct()
         && plan.way() != LoadPlan.Way.RENAME
+        && plan.way() != LoadPlan.Way.SPOOLED
         && (!plan.way().shares() || plan.incremental() || link.transactions().isEmpty());
   }
 

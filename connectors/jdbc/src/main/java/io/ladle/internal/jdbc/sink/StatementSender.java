@@ -1,9 +1,6 @@
 package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.data.Batch;
-import io.ladle.api.data.ColumnVector;
-import io.ladle.api.data.ValueException;
-import io.ladle.api.dialect.ColumnBinding;
 import io.ladle.api.dialect.Load;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -19,16 +16,12 @@ record StatementSender(String name, Link link, String sql, Load load, boolean mu
     implements Sender {
   @Override
   public long send(List<Batch> batches) throws SQLException {
-    List<Load.Field> parameters = link.sql().parameters(load);
-    List<String> names = load.fields().stream().map(Load.Field::name).toList();
-    ColumnBinding[] bindings =
-        parameters.stream().map(Load.Field::binding).toArray(ColumnBinding[]::new);
-    int[] fields = parameters.stream().map(Load.Field::name).mapToInt(names::indexOf).toArray();
+    ParameterBinder binder = new ParameterBinder(load, link.sql().parameters(load));
     long unchanged = 0;
     try (PreparedStatement statement = link.connection().prepareStatement(sql)) {
       for (Batch batch : batches) {
         for (int row = 0; row < batch.size(); row++) {
-          bind(statement, bindings, fields, batch, row);
+          binder.bind(statement, batch, row);
           statement.addBatch();
         }
         unchanged += IntStream.of(statement.executeBatch()).filter(count -> count == 0).count();
@@ -36,25 +29,6 @@ record StatementSender(String name, Link link, String sql, Load load, boolean mu
       return mustChange ? unchanged : 0;
     } catch (SQLException e) {
       throw Link.unwrap(e);
-    }
-  }
-
-  private void bind(
-      PreparedStatement statement, ColumnBinding[] bindings, int[] fields, Batch batch, int row)
-      throws SQLException {
-    int at = 0;
-    try {
-      for (; at < bindings.length; at++) {
-        ColumnVector values = batch.vector(fields[at]);
-        if (values.isNull(row)) {
-          statement.setNull(at + 1, bindings[at].nullType());
-        } else {
-          bindings[at].binder().bind(statement, at + 1, values, row);
-        }
-      }
-    } catch (ValueException e) {
-      throw new ValueException(
-          "column \"" + load.fields().get(fields[at]).name() + "\": " + e.getMessage());
     }
   }
 }

@@ -5,6 +5,7 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.Transactions;
+import io.ladle.api.merge.AbsentValues;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.internal.jdbc.ReadTables;
@@ -46,6 +47,9 @@ record WayChoice(LoadPlan.Way way, String reason) {
     if (options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT) {
       return new WayChoice(LoadPlan.Way.DIRECT, "");
     }
+    if (!link.loading().canRecordRuns()) {
+      return spooled(link, options, context, input);
+    }
     if (options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.STAGED) {
       return staging("");
     }
@@ -73,10 +77,34 @@ record WayChoice(LoadPlan.Way way, String reason) {
     return recorded && choice.way().stages() ? staging(choice.reason()) : choice;
   }
 
+  /** The one way that is all or nothing and needs no table of runs. */
+  private static WayChoice spooled(Link link, Options options, PlanContext context, Schema input)
+      throws SQLException {
+    String dialect = "the dialect " + link.dialect().name();
+    String refusal = null;
+    if (!link.connection().getMetaData().supportsTransactions()) {
+      refusal =
+          "this database has no transactions, so a failed load could leave some of its rows; to accept that, set \"commit\": \"direct\"";
+    } else if (context.threads() == 0) {
+      refusal =
+          dialect
+              + " lands all rows at once only from one process, with more than one connection allowed; run the job without the cluster, or set \"commit\": \"direct\" to have each task land by itself";
+    } else if (options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.STAGED) {
+      refusal = dialect + " has no staging table; use atomic";
+    } else if (AbsentValues.indexIn(input) >= 0) {
+      refusal = "\"absent\": \"unchanged\" needs a staging table, and " + dialect + " has none";
+    }
+    if (refusal != null) {
+      throw context.invalid(JdbcSinkKeys.COMMIT.name(), refusal);
+    }
+    return new WayChoice(LoadPlan.Way.SPOOLED, "");
+  }
+
   /** The keys that give each of a job's many targets the one way that suits them all. */
   static Map<String, Object> forAll(Link link, Options template, List<TableName> targets)
       throws SQLException {
-    if (template.get(JdbcSinkKeys.COMMIT) != JdbcSinkKeys.Commit.ATOMIC) {
+    if (template.get(JdbcSinkKeys.COMMIT) != JdbcSinkKeys.Commit.ATOMIC
+        || !link.loading().canRecordRuns()) {
       return Map.of();
     }
     List<Optional<Table>> tables = new ArrayList<>();

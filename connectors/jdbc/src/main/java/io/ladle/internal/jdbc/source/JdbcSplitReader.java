@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads one split's queries in one transaction. */
 final class JdbcSplitReader implements BatchReader {
   private final JdbcDatabase database;
+  private final ReadSessions sessions;
   private final ReadPlan plan;
   private final TaskContext context;
   private final Iterator<String> queries;
@@ -61,6 +62,7 @@ final class JdbcSplitReader implements BatchReader {
       TaskContext context)
       throws IOException {
     this.database = database;
+    this.sessions = sessions;
     this.plan = plan;
     this.context = context;
     Dialect dialect = database.dialect();
@@ -190,6 +192,9 @@ final class JdbcSplitReader implements BatchReader {
     if (!closed) {
       closed = true;
       loan.end(rows == null ? null : this::discardSome);
+      if (rows == null && !queries.hasNext()) {
+        sessions.noteRead(plan);
+      }
     }
   }
 

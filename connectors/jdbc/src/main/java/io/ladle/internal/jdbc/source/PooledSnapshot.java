@@ -227,6 +227,9 @@ final class PooledSnapshot implements Snapshot {
       close();
     } else {
       pool.shrink(splits);
+      if (database.dialect().connector().mayBlockWriters()) {
+        pool.closeAfter(splits);
+      }
     }
   }
 

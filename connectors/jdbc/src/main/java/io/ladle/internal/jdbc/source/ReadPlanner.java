@@ -34,6 +34,7 @@ import io.ladle.internal.jdbc.split.SqlField;
 import io.ladle.internal.jdbc.split.Strategy;
 import java.io.Closeable;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -131,7 +132,7 @@ final class ReadPlanner {
                 .map(zones -> zones.around(cut.splits(), request.orderBy()))
                 .orElse(cut.splits()),
             access),
-        explain(database.server(session.connection()), subject, table, cut, snapshot, increment),
+        explain(session.connection(), subject, table, cut, snapshot, increment),
         Lease.NONE);
   }
 
@@ -311,15 +312,16 @@ final class ReadPlanner {
   }
 
   private Explanation explain(
-      String server,
+      Connection connection,
       String subject,
       Optional<Table> table,
       Cut cut,
       Snapshot snapshot,
-      Optional<Increment> increment) {
+      Optional<Increment> increment)
+      throws SQLException {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("dialect", dialect.name());
-    facts.put("server", server);
+    facts.put("server", database.server(connection));
     facts.put(
         "transfer",
         JdbcSplitReader.bulkReader(dialect, options)
@@ -331,6 +333,12 @@ final class ReadPlanner {
     if (increment.isPresent()) {
       facts.putAll(increment.get().facts());
       warnings.addAll(increment.get().warnings());
+    }
+    Optional<String> unisolated = dialect.connector().lacksIsolation(connection);
+    if (unisolated.isPresent()) {
+      facts.put("consistency", "none, as " + unisolated.get());
+      return new Explanation(
+          subject, facts, "Every row is read once, if nobody writes during the job.", warnings);
     }
     Optional<String> obstacle = snapshot.obstacle(table);
     if (obstacle.isEmpty() || cut.exposure() == Cut.Exposure.NONE) {

@@ -59,7 +59,15 @@ public final class ReadSessions {
     return join(database, plan, context);
   }
 
-  /** The same for a plan of one table, also on the client. */
+  /** Tells the plan's pool, if it has one here, that a task has read its split. */
+  void noteRead(ReadPlan plan) throws IOException {
+    SessionPool pool = pools.get(plan.access().token());
+    if (pool != null) {
+      pool.noteRead();
+    }
+  }
+
+  /** As {@link #borrow}, for a plan of one table, also on the client. */
   Loan join(JdbcDatabase database, ReadPlan plan, Context context) throws IOException {
     ReadPlan.Access access = plan.access();
     return switch (access.way()) {

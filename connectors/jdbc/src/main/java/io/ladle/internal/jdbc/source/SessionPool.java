@@ -36,6 +36,7 @@ final class SessionPool implements Lease {
 
   private final JdbcSession first;
   private final List<Member> members = new ArrayList<>();
+  private int unreadSplits = -1;
 
   SessionPool(List<JdbcSession> sessions) {
     first = sessions.get(0);
@@ -123,6 +124,22 @@ final class SessionPool implements Lease {
   synchronized void shrink(int size) throws IOException {
     while (members.size() > Math.max(1, size)) {
       members.remove(members.size() - 1).session.close();
+    }
+  }
+
+  /**
+   * Has the pool end its transactions once so many splits have been {@linkplain #noteRead read}.
+   */
+  synchronized void closeAfter(int splits) {
+    unreadSplits = splits;
+  }
+
+  /** Once a task has read all of its split and given the connection back. */
+  synchronized void noteRead() throws IOException {
+    if (unreadSplits > 0 && --unreadSplits == 0) {
+      // The client may be asking whether a connection is alive.
+      members.forEach(member -> member.borrower = null);
+      close();
     }
   }
 
