@@ -17,6 +17,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
@@ -171,7 +172,8 @@ final class TimeColumn {
     }
     if (needsCalendar) {
       bindByCalendar(statement, at, time);
-    } else if (time.getYear() < FIRST_GREGORIAN_YEAR || time.getNano() % 1000 != 0) {
+    } else if (time.getYear() < FIRST_GREGORIAN_YEAR
+        || time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0) {
       // Drivers shift such dates and cut such fractions, but their databases read the text.
       statement.setString(at, text(type, time));
     }
@@ -195,16 +197,20 @@ final class TimeColumn {
         time.getSecond());
     long millis = fields.getTimeInMillis();
     boolean exists = fields.get(Calendar.DAY_OF_MONTH) == time.getDayOfMonth();
-    if (!exists || (type.kind() == DataType.Kind.TIME && time.getNano() % 1_000_000 != 0)) {
+    if (!exists
+        || (type.kind() == DataType.Kind.TIME
+            && time.get(ChronoField.NANO_OF_SECOND) % 1_000_000 != 0)) {
       throw new ValueException(
           "the driver cannot pass " + text(type, time) + " on; load it as text");
     }
     switch (type.kind()) {
       case DATE -> statement.setDate(at, new java.sql.Date(millis), fields);
-      case TIME -> statement.setTime(at, new Time(millis + time.getNano() / 1_000_000), fields);
+      case TIME ->
+          statement.setTime(
+              at, new Time(millis + time.get(ChronoField.NANO_OF_SECOND) / 1_000_000), fields);
       default -> {
         Timestamp exact = new Timestamp(millis);
-        exact.setNanos(time.getNano());
+        exact.setNanos(time.get(ChronoField.NANO_OF_SECOND));
         statement.setTimestamp(at, exact, fields);
       }
     }
@@ -223,10 +229,11 @@ final class TimeColumn {
     long perSecond = type.ticksPerSecond();
     long nanosPerTick = NANOS_PER_SECOND / perSecond;
     long seconds = time.toEpochSecond(ZoneOffset.UTC);
-    if (time.getNano() % nanosPerTick != 0 || Math.abs(seconds) >= Long.MAX_VALUE / perSecond) {
+    if (time.get(ChronoField.NANO_OF_SECOND) % nanosPerTick != 0
+        || Math.abs(seconds) >= Long.MAX_VALUE / perSecond) {
       throw CheckedReaders.misfit(text(type, time), type);
     }
-    return seconds * perSecond + time.getNano() / nanosPerTick;
+    return seconds * perSecond + time.get(ChronoField.NANO_OF_SECOND) / nanosPerTick;
   }
 
   private LocalDateTime valueOf(ColumnVector from, int row) {
