@@ -45,9 +45,7 @@ final class GenericConnector implements Connector {
       if (traits == null) {
         traits = SqlTraits.of(connection);
       }
-      return connection.getMetaData().supportsTransactions()
-          ? connection
-          : WithoutTransactions.around(connection);
+      return UniformConnection.around(connection);
     } catch (SQLException | RuntimeException e) {
       connection.close();
       throw e;

@@ -56,7 +56,7 @@ final class GenericDialect implements Dialect {
 
   @Override
   public TypeMapping types() {
-    return new GenericTypes();
+    return new GenericTypes(connector.traits());
   }
 
   @Override

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** Which of Ladle's types each {@link ColumnStorage} becomes. */
-final class GenericTypes implements TypeMapping {
+record GenericTypes(SqlTraits traits) implements TypeMapping {
   private static final int MICROS = 6;
   private static final int NANOS = 9;
 
@@ -56,7 +56,7 @@ final class GenericTypes implements TypeMapping {
     return typeOf(column).map(type -> mapping(ColumnStorage.of(column), type));
   }
 
-  private static ColumnMapping mapping(ColumnStorage storage, DataType type) {
+  private ColumnMapping mapping(ColumnStorage storage, DataType type) {
     return switch (storage) {
       case BOOLEAN -> ColumnMapping.of(type, CheckedReaders.booleans());
       case INT8, INT16, INT32, INT64, HUGE_INTEGER, DECIMAL, LOOSE_DECIMAL ->
@@ -74,19 +74,21 @@ final class GenericTypes implements TypeMapping {
       case LOOSE_DATE, LOOSE_TIME, LOOSE_TIMESTAMP ->
           ColumnMapping.of(type, CheckedReaders.parsed(type));
       case DATE, TIME, TIMESTAMP, INSTANT -> {
-        TimeColumn times = new TimeColumn(type);
-        yield ColumnMapping.of(type, times::read).ordered(Ordering.of(times::literal));
+        TimeColumn times = times(type);
+        yield ColumnMapping.of(type, times::read)
+            .selecting(times::select)
+            .ordered(Ordering.of(times::literal).selecting(times::select));
       }
     };
   }
 
-  /**
-   * No metadata says whether a backslash escapes in a literal. A doubled one is safe either way,
-   * and at worst moves a cut point a little, keeping the order of the points.
-   */
-  private static Ordering byText(String prefix) {
-    return Ordering.ofText(
-        text -> prefix + "'" + text.replace("\\", "\\\\").replace("'", "''") + "'");
+  private Ordering byText(String prefix) {
+    return Ordering.ofText(text -> prefix + traits.literal(text));
+  }
+
+  /** A driver may take an instant through the JVM's zone, and lose the hour that is repeated. */
+  private TimeColumn times(DataType type) {
+    return new TimeColumn(type, type.kind() == DataType.Kind.INSTANT && traits.printsInstants());
   }
 
   @Override
@@ -95,7 +97,10 @@ final class GenericTypes implements TypeMapping {
       case UNKNOWN, BYTES, PADDED_BYTES, LARGE_BYTES -> Optional.empty();
       case DATE, TIME, TIMESTAMP, INSTANT ->
           typeOf(column)
-              .map(type -> ColumnMapping.of(DataType.STRING, new TimeColumn(type)::readText));
+              .map(this::times)
+              .map(
+                  times ->
+                      ColumnMapping.of(DataType.STRING, times::readText).selecting(times::select));
       case UUID, CHECKED_TEXT, PRINTED, LARGE_TEXT ->
           Optional.of(ColumnMapping.of(DataType.STRING, ColumnReaders.strings()));
       default -> Optional.of(ColumnMapping.of(DataType.STRING, CheckedReaders.texts()));

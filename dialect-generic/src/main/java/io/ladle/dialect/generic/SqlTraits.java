@@ -4,8 +4,10 @@ import io.ladle.api.InvalidJobException;
 import io.ladle.api.dialect.Paging;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -21,11 +23,20 @@ import java.util.stream.Stream;
  * @param fold what becomes of a name that has no quotes
  * @param oneRow what follows a {@code SELECT} of constants, if any known form does
  * @param pages how it writes a window of rows
+ * @param escapes whether a backslash may escape in a literal
+ * @param printsInstants whether a cast to text gives an instant with its offset, as ISO 8601 does
  */
-record SqlTraits(String quote, UnaryOperator<String> fold, Optional<String> oneRow, Paging pages) {
+record SqlTraits(
+    String quote,
+    UnaryOperator<String> fold,
+    Optional<String> oneRow,
+    Paging pages,
+    boolean escapes,
+    boolean printsInstants) {
   /** Before a connection, names are only checked for their form. */
   static final SqlTraits UNKNOWN =
-      new SqlTraits("\"", UnaryOperator.identity(), Optional.empty(), SqlTraits::withoutPaging);
+      new SqlTraits(
+          "\"", UnaryOperator.identity(), Optional.empty(), SqlTraits::withoutPaging, true, false);
 
   private static final List<String> ONE_ROW =
       List.of(" FROM (VALUES (1)) t (n)", "", " FROM RDB$DATABASE", " FROM DUAL");
@@ -48,7 +59,30 @@ record SqlTraits(String quote, UnaryOperator<String> fold, Optional<String> oneR
             .findFirst()
             .orElse(SqlTraits::withoutPaging);
     String quote = Objects.requireNonNullElse(about.getIdentifierQuoteString(), "").strip();
-    return new SqlTraits(quote, fold, oneRow, pages);
+    boolean escapes = !text(connection, "'\\\\'", oneRow).equals("\\\\");
+    String instant = "CAST('2001-02-03 04:05:06.123456+01:30' AS TIMESTAMP WITH TIME ZONE)";
+    boolean printsInstants =
+        TimeColumn.parseInstant(text(connection, TimeColumn.printed(instant), oneRow))
+            .equals(Optional.of(LocalDateTime.parse("2001-02-03T02:35:06.123456")));
+    return new SqlTraits(quote, fold, oneRow, pages, escapes, printsInstants);
+  }
+
+  /** An expression's value, or an empty text if the database does not tell. */
+  private static String text(Connection connection, String expression, Optional<String> oneRow) {
+    try (Statement statement = connection.createStatement();
+        ResultSet row =
+            statement.executeQuery("SELECT " + expression + " AS n" + oneRow.orElse(""))) {
+      return row.next() ? Objects.requireNonNullElse(row.getString(1), "") : "";
+    } catch (SQLException refused) {
+      return "";
+    }
+  }
+
+  /**
+   * A text as a literal. Where it is not known whether backslashes escape, doubling them is safe.
+   */
+  String literal(String text) {
+    return "'" + (escapes ? text.replace("\\", "\\\\") : text).replace("'", "''") + "'";
   }
 
   static boolean runs(Connection connection, String query) {

@@ -17,10 +17,13 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoField;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +42,52 @@ final class TimeColumn {
   private static final long SECONDS_PER_DAY = 86_400;
   private static final TimeZone UTC = TimeZone.getTimeZone("UTC");
 
+  private static final DateTimeFormatter PRINTED_INSTANT =
+      new DateTimeFormatterBuilder()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE)
+          .appendLiteral(' ')
+          .append(DateTimeFormatter.ISO_LOCAL_TIME)
+          .optionalStart()
+          .appendLiteral(' ')
+          .optionalEnd()
+          .appendOffset("+HH:mm:ss", "Z")
+          .toFormatter(Locale.ROOT);
+
   private final DataType type;
+  private final boolean printed;
   private volatile boolean needsCalendar;
 
   TimeColumn(DataType type) {
+    this(type, false);
+  }
+
+  /**
+   * A column that, if {@code printed}, holds instants and is read by way of the database's text.
+   */
+  TimeColumn(DataType type, boolean printed) {
     this.type = type;
+    this.printed = printed;
+  }
+
+  String select(String column) {
+    return printed ? printed(column) : column;
+  }
+
+  static String printed(String instant) {
+    return "CAST(" + instant + " AS VARCHAR(64))";
+  }
+
+  /** The time in UTC of a {@linkplain #printed printed} instant. */
+  static Optional<LocalDateTime> parseInstant(String text) {
+    try {
+      return Optional.of(inUtc(OffsetDateTime.parse(text, PRINTED_INSTANT)));
+    } catch (DateTimeParseException other) {
+      return Optional.empty();
+    }
+  }
+
+  private static LocalDateTime inUtc(OffsetDateTime instant) {
+    return instant.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
   }
 
   void read(ResultSet result, int column, ColumnVector into, int row) throws SQLException {
@@ -86,7 +130,13 @@ final class TimeColumn {
 
   /** A cell: a date at its midnight, a time on 1970-01-01, and an instant in UTC. */
   @Nullable LocalDateTime get(ResultSet result, int column) throws SQLException {
-    LocalDateTime time = needsCalendar ? getByCalendar(result, column) : getOwn(result, column);
+    LocalDateTime time;
+    if (printed) {
+      String text = result.getString(column);
+      time = text == null ? null : parseInstant(text).orElse(LocalDateTime.MAX);
+    } else {
+      time = needsCalendar ? getByCalendar(result, column) : getOwn(result, column);
+    }
     if (time != null && !isPortable(time)) {
       // Drivers give infinity as a far year, and count the years before 1 in two ways.
       throw new ValueException(
@@ -115,9 +165,7 @@ final class TimeColumn {
     if (value instanceof LocalTime time) {
       return time.atDate(LocalDate.EPOCH);
     }
-    return value instanceof OffsetDateTime instant
-        ? instant.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime()
-        : (LocalDateTime) value;
+    return value instanceof OffsetDateTime instant ? inUtc(instant) : (LocalDateTime) value;
   }
 
   /** Asked for the class that it has anyway, a driver may go by way of a lossy one. */
@@ -202,6 +250,13 @@ final class TimeColumn {
             && time.get(ChronoField.NANO_OF_SECOND) % 1_000_000 != 0)) {
       throw new ValueException(
           "the driver cannot pass " + text(type, time) + " on; load it as text");
+    }
+    // Such a driver may copy a batch's values through the JVM's zone, whatever the calendar.
+    if (type.kind() == DataType.Kind.TIMESTAMP
+        && TimeZone.getDefault().toZoneId().getRules().getValidOffsets(time).isEmpty()) {
+      throw new ValueException(
+          "the driver would shift %s, which this machine's time zone skips; run with TZ=UTC"
+              .formatted(text(type, time)));
     }
     switch (type.kind()) {
       case DATE -> statement.setDate(at, new java.sql.Date(millis), fields);

@@ -53,7 +53,7 @@ final class ExactValuesTest extends Workbench {
           DERBY | decimal(31,5) | 12345678901234567890123456.12345 | v = 12345678901234567890123456.12345
           DERBY | date | 0001-01-01 | YEAR(v) = 1 AND MONTH(v) = 1 AND DAY(v) = 1
           DERBY | time | 02:30:00 | HOUR(v) = 2
-          DERBY | timestamp | 2024-03-10 02:30:00.123456 | HOUR(v) = 2 AND DAY(v) = 10
+          DERBY | timestamp | 2024-11-03 01:30:00.123456 | HOUR(v) = 1 AND DAY(v) = 3
           DERBY | varchar(9) for bit data | \\x00ff | v = X'00ff'
           DERBY | blob | \\x00ff | LENGTH(v) = 2
           DERBY | long varchar | é😀 | v LIKE 'é%'
@@ -92,6 +92,7 @@ final class ExactValuesTest extends Workbench {
           DERBY | decimal(10,2) | 1.005
           DERBY | time | 00:00:00.5
           DERBY | date | 1582-10-10
+          DERBY | timestamp | 2024-03-10 02:30:00
           SQLITE | decimal(30,2) | 12345678901234567890.12
           SQLITE | real | NaN
           SQLITE | numeric | 007
@@ -161,8 +162,8 @@ final class ExactValuesTest extends Workbench {
     values.put("date", "9999-12-31");
     values.put("time(6)", "02:30:00.123456");
     values.put("duration(0)", "-838:59:58");
-    values.put("timestamp(0)", "2024-03-10 02:30:00");
-    values.put("timestamp(9)", "2024-03-10 02:30:00.123456789");
+    values.put("timestamp(0)", "2024-11-03 01:30:00");
+    values.put("timestamp(9)", "2024-11-03 01:30:00.123456789");
     values.put("instant(6)", "2024-11-03 06:30:00.123456+00:00");
     values.put("uuid", "123e4567-e89b-12d3-a456-426614174000");
     values.put("json", "[1]");
@@ -170,13 +171,13 @@ final class ExactValuesTest extends Workbench {
     values.keySet().forEach(type -> types.put("c" + types.size(), type));
     String row = String.join(",", values.values());
     String nulls = ",".repeat(values.size() - 1);
-    From source = csv(String.join(",", types.keySet()), row, nulls).with("types", types);
+    From source = csv(String.join(",", types.keySet()), nulls, row).with("types", types);
     open(vendor);
 
     JobSpec job = ladle.job(source, To.table(database, "t").create()).build();
     ladle.run(job);
 
-    assertThat(read(From.table(database, "t"))).containsExactly(row, nulls);
+    assertThat(read(From.table(database, "t"))).containsExactly(nulls, row);
     assertThat(ladle.verify(job)).allMatch(Verdict::isWhole);
   }
 }

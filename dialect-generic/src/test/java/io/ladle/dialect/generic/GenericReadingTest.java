@@ -86,7 +86,8 @@ final class GenericReadingTest extends Workbench {
     Database bare = Database.at(LesserDriver.WITHOUT_TRANSACTIONS + url);
 
     JobSpec job = ladle.job(From.table(bare, "t"), To.files(folder + "/out")).build();
-    assertThat(ladle.plan(job).toString()).contains("if nobody writes").doesNotContain("snapshot");
+    assertThat(ladle.plan(job).toString())
+        .contains("if nobody writes during the job", "consistency=none");
     assertThat(read(From.table(bare, "t"))).containsExactly("1");
 
     assertThatThrownBy(() -> run(csv("id", "2"), To.table(bare, "t")))

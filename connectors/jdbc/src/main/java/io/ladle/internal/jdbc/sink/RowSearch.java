@@ -54,7 +54,7 @@ final class RowSearch {
     if (fault.isPresent()) {
       link.connection().rollback(before);
     }
-    release(before);
+    release(before, fault.isPresent());
     return fault;
   }
 
@@ -77,11 +77,16 @@ final class RowSearch {
     }
   }
 
-  private void release(Savepoint savepoint) throws SQLException {
+  private void release(Savepoint savepoint, boolean rolledBack) throws SQLException {
     try {
       link.connection().releaseSavepoint(savepoint);
     } catch (SQLFeatureNotSupportedException e) {
       // JDBC makes releasing optional; the savepoint then ends with the transaction.
+    } catch (SQLException e) {
+      // Some drivers end a savepoint by the rollback to it.
+      if (!rolledBack || !link.connection().isValid(0)) {
+        throw e;
+      }
     }
   }
 }

@@ -100,17 +100,13 @@ record SpooledLoad(JdbcDatabase database, Map<String, Run> runs) implements Load
       String subject = tables.size() == 1 ? tables.get(0).plan().table().toString() : "the tables";
       try (JdbcSession session = database.open(tables.get(0).context())) {
         Link link = Link.of(database, session.connection());
-        try {
-          for (Staged<LoadPlan, LoadReceipt> table : tables) {
-            define(link, table, run);
-          }
-          load(link, tables, run);
-          requireOpen(run.state.compareAndSet(State.OPEN, State.COMMITTING));
-          commit(link, run);
-        } finally {
-          // Some drivers commit as they close.
-          link.recover();
+        for (Staged<LoadPlan, LoadReceipt> table : tables) {
+          define(link, table, run);
         }
+        load(link, tables, run);
+        requireOpen(run.state.compareAndSet(State.OPEN, State.COMMITTING));
+        commit(link, run);
+
       } catch (SQLException e) {
         throw database.failure("cannot load " + subject, e);
       }
@@ -236,14 +232,11 @@ record SpooledLoad(JdbcDatabase database, Map<String, Run> runs) implements Load
   private void dropIfEmpty(TableName table) {
     try (Connection connection = database.connect()) {
       Link link = Link.of(database, connection);
-      try {
-        if (link.numbers("SELECT COUNT(*) FROM " + link.quote(table))[0] == 0) {
-          link.execute(link.sql().dropTable(table));
-          connection.commit();
-        }
-      } finally {
-        link.recover();
+      if (link.numbers("SELECT COUNT(*) FROM " + link.quote(table))[0] == 0) {
+        link.execute(link.sql().dropTable(table));
+        connection.commit();
       }
+
     } catch (SQLException | IOException | LadleException e) {
       LOG.warn("The new table {} is left: {}", table, e.getMessage());
     }
