@@ -78,6 +78,7 @@ final class ArchitectureTest {
     "dialect-postgres, org.postgresql..",
     "dialect-mysql, com.mysql.. org.mariadb..",
     "dialect-oracle, oracle..",
+    "dialect-generic, java.sql..",
   })
   void aDialectUsesOnlyTheApiAndItsDriver(String module, String drivers) {
     classes()

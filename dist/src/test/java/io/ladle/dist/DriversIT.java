@@ -12,6 +12,7 @@ import com.google.common.io.Resources;
 import io.ladle.dist.harness.Cluster;
 import io.ladle.dist.harness.Command;
 import io.ladle.dist.harness.Distribution;
+import io.ladle.dist.harness.InProcess;
 import io.ladle.dist.harness.JarMaker;
 import io.ladle.dist.harness.OracleStandIn;
 import io.ladle.dist.harness.Shared;
@@ -20,6 +21,9 @@ import io.ladle.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import org.hsqldb.jdbc.JDBCDriver;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -107,6 +111,29 @@ class DriversIT {
         .allMatch(line -> line.endsWith("/pgjdbc.jar"));
     assertThat(Sql.inDuckDb(Sql.difference("FROM '" + dir + "/out/part-*.parquet'", rows)))
         .isZero();
+  }
+
+  @Test
+  void anyDriverThatIsDroppedInLoadsAndReadsItsDatabase(Distribution ladle) throws Exception {
+    String url = "jdbc:hsqldb:file:" + dir.resolve("db");
+    Files.writeString(dir.resolve("in.csv"), "Id,Price\n1,2.50\n2,\n");
+    Path plugins = Files.createDirectory(dir.resolve("plugins"));
+    Command load = ladle.ladle(dir, "copy", "in.csv", url, "--table", "t", "--plugins", "plugins");
+    assertThat(load.run().exited(2).err()).contains("JDBC driver", "plugins/");
+
+    Files.copy(
+        Path.of(JDBCDriver.class.getProtectionDomain().getCodeSource().getLocation().toURI()),
+        plugins.resolve("hsqldb.jar"));
+    load.run().succeeded();
+    ladle
+        .ladle(dir, "copy", url, "out.csv", "--table", "t", "--plugins", "plugins")
+        .run()
+        .succeeded();
+
+    assertThat(dir.resolve("out.csv")).hasContent("ID,PRICE\n1,2.50\n2,\n");
+    try (Connection connection = DriverManager.getConnection(url + ";shutdown=true")) {
+      assertThat(InProcess.column(connection, "SELECT SUM(price) FROM t")).containsExactly("2.50");
+    }
   }
 
   @Test

@@ -37,6 +37,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -242,7 +243,7 @@ class PassingFaultsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"postgres", "mysql"})
-  void aLoadAndAReadOutliveARestart(String kind) throws Exception {
+  void jobsOutliveARestartAndEachWayOfLoadingACrash(String kind) throws Exception {
     try (OwnServer server = new OwnServer(kind)) {
       String url = server.url().replace("/mysql?", "/shop?createDatabaseIfNotExist=true&");
       try (Connection connection = DriverManager.getConnection(url);
@@ -258,6 +259,35 @@ class PassingFaultsTest {
       String files = Jobs.file(folder + "/out", "csv");
       assertRecovered(run(table, files, TASKS, server::shutDown, server::start), 1200);
       assertFilesHoldEachRowOnce("out");
+
+      Map<String, String> ways =
+          Map.of(
+              "one transaction", "\"table\": \"kept\", \"mode\": \"overwrite\"",
+              "staging", "\"table\": \"kept\", \"mode\": \"overwrite\", \"commit\": \"staged\"",
+              "load, index", "\"table\": \"made\", \"create\": true");
+      for (Map.Entry<String, String> way : ways.entrySet()) {
+        try (Connection connection = DriverManager.getConnection(url);
+            Statement statement = connection.createStatement()) {
+          // A test server does not keep its last commits through a crash unless it is told to.
+          statement.execute(
+              kind.equals("postgres")
+                  ? "ALTER ROLE CURRENT_USER SET synchronous_commit = on"
+                  : "SET GLOBAL innodb_flush_log_at_trx_commit = 1");
+          statement.execute(
+              "CREATE TABLE IF NOT EXISTS kept (id int PRIMARY KEY, note varchar(20) DEFAULT '')");
+        }
+        String sink = table.replace("\"table\": \"t\"", way.getValue());
+        JobReport report = run(input(), sink, TASKS, server::crash, server::start);
+
+        assertRecovered(report, 1200);
+        assertThat(report.sink().facts().get("way")).startsWith(way.getKey());
+        String target = sink.contains("made") ? "made" : "kept";
+        assertThat(
+                InProcess.column(
+                    DriverManager.getConnection(url),
+                    SUMS + "(SELECT CAST(id AS decimal) AS id FROM " + target + ") t"))
+            .containsExactly(ONCE);
+      }
     }
   }
 
