@@ -118,7 +118,8 @@ class FileSourceTest {
   void aCompressedFileIsReadOnceByOneTask() throws Exception {
     try (OutputStream out =
         new GZIPOutputStream(Files.newOutputStream(folder.resolve("a.csv.gz")))) {
-      for (int i = 0; i <= 50_000; i++) {
+      out.write("n,v\n".getBytes(UTF_8));
+      for (int i = 0; i < 50_000; i++) {
         out.write((i + ",x\n").getBytes(UTF_8));
       }
     }
