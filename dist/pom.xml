@@ -13,6 +13,11 @@
   <artifactId>dist</artifactId>
   <description>The distribution, and the tests that drive it</description>
 
+  <properties>
+    <!-- The archive is all that this module makes, and no build depends on it. -->
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.ladle</groupId>
