@@ -166,9 +166,9 @@ class SqoopToolsTest {
   }
 
   @Test
-  void anExportFillsShortRowsAndLoadsNothingIfARowIsBad() throws Exception {
+  void anExportIgnoresEmptyExtraFieldsAndLoadsNothingIfARowIsBad() throws Exception {
     database.execute("CREATE TABLE loaded (id int, name text)");
-    Files.writeString(folder.resolve("good"), "1,a,,\n2\n");
+    Files.writeString(folder.resolve("good"), "1,a,,\n2,null\n");
     Files.writeString(folder.resolve("bad"), "3,c\nfour,d\n");
 
     shell.sqoop("export $DB --table loaded --export-dir $DIR/good").succeeded();
