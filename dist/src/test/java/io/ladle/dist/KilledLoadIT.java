@@ -53,7 +53,7 @@ final class KilledLoadIT {
       String template = "{\"source\": %s, \"sink\": %s, \"tasks\": 1}";
       Steps fed = new Steps(db, postgres, ladle, template.formatted(FILE, db.jdbc(sink)));
       fed.killAt("SELECT * FROM t WHERE id = 2 FOR UPDATE", "DELETE FROM %._t_");
-      fed.killAt(GATE, postgres ? "COPY" : "LOAD DATA");
+      fed.killAt(GATE, postgres ? "COPY" : mysqlLoad(db));
       assertThat(db.query(CONTENT)).as("killed in its one transaction").isEqualTo(OLD);
       assertThat(db.staging()).isEmpty();
 
@@ -81,6 +81,10 @@ final class KilledLoadIT {
       assertThat(db.staging()).isEmpty();
       assertThat(db.query(CONTENT)).isEqualTo(NEW);
     }
+  }
+
+  private static String mysqlLoad(Tables db) throws SQLException {
+    return db.query("SELECT @@local_infile").contains("1") ? "LOAD DATA" : "INSERT INTO %._t_";
   }
 
   private final class Steps {
