@@ -184,6 +184,21 @@ class SavedFilesTest {
     assertThat(jobs.rows("sums.csv, `extraRows`: `keep`")).hasSize(3);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "name,team,score,~Ann,red,7,~Bob,blue,4,~Di,blue,absent,ill~Ed,red,3,~Flo,red,5,",
+        "name,team,score,~Di,blue,absent,ill~Ed,red,3,~Flo,red,5,",
+        "name,score,,~Ann,7,,~Di,absent,ill,excused~Ed,3,,~Flo,5,,",
+        "Scores~name,score,~Ann,7,~~Di,absent,ill~Ed,3,~Flo,5,",
+        "name,address~Ann,Main St, Paris~Bob,High St, 12"
+      })
+  void aRowWithMoreFieldsIsNotTakenForTheHeader(String text) throws IOException {
+    save("f.csv", text);
+
+    assertThatThrownBy(() -> jobs.rows("f.csv" + INFER)).hasMessageContaining("line");
+  }
+
   @Test
   void timesSinceTheEpochAndSparksQuotesAreReadByTheirKeys() throws IOException {
     save("f.csv", "s,at~`a \\`b\\`, c\\\\ d\\e`,1709251200500~C:\\,-1000~");

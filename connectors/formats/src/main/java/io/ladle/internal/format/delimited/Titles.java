@@ -18,7 +18,8 @@ import java.util.stream.IntStream;
 /**
  * Finds a header that stands below a title or notes. A later line is taken for the header only on
  * evidence: it names the job's columns, or it is the first full line, has no figures, and is set
- * off from the lines above or from the figures below.
+ * off from the lines above or from the figures below. Lines that could be the table's own are never
+ * passed over.
  */
 final class Titles {
   private static final int MOST_LINES = 40;
@@ -140,16 +141,19 @@ final class Titles {
             .anyMatch(line -> line.fields().size() != header.fields().size())) {
       return 0;
     }
-    boolean setOff =
-        (header.afterGap() && filled.get(0) == 1)
-            || lines.subList(0, index).stream()
-                .allMatch(
-                    line -> line.fields().get(0).startsWith("#") && line.fields().size() < most);
-    return setOff
-            || IntStream.range(0, header.fields().size())
-                .anyMatch(i -> headsFigures(header, below, i))
-        ? index
-        : 0;
+    if (lines.subList(0, index).stream()
+        .allMatch(line -> line.fields().get(0).startsWith("#") && line.fields().size() < most)) {
+      return index;
+    }
+    // A row with a note or a stray delimiter is the fullest line too, but amid lines like it.
+    int above = Collections.max(filled.subList(0, index));
+    if (2 * below.stream().filter(line -> line.filled().size() <= above).count() > below.size()) {
+      return 0;
+    }
+    boolean setOff = header.afterGap() && filled.get(0) == 1;
+    boolean headsFigures =
+        IntStream.range(0, header.fields().size()).anyMatch(i -> headsFigures(header, below, i));
+    return setOff || (2 * above <= most && headsFigures) ? index : 0;
   }
 
   private static boolean headsFigures(Line header, List<Line> below, int field) {
