@@ -119,8 +119,14 @@ final class ColumnProfile {
         || digitsEnd(text, point + 1, to) < to) {
       return false;
     }
-    withPoint.add(whole, to - point - 1, NumberScanner.FRACTION);
+    withPoint.add(whole, to - point - 1, NumberScanner.FRACTION | tenth(text, from, to));
     return true;
+  }
+
+  private static int tenth(byte[] text, int from, int to) {
+    return to - from > 3 && text[to - 1] == '0' && text[to - 2] != '0' && text[to - 3] == '.'
+        ? NumberProfile.TENTH
+        : 0;
   }
 
   private static int digitsEnd(byte[] text, int from, int to) {
@@ -181,6 +187,7 @@ final class ColumnProfile {
         scanners.addNumber(reading == Readings.DECIMAL_POINT ? withPoint : withComma);
       }
     }
+    withPoint.traits |= tenth(text, from, Blanks.trim(text, from, to));
     marks &= own;
     return marks != Readings.NONE && (marks != Readings.DECIMAL_COMMA || scanners.takesComma());
   }

@@ -13,6 +13,9 @@ final class NumberProfile {
   /** One of them is a whole number that no long holds. */
   static final int NO_LONG = 1 << 10;
 
+  /** One of them ends as the tenth release of a version does, as in 3.10. */
+  static final int TENTH = 1 << 11;
+
   /** Numbers may grow by this many digits and still fit. */
   private static final int ROOM = 3;
 
@@ -44,10 +47,20 @@ final class NumberProfile {
     return (traits & trait) != 0;
   }
 
+  /** Programs pad all their fractions or none, so 3.9 beside 3.10 was not written as a number. */
+  private boolean mayBeVersions() {
+    return has(TENTH) && leastScale == 1 && scale == 2 && whole <= 2;
+  }
+
+  private boolean mayBeCodes() {
+    return has(NumberScanner.LEDGER | NO_LONG)
+        || (has(NumberScanner.GROUPS) && !has(NumberScanner.AMOUNT));
+  }
+
   /** A type that holds each of them exactly, and is likely to hold the next file's. */
   DataType type() {
     boolean fraction = has(NumberScanner.FRACTION);
-    if (leastScale == Integer.MAX_VALUE || (!fraction && has(NumberScanner.LEDGER | NO_LONG))) {
+    if (leastScale == Integer.MAX_VALUE || (fraction ? mayBeVersions() : mayBeCodes())) {
       return DataType.STRING;
     }
     if (has(NOT_FINITE)) {

@@ -25,6 +25,12 @@ public final class NumberScanner {
   /** Its spelling is also that of notes or of telephones, as in (12), 12- and 555 123. */
   static final int LEDGER = 16;
 
+  /** It has groups of digits that may be a list or an address, as in 101,102. */
+  static final int GROUPS = 32;
+
+  /** Its groups are those of an amount, as in 1,234 and 120,000. */
+  static final int AMOUNT = 64;
+
   private static final byte[][] CURRENCIES =
       Stream.of("$", "€", "£", "¥", "₹")
           .map(sign -> sign.getBytes(StandardCharsets.UTF_8))
@@ -83,6 +89,7 @@ public final class NumberScanner {
     if (grouped && (zeroFirst || count == 0 || count > 3 || !copyGroups())) {
       return false;
     }
+    traits |= !grouped || groupMark != 0 ? 0 : count < 3 ? AMOUNT : GROUPS;
     whole = digits == 0 ? 0 : digits + zeros;
     if (current == decimal) {
       standard[length++] = '.';
@@ -230,6 +237,7 @@ public final class NumberScanner {
     while (current == mark) {
       boolean afterThree = size == 3;
       advance();
+      traits |= current == '0' ? AMOUNT : 0;
       size = copyDigits();
       if (size != 3 && (size != 2 || mark != ',' || afterThree)) {
         return false;
