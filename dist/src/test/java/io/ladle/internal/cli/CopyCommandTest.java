@@ -242,6 +242,25 @@ class CopyCommandTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "host=127.0.0.1 password=hush1234 dbname=shop",
+        "user = etl password = hush1234",
+        "Server=127.0.0.1;User Id=etl;Pwd=hush1234"
+      })
+  void aConnectionStringIsNotTakenForAPath(String settings) throws Exception {
+    Path file = Files.writeString(folder.resolve("in.csv"), "id\n1\n");
+
+    assertThat(ladle("copy", file, settings).exited(2).err())
+        .contains("TO", "postgres://")
+        .doesNotContain("hush1234");
+    assertThat(ladle("copy", settings, folder.resolve("out")).exited(2).err())
+        .contains("FROM", "postgres://")
+        .doesNotContain("hush1234");
+    ladle("copy", file, folder.resolve("host=web 1")).succeeded();
+  }
+
   @Test
   void aTableBecomesOneFileThatIsReplacedOnlyWhenTold() throws Exception {
     try (TestDatabase shop = TestDatabase.mysql()) {

@@ -46,13 +46,15 @@ final class CopyCommand extends RunningCommand {
 
   @Override
   JobSpec job(Workbench bench) {
-    bench.leaveOutputTo(new Place(to).keys());
+    Place source = Place.of("FROM", from);
+    Place sink = Place.of("TO", to);
+    bench.leaveOutputTo(sink.keys());
     advise(bench, false);
     Optional<SavedJob> file = Optional.ofNullable(save).map(SavedJob::new);
     Map<String, Object> job =
         common.laidOver(
             flags.job(
-                new Place(from), new Place(to), () -> bench.ladle().installation().extensions()));
+                source, sink, () -> bench.ladle().installation().extensions()));
     JobSpec spec = read(bench, job);
     if (flags.growsUntold() && bench.ladle().state(spec).isEmpty()) {
       requireNewTarget(bench, job);

@@ -1,6 +1,7 @@
 package io.ladle.internal.cli;
 
 import io.ladle.Ladle;
+import io.ladle.api.InvalidJobException;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -9,6 +10,24 @@ import java.util.stream.Stream;
 /** A database or a path, as one word of a command line. */
 record Place(String text) {
   private static final String SECRET = "(?is)[\\w.]*(password|passwd|pwd|secret|token)\\d?";
+
+  /** Settings as libpq, ODBC and .NET take them. A partition's folder, host=a, has only one. */
+  private static final String SETTINGS =
+      "(?is)(?=.*[\\s;]\\w[\\w ]*=)(.*[\\s;])?"
+          + "(host|hostaddr|dbname|server|database|data source|dsn|password|pwd)\\s*=.*";
+
+  /**
+   * The place that a word names.
+   *
+   * @param label the word's name in the command's usage
+   */
+  static Place of(String label, String text) {
+    if (!isDatabase(text) && text.matches(SETTINGS)) {
+      throw new InvalidJobException(
+          label, "is a connection string; write it as a URI, such as postgres://USER@HOST/DATABASE");
+    }
+    return new Place(text);
+  }
 
   /** A JDBC URL, a database's URI or {@code @NAME}. Other schemes are file systems. */
   static boolean isDatabase(String text) {

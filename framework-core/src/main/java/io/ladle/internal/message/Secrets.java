@@ -31,10 +31,11 @@ public final class Secrets implements Redactor {
   private static final Pattern SECRET_HADOOP_PROPERTY =
       Pattern.compile("(?i).*(password|passwd|pwd|secret|token)(\\.key)?");
 
-  /** Group 1 is a password: in a parameter, in a URL's user part, or in Oracle's user/password@. */
+  /** Group 1 is a password: in a parameter, libpq's settings, a user part, or Oracle's user/pw@. */
   private static final List<Pattern> IN_URL =
       List.of(
           Pattern.compile("(?i)[?&;:,(]" + SECRET_KEY + "=([^&;\\s]+)"),
+          Pattern.compile("(?<!\\S)password=('[^']*'|\\S+)"),
           Pattern.compile("://[^/:@\\s]*:(?!\\d+/)(\\S+)@"),
           Pattern.compile("(?i)jdbc:\\w+:\\w+:[^/@:\\s]+/(\\S+)@"));
 

@@ -29,6 +29,12 @@ class SecretsTest {
   }
 
   @Test
+  void aPasswordInLibpqsSettingsIsMasked() {
+    assertThat(Secrets.NONE.redact("password=hush host=h password='a b' dbname=d"))
+        .isEqualTo("password=*** host=h password=*** dbname=d");
+  }
+
+  @Test
   void onlySecretPropertiesAreMasked() {
     Secrets secrets = Secrets.NONE.with(Map.of("sslmode", "require", "trustStorePassword", "hush"));
 
