@@ -271,7 +271,7 @@ class PassingFaultsTest {
           // A test server does not keep its last commits through a crash unless it is told to.
           statement.execute(
               kind.equals("postgres")
-                  ? "ALTER ROLE CURRENT_USER SET synchronous_commit = on"
+                  ? "ALTER ROLE CURRENT_USER SET synchronous_commit = on; SET synchronous_commit = on"
                   : "SET GLOBAL innodb_flush_log_at_trx_commit = 1");
           statement.execute(
               "CREATE TABLE IF NOT EXISTS kept (id int PRIMARY KEY, note varchar(20) DEFAULT '')");

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -77,7 +78,16 @@ class StallTest {
               work.run();
               return true;
             });
-    return DynamicTest.dynamicTest(name, () -> result.get(90, TimeUnit.SECONDS));
+    return DynamicTest.dynamicTest(
+        name,
+        () -> {
+          try {
+            result.get(90, TimeUnit.SECONDS);
+          } catch (ExecutionException ended) {
+            // JUnit must see the case's own exception to tell a skip from a failure.
+            throw ended.getCause();
+          }
+        });
   }
 
   @AfterEach

@@ -52,9 +52,7 @@ final class CopyCommand extends RunningCommand {
     advise(bench, false);
     Optional<SavedJob> file = Optional.ofNullable(save).map(SavedJob::new);
     Map<String, Object> job =
-        common.laidOver(
-            flags.job(
-                source, sink, () -> bench.ladle().installation().extensions()));
+        common.laidOver(flags.job(source, sink, () -> bench.ladle().installation().extensions()));
     JobSpec spec = read(bench, job);
     if (flags.growsUntold() && bench.ladle().state(spec).isEmpty()) {
       requireNewTarget(bench, job);

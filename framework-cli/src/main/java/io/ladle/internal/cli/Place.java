@@ -24,7 +24,8 @@ record Place(String text) {
   static Place of(String label, String text) {
     if (!isDatabase(text) && text.matches(SETTINGS)) {
       throw new InvalidJobException(
-          label, "is a connection string; write it as a URI, such as postgres://USER@HOST/DATABASE");
+          label,
+          "is a connection string; write it as a URI, such as postgres://USER@HOST/DATABASE");
     }
     return new Place(text);
   }
