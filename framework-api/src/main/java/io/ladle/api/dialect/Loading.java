@@ -188,6 +188,14 @@ public interface Loading {
   }
 
   /**
+   * What a load's rows must pass before they are written in any way, if its bindings do not refuse
+   * all that the database would change. Planning asks too, before any staging table exists.
+   */
+  default Optional<ValueCheck> valueCheck(Load load) {
+    return Optional.empty();
+  }
+
+  /**
    * Whether an error is the fault of some row, as a bad value, a broken constraint or a trigger's
    * refusal is. The transaction must still be able to roll back to a savepoint.
    */

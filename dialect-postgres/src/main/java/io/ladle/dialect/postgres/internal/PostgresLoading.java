@@ -8,6 +8,7 @@ import io.ladle.api.dialect.BulkLoader;
 import io.ladle.api.dialect.ColumnBinding;
 import io.ladle.api.dialect.ColumnBindings;
 import io.ladle.api.dialect.Lineage;
+import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.LoadSql;
 import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Renaming;
@@ -18,12 +19,14 @@ import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.Target;
 import io.ladle.api.dialect.TargetColumn;
 import io.ladle.api.dialect.Transactions;
+import io.ladle.api.dialect.ValueCheck;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.postgresql.util.PSQLException;
 import org.postgresql.util.ServerErrorMessage;
 
@@ -61,12 +64,13 @@ final class PostgresLoading implements Loading {
     TextForm form = TextForm.of(type);
     int step = -TypeName.parse(column.typeName()).scale();
     boolean rounds = step > 0 && type.kind() != DataType.Kind.STRING;
+    UnaryOperator<String> spelling = IntervalUnits.of(column.typeName());
     ColumnBinding binding =
         ColumnBinding.of(
             type,
             Types.OTHER,
             (statement, parameter, from, row) -> {
-              String text = form.print(from, row);
+              String text = spelling.apply(form.print(from, row));
               if (rounds && !text.matches("NaN|0|.*0{" + step + "}")) {
                 throw new ValueException(text + " would be rounded in " + column.typeName());
               }
@@ -161,6 +165,11 @@ final class PostgresLoading implements Loading {
   @Override
   public Optional<BulkLoader> bulkLoader() {
     return Optional.of(new CopyLoader(sql()));
+  }
+
+  @Override
+  public Optional<ValueCheck> valueCheck(Load load) {
+    return ModifierCheck.of(syntax, load);
   }
 
   @Override

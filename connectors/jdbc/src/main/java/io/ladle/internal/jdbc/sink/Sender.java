@@ -37,6 +37,11 @@ interface Sender {
 
   static Sender of(Link link, Load load, Target target, LoadMode mode, Options options)
       throws SQLException {
+    return CheckedSender.around(link, load, unchecked(link, load, target, mode, options));
+  }
+
+  private static Sender unchecked(
+      Link link, Load load, Target target, LoadMode mode, Options options) throws SQLException {
     if (mode == LoadMode.UPDATE) {
       return new StatementSender("batched updates", link, link.sql().updateRow(load), load, true);
     }

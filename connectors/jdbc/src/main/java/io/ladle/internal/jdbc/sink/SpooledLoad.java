@@ -187,7 +187,7 @@ record SpooledLoad(JdbcDatabase database, Map<String, Run> runs) implements Load
   static Sender sender(Link link, StagingLayout layout, LoadMode mode, Options options)
       throws SQLException {
     return mode == LoadMode.UPSERT
-        ? new MatchingSender(link, layout.load())
+        ? CheckedSender.around(link, layout.load(), new MatchingSender(link, layout.load()))
         : Sender.of(link, layout.load(), layout.target(), mode, options);
   }
 
