@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Values and lines that a heap cannot take are refused by a named limit. The limits are shares of
  * the heap, so a small one shows them at a small cost.
  */
+@Tag("heavy")
 class OversizedInputTest {
   private static final int HUGE = 22_000_000;
   private static final int NEARLY_A_FIFTH = 18_000_000;

@@ -17,6 +17,7 @@ import java.sql.Connection;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,6 +28,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** Nightly work, on the distribution. */
 @ExtendWith(Shared.class)
 @Isolated("On MySQL, an open transaction in any database holds a position back")
+@Tag("heavy")
 class NightlyIT {
   private static final int NIGHTS = 10;
 
