@@ -72,9 +72,9 @@ record ModifiedPart(
 
   private static List<String> inside(String text, int step) {
     return switch (step) {
-      case ELEMENTS -> Literals.elements(text);
-      case BOUNDS -> Literals.bounds(text);
-      default -> Literals.field(text, step);
+      case ELEMENTS -> NestedText.elements(text);
+      case BOUNDS -> NestedText.bounds(text);
+      default -> NestedText.field(text, step);
     };
   }
 }

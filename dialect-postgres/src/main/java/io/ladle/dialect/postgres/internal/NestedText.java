@@ -9,19 +9,19 @@ import org.jspecify.annotations.Nullable;
  * Takes apart the text of an array, a range or a composite as the server does, leaving out NULLs.
  * Malformed text gives some parts or none, and is left for the server to refuse.
  */
-final class Literals {
+final class NestedText {
   private static final String SPACES = " \t\n\r\013\f";
 
   private final String text;
   private int at;
 
-  private Literals(String text) {
+  private NestedText(String text) {
     this.text = text;
   }
 
   /** The elements of an array of any depth and bounds. */
   static List<String> elements(String array) {
-    Literals in = new Literals(array);
+    NestedText in = new NestedText(array);
     List<String> elements = new ArrayList<>();
     in.skipTo("{");
     while (in.at < array.length()) {
@@ -39,12 +39,12 @@ final class Literals {
 
   /** The bounds of a range, or of all in a multirange. */
   static List<String> bounds(String ranges) {
-    return new Literals(ranges).groups(",)]").stream().filter(Objects::nonNull).toList();
+    return new NestedText(ranges).groups(",)]").stream().filter(Objects::nonNull).toList();
   }
 
   /** One field of a composite, counted from 0. */
   static List<String> field(String composite, int index) {
-    List<@Nullable String> fields = new Literals(composite).groups(",)");
+    List<@Nullable String> fields = new NestedText(composite).groups(",)");
     String field = index < fields.size() ? fields.get(index) : null;
     return field == null ? List.of() : List.of(field);
   }
