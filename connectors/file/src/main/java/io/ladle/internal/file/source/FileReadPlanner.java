@@ -25,7 +25,6 @@ import io.ladle.internal.file.StoredFile;
 import io.ladle.internal.file.source.FileReadPlan.Piece;
 import io.ladle.internal.file.source.Listing.Entry;
 import java.io.IOException;
-import java.io.InputStream;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -44,7 +43,6 @@ import org.apache.hadoop.fs.Path;
 final class FileReadPlanner {
 
   private static final int PIECES_SHOWN = 3;
-  private static final int MAGIC_BYTES = 64;
 
   /** About how many bytes of rows a byte of a compressed or binary file holds. */
   private static final int PACKING = 4;
@@ -77,61 +75,7 @@ final class FileReadPlanner {
         formats.require(
             options.has(FileSourceKeys.FORMAT)
                 ? options.get(FileSourceKeys.FORMAT)
-                : formatOfAll(formats));
-  }
-
-  private String formatOfAll(Formats formats) throws IOException {
-    if (entries.isEmpty()) {
-      return described.orElseThrow().table().format();
-    }
-    Optional<String> unnamed = formatOfBytes(formats);
-    String first = formatOf(entries.get(0), formats, unnamed);
-    for (Entry entry : entries) {
-      String other = formatOf(entry, formats, unnamed);
-      if (!other.equals(first)) {
-        throw context.invalid(
-            FileSourceKeys.PATH.name(),
-            "%s is %s, and %s is %s; use a glob that matches the files of one format"
-                .formatted(shown(entries.get(0)), first, shown(entry), other));
-      }
-    }
-    return first;
-  }
-
-  private static Optional<String> statedFormat(Entry entry, Formats formats) {
-    Optional<String> byName = formats.ofFile(entry.file().getPath().getName()).map(Format::name);
-    Optional<String> stored = entry.manifest().map(manifest -> manifest.table().format());
-    return entry.rows() < 0 ? byName.or(() -> stored) : stored;
-  }
-
-  /** What the first file whose format nothing states starts like. It speaks for all such files. */
-  private Optional<String> formatOfBytes(Formats formats) throws IOException {
-    for (Entry entry : entries) {
-      if (entry.file().getLen() > 0 && statedFormat(entry, formats).isEmpty()) {
-        try (InputStream in = piece(entry, 0).range(configuration).file().open()) {
-          return formats.ofBytes(in.readNBytes(MAGIC_BYTES)).map(Format::name);
-        }
-      }
-    }
-    return Optional.empty();
-  }
-
-  private String formatOf(Entry entry, Formats formats, Optional<String> unnamed) {
-    return statedFormat(entry, formats)
-        .or(() -> unnamed)
-        .orElseThrow(
-            () ->
-                context.invalid(
-                    FileSourceKeys.FORMAT.name(),
-                    "the name of %s does not show its format; set this to one of %s%s"
-                        .formatted(
-                            shown(entry),
-                            String.join(", ", formats.all().stream().map(Format::name).toList()),
-                            entries.size() > 1 ? ", or leave the file out with a glob" : "")));
-  }
-
-  private static String shown(Entry entry) {
-    return entry.shown();
+                : new FormatChoice(configuration, formats, context, listing).name());
   }
 
   SourcePlan<FileReadPlan, FileReadPlan.Share> plan(String subject, Instant started)
@@ -177,7 +121,7 @@ final class FileReadPlanner {
     Schema schema = isUniform(first) ? kept : kept.nullable();
     List<FileReadPlan.Origin> origins = new ArrayList<>();
     IdentityHashMap<Manifest, Integer> places = new IdentityHashMap<>();
-    origins.add(new FileReadPlan.Origin(ofForeignFiles(), false, List.of(), without(found, first)));
+    origins.add(foreignOrigin(without(found, first)));
     List<Piece> files = new ArrayList<>();
     List<String> empty = new ArrayList<>();
     for (Entry entry : entries) {
@@ -189,12 +133,11 @@ final class FileReadPlanner {
       }
       if (entry.file().getLen() > 0) {
         files.add(
-            piece(
-                entry,
+            entry.piece(
                 manifest.map(places::get).map(index -> index + entry.generation()).orElse(0)));
       } else if (entry.rows() < 0 && !DataFolder.isOfTask(entry.file().getPath().getName())) {
         checkEmpty(entry);
-        empty.add(shown(entry));
+        empty.add(entry.shown());
       }
     }
     if (!empty.isEmpty()) {
@@ -208,10 +151,10 @@ final class FileReadPlanner {
    * Plain text with no rows may have no bytes. Any other file has some, unless it was cut short.
    */
   private void checkEmpty(Entry entry) {
-    if (isPacked(piece(entry, 0)) && !context.allows(Risk.EMPTY_INPUT)) {
+    if (isPacked(entry.piece(0)) && !context.allows(Risk.EMPTY_INPUT)) {
       throw new LadleException(
           "%s has no bytes, though a file of its kind has some even with no rows; copy or write it again, or to pass over it, %s"
-              .formatted(shown(entry), Risk.EMPTY_INPUT.consent()));
+              .formatted(entry.shown(), Risk.EMPTY_INPUT.consent()));
     }
   }
 
@@ -223,12 +166,6 @@ final class FileReadPlanner {
     return entry.manifest().filter(manifest -> manifest.table().format().equals(format.name()));
   }
 
-  private static Piece piece(Entry entry, int origin) {
-    long length = entry.file().getLen();
-    String path = entry.file().getPath().toString();
-    return new Piece(path, length, 0, length, origin, Partitions.of(entry.name()), entry.pipe());
-  }
-
   private Schema schema(Entry first) throws IOException {
     FileColumns columns = new FileColumns(options, context);
     Manifest manifest = manifest(first).orElse(null);
@@ -238,7 +175,7 @@ final class FileReadPlanner {
             : columns.withPartitions(ownSchema(first), Partitions.of(first.name()).keySet());
     Schema chosen = columns.choose(found);
     if (chosen.size() > ColumnLimit.current()) {
-      throw new LadleException(shown(first) + ": " + ColumnLimit.exceeded());
+      throw new LadleException(first.shown() + ": " + ColumnLimit.exceeded());
     }
     return chosen;
   }
@@ -247,8 +184,7 @@ final class FileReadPlanner {
     if (!IndexColumns.mayBeIn(found) || options.has(ReadKeys.ABSENT)) {
       return Set.of();
     }
-    Options keys =
-        new FileReadPlan.Origin(ofForeignFiles(), false, List.of(), found).options(options);
+    Options keys = foreignOrigin(found).options(options);
     Set<String> needless =
         new IndexColumns(format, foreignFiles(), without(found, first), keys, context)
             .needless(found);
@@ -264,7 +200,7 @@ final class FileReadPlanner {
     Map<String, InputFile> files = new LinkedHashMap<>();
     for (Entry entry : entries) {
       if (entry.file().getLen() > 0 && manifest(entry).isEmpty()) {
-        files.put(shown(entry), piece(entry, 0).range(configuration).file());
+        files.put(entry.shown(), entry.piece(0).range(configuration).file());
       }
     }
     return files;
@@ -272,10 +208,13 @@ final class FileReadPlanner {
 
   private Schema infer(Schema found, Entry first, Set<String> unread) throws IOException {
     Schema own = without(found, first);
-    Options keys =
-        new FileReadPlan.Origin(ofForeignFiles(), false, List.of(), own).options(options);
+    Options keys = foreignOrigin(own).options(options);
     return InferredColumns.infer(
         format, foreignFiles(), found, own, unread, keys, context, inferred);
+  }
+
+  private FileReadPlan.Origin foreignOrigin(Schema schema) {
+    return new FileReadPlan.Origin(ofForeignFiles(), false, List.of(), schema);
   }
 
   /** What a format is told of files that no manifest describes. */
@@ -337,9 +276,9 @@ final class FileReadPlanner {
                 column ->
                     inFile.test(column.name()) && added.indexOf(column.name()) == ColumnNames.NONE)
             .toList();
-    InputFile file = piece(first, 0).range(configuration).file();
+    InputFile file = first.piece(0).range(configuration).file();
     try {
-      return StoredFile.naming(shown(first), () -> format.schema(file, Options.of(keys), known));
+      return StoredFile.naming(first.shown(), () -> format.schema(file, Options.of(keys), known));
     } catch (LadleException refused) {
       if (keys.remove(ReadKeys.COLUMNS.name()) != null) {
         refuseUnknownColumns(first, file, Options.of(keys));

@@ -55,6 +55,13 @@ final class Listing {
       this(file, name, Optional.empty(), -1, 0, pipe);
     }
 
+    /** The whole file, to be read as one of a plan's origins says. */
+    FileReadPlan.Piece piece(int origin) {
+      long length = file.getLen();
+      return new FileReadPlan.Piece(
+          file.getPath().toString(), length, 0, length, origin, Partitions.of(name), pipe);
+    }
+
     String shown() {
       return pipe.isEmpty() ? Locations.show(file.getPath()) : pipe;
     }
