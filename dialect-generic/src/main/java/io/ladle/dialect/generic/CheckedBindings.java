@@ -17,10 +17,9 @@ import java.util.regex.Pattern;
 
 /** How values reach each {@link ColumnStorage}. Whatever a column would change is refused. */
 final class CheckedBindings {
-  private static final int MICROS = 6;
-  private static final int MOST_DIGITS = 1000;
   private static final Pattern NUMBER =
       Pattern.compile("\\s*[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?\\s*");
+  private static final Pattern PLAIN_NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
 
   private CheckedBindings() {}
 
@@ -37,13 +36,14 @@ final class CheckedBindings {
 
   private static DataType typeToBind(SqlColumn column, DataType read, Optional<DataType> input) {
     // Nanoseconds reach only from 1678 to 2261, so they serve only an input that has them.
-    int wanted = input.filter(DataType::hasTicks).map(DataType::scale).orElse(MICROS);
-    int digits = Math.max(MICROS, wanted);
+    int wanted = input.filter(DataType::hasTicks).map(DataType::scale).orElse(GenericTypes.MICROS);
+    int digits = Math.max(GenericTypes.MICROS, wanted);
     return switch (ColumnStorage.of(column)) {
       case TIME, TIMESTAMP, INSTANT ->
           new DataType(read.kind(), 0, Math.min(column.scale(), digits));
       case LOOSE_TIME, LOOSE_TIMESTAMP -> new DataType(read.kind(), 0, digits);
-      case HUGE_INTEGER -> column.precision() == 0 ? DataType.decimal(MOST_DIGITS, 0) : read;
+      case HUGE_INTEGER ->
+          column.precision() == 0 ? DataType.decimal(ColumnStorage.MOST_DIGITS, 0) : read;
       case LOOSE_ANY ->
           input.filter(type -> type.isDouble() || type.kind() == DataType.Kind.BINARY).orElse(read);
       default -> read;
@@ -122,7 +122,7 @@ final class CheckedBindings {
       throws SQLException {
     if (!NUMBER.matcher(text).matches()) {
       statement.setString(at, text);
-    } else if (text.matches("-?(0|[1-9]\\d*)(\\.\\d+)?")) {
+    } else if (PLAIN_NUMBER.matcher(text).matches()) {
       bindLoose(statement, at, text);
     } else {
       throw new ValueException(

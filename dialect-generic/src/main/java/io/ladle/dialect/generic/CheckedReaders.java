@@ -43,7 +43,7 @@ final class CheckedReaders {
     return reader(
         (value, into, row) -> {
           String text = text(value);
-          if (!(value instanceof Boolean) && !text.matches("[01]")) {
+          if (!(value instanceof Boolean) && !text.equals("0") && !text.equals("1")) {
             throw misfit(text, DataType.BOOLEAN);
           }
           ((LongVector) into).set(row, text.equals("true") || text.equals("1") ? 1 : 0);

@@ -56,7 +56,7 @@ enum ColumnStorage {
   /** Drivers give a length or a precision above these for a type that has no limit. */
   private static final int LONGEST = 10_000_000;
 
-  private static final int MOST_DIGITS = 1000;
+  static final int MOST_DIGITS = 1000;
   private static final int UNSIGNED_LONG_DIGITS = 20;
 
   private final int code;

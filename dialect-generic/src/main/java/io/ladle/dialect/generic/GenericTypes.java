@@ -12,7 +12,7 @@ import java.util.Optional;
 
 /** Which of Ladle's types each {@link ColumnStorage} becomes. */
 record GenericTypes(SqlTraits traits) implements TypeMapping {
-  private static final int MICROS = 6;
+  static final int MICROS = 6;
   private static final int NANOS = 9;
 
   /** The type that holds a column's values, if there is one. */

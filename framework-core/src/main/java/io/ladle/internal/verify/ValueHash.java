@@ -64,7 +64,8 @@ final class ValueHash {
     return switch (word) {
       case "true", "t", "yes", "y", "on" -> mix(1);
       case "false", "f", "no", "n", "off" -> mix(0);
-      default -> Optional.ofNullable(Longs.tryParse(word)).map(ValueHash::mix).orElse(of(word));
+      default ->
+          Optional.ofNullable(Longs.tryParse(word)).map(ValueHash::mix).orElseGet(() -> of(word));
     };
   }
 

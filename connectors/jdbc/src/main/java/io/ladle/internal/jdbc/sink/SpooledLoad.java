@@ -229,6 +229,7 @@ record SpooledLoad(JdbcDatabase database, Map<String, Run> runs) implements Load
     }
   }
 
+  /** {@link LoadRun#dropIfEmpty} adds a constraint, which not every database can. */
   private void dropIfEmpty(TableName table) {
     try (Connection connection = database.connect()) {
       Link link = Link.of(database, connection);
@@ -236,7 +237,6 @@ record SpooledLoad(JdbcDatabase database, Map<String, Run> runs) implements Load
         link.execute(link.sql().dropTable(table));
         connection.commit();
       }
-
     } catch (SQLException | IOException | LadleException e) {
       LOG.warn("The new table {} is left: {}", table, e.getMessage());
     }
