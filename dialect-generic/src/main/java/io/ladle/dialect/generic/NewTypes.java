@@ -78,15 +78,14 @@ final class NewTypes {
           case TIMESTAMP -> time(type, first(Types.TIMESTAMP).map(Offer::name));
           case INSTANT -> time(type, first(Types.TIMESTAMP).map(any -> "TIMESTAMP WITH TIME ZONE"));
           case UUID -> named("UUID");
-          case STRING, BITS, JSON, DURATION -> Optional.empty();
-          case LIST, MAP, STRUCT -> throw type.unsupported();
+          case STRING, BITS, JSON, LIST, MAP, STRUCT, DURATION -> Optional.empty();
         };
     if (own.isPresent()) {
       return own.get();
     }
     int length =
         switch (type.kind()) {
-          case STRING, BITS, JSON -> type.precision();
+          case STRING, BITS, JSON, LIST, MAP, STRUCT -> type.precision();
           case NUMERIC -> type.precision() == 0 ? 0 : type.precision() + "-0.".length();
           case UUID -> UUID_LENGTH;
           default -> PRINTED_LENGTH;

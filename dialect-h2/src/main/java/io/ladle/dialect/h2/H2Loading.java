@@ -148,8 +148,7 @@ final class H2Loading implements Loading {
       case TIMESTAMP -> "TIMESTAMP(" + type.scale() + ")";
       case INSTANT -> "TIMESTAMP(" + type.scale() + ") WITH TIME ZONE";
       case UUID -> "UUID";
-      case JSON -> "JSON";
-      case LIST, MAP, STRUCT -> throw type.unsupported();
+      case JSON, LIST, MAP, STRUCT -> "JSON";
     };
   }
 

@@ -1,6 +1,5 @@
 package io.ladle.api.convert;
 
-import io.ladle.api.LadleException;
 import io.ladle.api.data.DataType;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
@@ -18,18 +17,15 @@ public final class TypeOverrides {
 
   private TypeOverrides() {}
 
-  /** Reports the types that are misspelt, or whose values no batch can hold. */
+  /** Reports the types that are misspelt. */
   public static void check(Option<Map<String, String>> key, Options options, Problems problems) {
     for (Map.Entry<String, String> column : options.get(key).entrySet()) {
       if (key.choices().contains(column.getValue())) {
         continue;
       }
       try {
-        DataType type = DataType.parse(column.getValue());
-        if (type.isNested()) {
-          throw type.unsupported();
-        }
-      } catch (IllegalArgumentException | LadleException e) {
+        DataType.parse(column.getValue());
+      } catch (IllegalArgumentException e) {
         problems.add(key.name() + "." + column.getKey(), String.valueOf(e.getMessage()));
       }
     }

@@ -1,9 +1,11 @@
 package io.ladle.api.convert;
 
 import io.ladle.api.data.BytesVector;
+import io.ladle.api.data.ColumnNames;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.DataType.Kind;
+import io.ladle.api.data.DataType.Member;
 import io.ladle.api.data.DoubleVector;
 import io.ladle.api.data.LongVector;
 import io.ladle.api.data.TextForm;
@@ -13,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 
 /**
  * Converts the values of one column. Most go by way of their text, which allocates nothing and is
@@ -60,11 +63,28 @@ final class ValueConverter {
   }
 
   static boolean canConvert(DataType from, DataType to) {
+    if (from.isNested() && to.isNested()) {
+      return partsAgree(from, to, ValueConverter::canConvert);
+    }
     return from.kind() == to.kind()
+        || (from.isJson() && to.isJson())
         || from.kind() == Kind.STRING
         || to.kind() == Kind.STRING
         || isBitsAsNumber(from, to)
         || FAMILIES.stream().anyMatch(kin -> kin.contains(from.kind()) && kin.contains(to.kind()));
+  }
+
+  /** Whether two nested types have one shape, but for more fields, and their parts pass a test. */
+  private static boolean partsAgree(
+      DataType from, DataType to, BiPredicate<DataType, DataType> test) {
+    ColumnNames names = new ColumnNames(to.members().stream().map(Member::name).toList());
+    return from.kind() == to.kind()
+        && from.members().stream()
+            .allMatch(
+                part -> {
+                  int other = names.indexOf(part.name());
+                  return other >= 0 && test.test(part.type(), to.members().get(other).type());
+                });
   }
 
   private static boolean isBitsAsNumber(DataType from, DataType to) {
@@ -73,6 +93,9 @@ final class ValueConverter {
   }
 
   static boolean isLossless(DataType from, DataType to) {
+    if (from.isNested() && to.isNested()) {
+      return partsAgree(from, to, ValueConverter::isLossless);
+    }
     int whole =
         switch (from.kind()) {
           case INT8 -> 3;
@@ -111,7 +134,7 @@ final class ValueConverter {
       return Way.BYTES;
     }
     return switch (from.kind()) {
-      case STRING, JSON, BINARY, BITS, NUMERIC -> Way.BYTES_AS_TEXT;
+      case STRING, JSON, BINARY, BITS, NUMERIC, LIST, MAP, STRUCT -> Way.BYTES_AS_TEXT;
       default -> Way.TEXT;
     };
   }
@@ -128,7 +151,9 @@ final class ValueConverter {
       case FLOAT64 -> from.isDouble();
       case DECIMAL -> same && longer && from.scale() == to.scale() && from.isLong() == to.isLong();
       case NUMERIC -> same && (to.precision() == 0 || from.equals(to));
-      case STRING -> (same || from.kind() == Kind.JSON) && longer;
+      case STRING -> (same || from.isJson()) && longer;
+      case JSON -> from.isJson();
+      case LIST, MAP, STRUCT -> from.equals(to);
       case BINARY, BITS -> same && longer;
       case DURATION -> (same || from.kind() == Kind.TIME) && finer;
       case TIME -> same && finer;

@@ -40,19 +40,24 @@ public final class Batch {
    * shrinks to a fifth of the heap, since a value is copied several times on its way.
    */
   public Batch(Schema schema, long maxValueSize) {
+    this(
+        schema,
+        maxValueSize,
+        Math.max(1, Math.min(MAX_ROWS, MAX_CELLS / Math.max(1, schema.size()))));
+  }
+
+  Batch(Schema schema, long maxValueSize, int capacity) {
     this.schema = schema;
     this.maxValueSize =
         maxValueSize == DEFAULT_MAX_VALUE_SIZE
             ? Math.min(maxValueSize, shareOfHeap())
             : maxValueSize;
-    capacity = Math.max(1, Math.min(MAX_ROWS, MAX_CELLS / Math.max(1, schema.size())));
+    this.capacity = capacity;
     positions = new long[capacity];
     vectors = new ColumnVector[schema.size()];
     for (int i = 0; i < vectors.length; i++) {
       DataType type = schema.column(i).type();
-      if (type.isNested()) {
-        throw type.unsupported();
-      } else if (type.isLong()) {
+      if (type.isLong()) {
         vectors[i] = new LongVector(capacity);
       } else if (type.isDouble()) {
         vectors[i] = new DoubleVector(capacity);

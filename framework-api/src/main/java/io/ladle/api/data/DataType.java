@@ -1,9 +1,9 @@
 package io.ladle.api.data;
 
-import io.ladle.api.LadleException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
 /**
@@ -92,11 +92,11 @@ public record DataType(Kind kind, int precision, int scale, List<Member> members
     UUID,
     /** A JSON document, as UTF-8 bytes. */
     JSON,
-    /** Any number of values of one type. No vector holds it, nor the other two nested kinds. */
+    /** Any number of values of one type, in the bytes that a {@link NestedWriter} makes. */
     LIST,
-    /** Pairs of a key and a value. */
+    /** Pairs of a key, which does not nest and is never NULL, and a value; likewise. */
     MAP,
-    /** Named fields, in order. */
+    /** Named fields, in order; likewise. */
     STRUCT;
 
     public boolean isNested() {
@@ -119,6 +119,9 @@ public record DataType(Kind kind, int precision, int scale, List<Member> members
       throw new IllegalArgumentException(
           "%s cannot have the members %s"
               .formatted(spelling(kind), members.stream().map(Member::name).toList()));
+    }
+    if (kind == Kind.MAP && members.get(0).type().isNested()) {
+      throw new IllegalArgumentException("a map's key cannot be a " + members.get(0).type());
     }
     boolean valid =
         switch (kind) {
@@ -252,10 +255,30 @@ public record DataType(Kind kind, int precision, int scale, List<Member> members
     return kind.isNested();
   }
 
-  /** The refusal of a nested type, wherever its values would have to be held. */
-  public LadleException unsupported() {
-    return new LadleException(
-        "Ladle cannot move values of the nested type " + this + "; use \"json\" or \"string\"");
+  /** The same shape, with each type in it that does not nest replaced; or this type, replaced. */
+  public DataType mapLeaves(UnaryOperator<DataType> change) {
+    if (!isNested()) {
+      return change.apply(this);
+    }
+    return new DataType(
+        kind,
+        0,
+        0,
+        members.stream()
+            .map(part -> new Member(part.name(), part.type().mapLeaves(change)))
+            .toList());
+  }
+
+  /** The types in it that do not nest, depth first; or just this one. */
+  public List<DataType> leaves() {
+    return isNested()
+        ? members.stream().flatMap(part -> part.type().leaves().stream()).toList()
+        : List.of(this);
+  }
+
+  /** Whether the values are JSON text: a document, or a nested value. */
+  public boolean isJson() {
+    return kind == Kind.JSON || isNested();
   }
 
   static String spelling(Kind kind) {

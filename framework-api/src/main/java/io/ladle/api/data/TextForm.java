@@ -1,11 +1,12 @@
 package io.ladle.api.data;
 
 import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The text of one type's values, as UTF-8 bytes. What is printed parses back to the same value, and
- * neither step allocates. A text that would lose a digit or a character in the type is refused.
- * NULL has no text: it is the caller's business. Immutable.
+ * neither step allocates for a flat type. A text that would lose a digit or a character in the type
+ * is refused. NULL has no text: it is the caller's business. Immutable.
  *
  * <table>
  *   <caption>The forms</caption>
@@ -20,6 +21,8 @@ import java.nio.charset.StandardCharsets;
  *   <tr><td>time, duration<td>{@code 24:00:00}, {@code -838:59:58.5}<td>{@code 9:30}
  *   <tr><td>timestamp<td>{@code 2024-02-29 09:30:00.25}<td>{@code T} for the space; a date alone
  *   <tr><td>instant<td>{@code 2024-02-29 09:30:00+00:00}<td>any offset, {@code Z}; none means UTC
+ *   <tr><td>list, map, struct<td>{@linkplain NestedWriter JSON}: {@code [{"a":1,"b":null}]}<td>{@code
+ *       [ {"a": "1"} ]}
  * </table>
  *
  * <p>Except in strings and JSON, parsing ignores letter case and spaces around the value.
@@ -31,9 +34,16 @@ public final class TextForm {
   private final DataType type;
   private final DataType.Kind kind;
 
+  private final @Nullable ThreadLocal<NestedParser> nested;
+
   private TextForm(DataType type) {
     this.type = type;
     kind = type.kind();
+    nested = type.isNested() ? ThreadLocal.withInitial(() -> new NestedParser(type)) : null;
+  }
+
+  public DataType type() {
+    return type;
   }
 
   public static TextForm of(DataType type) {
@@ -107,6 +117,10 @@ public final class TextForm {
         JsonSyntax.check(text, from, to);
       }
       ((BytesVector) vector).set(row, text, offset, length);
+      return;
+    }
+    if (nested != null) {
+      nested.get().parse(text, from, to, (BytesVector) vector, row);
       return;
     }
     while (from < to && Ascii.isSpace(text[from])) {

@@ -41,14 +41,13 @@ public final class ColumnBindings {
       case FLOAT32 -> Types.REAL;
       case FLOAT64 -> Types.DOUBLE;
       case DECIMAL, NUMERIC -> Types.NUMERIC;
-      case STRING, BITS, JSON -> Types.VARCHAR;
+      case STRING, BITS, JSON, LIST, MAP, STRUCT -> Types.VARCHAR;
       case BINARY -> Types.VARBINARY;
       case DATE -> Types.DATE;
       case TIME -> Types.TIME;
       case TIMESTAMP -> Types.TIMESTAMP;
       case INSTANT -> Types.TIMESTAMP_WITH_TIMEZONE;
       case DURATION, UUID -> Types.OTHER;
-      case LIST, MAP, STRUCT -> throw type.unsupported();
     };
   }
 
@@ -61,7 +60,7 @@ public final class ColumnBindings {
       case FLOAT64 -> (to, at, from, row) -> to.setDouble(at, ((DoubleVector) from).get(row));
       case DECIMAL, NUMERIC ->
           (to, at, from, row) -> to.setBigDecimal(at, decimal(type, from, row));
-      case STRING, BITS, JSON ->
+      case STRING, BITS, JSON, LIST, MAP, STRUCT ->
           (to, at, from, row) -> to.setString(at, ((BytesVector) from).getString(row));
       case BINARY -> (to, at, from, row) -> to.setBytes(at, ((BytesVector) from).getBytes(row));
       case DATE -> (to, at, from, row) -> to.setObject(at, date(whole(from, row)));
@@ -72,7 +71,6 @@ public final class ColumnBindings {
           (to, at, from, row) ->
               to.setObject(at, timestamp(type, whole(from, row)).atOffset(ZoneOffset.UTC));
       case UUID -> (to, at, from, row) -> to.setObject(at, uuid((BytesVector) from, row));
-      case LIST, MAP, STRUCT -> throw type.unsupported();
     };
   }
 

@@ -152,7 +152,7 @@ enum JavaType {
       case FLOAT32 -> FLOAT;
       case FLOAT64 -> DOUBLE;
       case DECIMAL, NUMERIC -> DECIMAL;
-      case STRING, JSON, BITS -> STRING;
+      case STRING, JSON, LIST, MAP, STRUCT, BITS -> STRING;
       case BINARY -> BYTES;
       case DATE -> DATE;
       case TIME -> TIME;
@@ -160,7 +160,6 @@ enum JavaType {
       case TIMESTAMP -> TIMESTAMP;
       case INSTANT -> INSTANT;
       case UUID -> ID;
-      case LIST, MAP, STRUCT -> throw type.unsupported();
     };
   }
 

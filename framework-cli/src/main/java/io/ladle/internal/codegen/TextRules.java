@@ -32,7 +32,7 @@ public record TextRules(
   /** The text of NULL in a column. */
   public String nullText(Column column) {
     return switch (column.type().kind()) {
-      case STRING, JSON, UUID -> nullString;
+      case STRING, JSON, LIST, MAP, STRUCT, UUID -> nullString;
       default -> nullNonString;
     };
   }

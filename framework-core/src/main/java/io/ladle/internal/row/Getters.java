@@ -42,7 +42,7 @@ public final class Getters {
 
   public static String text(Cells row, int column) {
     return switch (kind(row, column)) {
-      case STRING, JSON, BITS, NUMERIC -> row.utf8(column);
+      case STRING, JSON, LIST, MAP, STRUCT, BITS, NUMERIC -> row.utf8(column);
       case INT8, INT16, INT32, INT64 -> Long.toString(row.number(column));
       default -> row.print(column);
     };
@@ -50,7 +50,7 @@ public final class Getters {
 
   public static byte[] bytes(Cells row, int column) {
     return switch (kind(row, column)) {
-      case BINARY, UUID, STRING, JSON -> row.bytes(column);
+      case BINARY, UUID, STRING, JSON, LIST, MAP, STRUCT -> row.bytes(column);
       default -> text(row, column).getBytes(UTF_8);
     };
   }

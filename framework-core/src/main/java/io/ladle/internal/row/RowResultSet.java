@@ -173,13 +173,12 @@ public final class RowResultSet extends JdbcRowProxy {
       case FLOAT64 -> new Standard(JDBCType.DOUBLE, Double.class);
       case DECIMAL -> new Standard(JDBCType.DECIMAL, BigDecimal.class);
       case NUMERIC -> new Standard(JDBCType.NUMERIC, BigDecimal.class);
-      case STRING, JSON, BITS -> new Standard(JDBCType.VARCHAR, String.class);
+      case STRING, JSON, LIST, MAP, STRUCT, BITS -> new Standard(JDBCType.VARCHAR, String.class);
       case BINARY -> new Standard(JDBCType.VARBINARY, byte[].class);
       case DATE -> new Standard(JDBCType.DATE, Date.class);
       case TIME, DURATION -> new Standard(JDBCType.TIME, Time.class);
       case TIMESTAMP, INSTANT -> new Standard(JDBCType.TIMESTAMP, Timestamp.class);
       case UUID -> new Standard(JDBCType.OTHER, UUID.class);
-      case LIST, MAP, STRUCT -> throw new IllegalStateException("no row holds a " + kind);
     };
   }
 

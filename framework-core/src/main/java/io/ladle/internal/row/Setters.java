@@ -41,7 +41,7 @@ public final class Setters {
 
   public static void bytes(Cells row, int column, byte[] value) {
     DataType type = row.type(column);
-    if (type.kind() == Kind.STRING || type.kind() == Kind.JSON) {
+    if (type.kind() == Kind.STRING || type.isJson()) {
       row.parse(column, value);
     } else if ((type.kind() == Kind.BINARY && holds(type, value.length))
         || (type.kind() == Kind.UUID && value.length == UUID_BYTES)) {
@@ -54,7 +54,7 @@ public final class Setters {
   public static void flag(Cells row, int column, boolean value) {
     switch (row.type(column).kind()) {
       case BOOLEAN -> row.setNumber(column, value ? 1 : 0);
-      case STRING, JSON -> text(row, column, Boolean.toString(value));
+      case STRING, JSON, LIST, MAP, STRUCT -> text(row, column, Boolean.toString(value));
       default -> whole(row, column, value ? 1 : 0);
     }
   }

@@ -94,7 +94,6 @@ class TransformsTest {
       value = {
         "`cast`, `columns`: {`id`: `uuid`} | columns.id: a column of type int32 cannot become uuid",
         "`cast`, `columns`: {`id`: `whole`} | columns.id: \"whole\" is not a type",
-        "`cast`, `columns`: {`id`: `list<int32>`} | columns.id: Ladle cannot move values of the nested type list<int32>",
         "`cast`, `columns`: {} | columns: expected at least one column",
         "`constant`, `columns`: {`id`: 1} | columns.id: there is such a column already",
         "`constant`, `columns`: {`d`: `soon`}, `types`: {`d`: `date`} | columns.d: \"soon\"",

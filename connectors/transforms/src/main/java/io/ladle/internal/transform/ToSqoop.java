@@ -130,7 +130,7 @@ public final class ToSqoop extends NamedTransform {
         switch (type.kind()) {
           case INT8, INT16 -> DataType.INT32;
           case DECIMAL -> options.get(DECIMALS) ? type : DataType.STRING;
-          case NUMERIC, UUID, JSON, BITS, STRING -> DataType.STRING;
+          case NUMERIC, UUID, JSON, LIST, MAP, STRUCT, BITS, STRING -> DataType.STRING;
           default -> type;
         };
     if (stored.equals(DataType.STRING)

@@ -39,7 +39,7 @@ final class OracleColumnTypes {
       case NUMERIC -> "NUMBER";
       case STRING, BITS -> text(column, inKey);
       // Oracle's JSON type rewrites a document, so only its own go back into one.
-      case JSON -> ownType(column).equals("JSON") ? "JSON" : text(column, inKey);
+      case JSON, LIST, MAP, STRUCT -> ownType(column).equals("JSON") ? "JSON" : text(column, inKey);
       case BINARY -> binary(type.precision(), inKey);
       case UUID -> "RAW(16)";
       case DATE -> "DATE";
@@ -49,7 +49,6 @@ final class OracleColumnTypes {
           "TIMESTAMP(" + type.scale() + ") WITH " + (inKey ? "LOCAL " : "") + "TIME ZONE";
       case TIME -> "INTERVAL DAY(1) TO SECOND(" + type.scale() + ")";
       case DURATION -> "INTERVAL DAY(9) TO SECOND(" + type.scale() + ")";
-      case LIST, MAP, STRUCT -> throw type.unsupported();
     };
   }
 

@@ -79,7 +79,7 @@ final class BinaryRows implements CopyLoader.RowWriter {
     String name = field.column().column().typeName();
     return switch (type.kind()) {
       case STRING, BINARY, UUID -> Form.VERBATIM;
-      case JSON -> name.equals("jsonb") ? Form.JSONB : Form.VERBATIM;
+      case JSON, LIST, MAP, STRUCT -> name.equals("jsonb") ? Form.JSONB : Form.VERBATIM;
       case BITS -> Form.BITS;
       case BOOLEAN -> Form.BOOLEAN;
       case INT8, INT16 -> Form.INT16;
@@ -92,7 +92,6 @@ final class BinaryRows implements CopyLoader.RowWriter {
       case NUMERIC -> Form.NUMERIC;
       case DATE -> Form.DATE;
       case TIMESTAMP, INSTANT -> Form.TIMESTAMP;
-      case LIST, MAP, STRUCT -> throw type.unsupported();
     };
   }
 

@@ -44,7 +44,7 @@ final class CopyRowDecoder {
 
   private static int form(DataType type) {
     return switch (type.kind()) {
-      case STRING, BINARY, BITS, UUID, JSON -> VERBATIM;
+      case STRING, BINARY, BITS, UUID, JSON, LIST, MAP, STRUCT -> VERBATIM;
       case BOOLEAN -> BOOLEAN;
       case INT8, INT16 -> INT16;
       case INT32 -> INT32;
@@ -55,7 +55,6 @@ final class CopyRowDecoder {
       case NUMERIC -> NUMERIC;
       case DATE -> DATE;
       case TIMESTAMP, INSTANT -> TIMESTAMP;
-      case LIST, MAP, STRUCT -> throw type.unsupported();
     };
   }
 

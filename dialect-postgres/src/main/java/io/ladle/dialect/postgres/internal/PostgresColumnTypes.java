@@ -90,8 +90,7 @@ final class PostgresColumnTypes {
       case INSTANT -> "timestamp" + fraction + " with time zone";
       case UUID -> "uuid";
       // Only json keeps a document's text, and only jsonb can be indexed.
-      case JSON -> inKey ? "jsonb" : "json";
-      case LIST, MAP, STRUCT -> throw type.unsupported();
+      case JSON, LIST, MAP, STRUCT -> inKey ? "jsonb" : "json";
     };
   }
 }

@@ -28,12 +28,11 @@ final class TextReaders {
       case FLOAT32 -> ColumnReaders.floats();
       case FLOAT64 -> ColumnReaders.doubles();
       case DECIMAL -> decimals(type);
-      case NUMERIC, STRING, BINARY, BITS, JSON -> ColumnReaders.bytes();
+      case NUMERIC, STRING, BINARY, BITS, JSON, LIST, MAP, STRUCT -> ColumnReaders.bytes();
       case DATE -> temporal(TextReaders::date);
       case TIME, DURATION -> temporal(text -> time(text, 0));
       case TIMESTAMP, INSTANT -> temporal(TextReaders::timestamp);
       case UUID -> TextReaders::uuid;
-      case LIST, MAP, STRUCT -> throw type.unsupported();
     };
   }
 

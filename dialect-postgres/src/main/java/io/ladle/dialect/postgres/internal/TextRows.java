@@ -40,7 +40,7 @@ final class TextRows implements CopyLoader.RowWriter {
       return;
     }
     switch (kinds[column]) {
-      case STRING, JSON, NUMERIC, BITS -> escaped((BytesVector) from, row, out);
+      case STRING, JSON, LIST, MAP, STRUCT, NUMERIC, BITS -> escaped((BytesVector) from, row, out);
       case BINARY -> hex((BytesVector) from, row, out);
       default -> {
         int at = out.reserve(forms[column].maxLength(from, row));

@@ -156,8 +156,7 @@ public final class HiveTable {
       case TIME, DURATION -> binary ? "BIGINT" : "STRING";
       case BINARY -> binary ? "BINARY" : "STRING";
       case UUID -> format.equals("parquet") ? "BINARY" : "STRING";
-      case NUMERIC, STRING, BITS, JSON -> "STRING";
-      case LIST, MAP, STRUCT -> throw type.unsupported();
+      case NUMERIC, STRING, BITS, JSON, LIST, MAP, STRUCT -> "STRING";
     };
   }
 

@@ -126,7 +126,7 @@ public record Rows(Schema schema, List<List<Object>> cells) {
           edge ? sign * DataType.INFINITY : random.nextLong() / 50 / step * step;
       case UUID -> bytes(random, 16);
       case JSON -> "{\"城\": [\"" + digits(random, 12) + "\"]}";
-      case LIST, MAP, STRUCT -> throw type.unsupported();
+      case LIST, MAP, STRUCT -> throw new IllegalArgumentException(type.toString());
     };
   }
 

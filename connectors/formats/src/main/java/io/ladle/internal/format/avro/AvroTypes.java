@@ -50,8 +50,7 @@ final class AvroTypes {
               case FLOAT32 -> Schema.Type.FLOAT;
               case FLOAT64 -> Schema.Type.DOUBLE;
               case DECIMAL, BINARY -> Schema.Type.BYTES;
-              case NUMERIC, STRING, BITS, UUID, JSON -> Schema.Type.STRING;
-              case LIST, MAP, STRUCT -> throw type.unsupported();
+              case NUMERIC, STRING, BITS, UUID, JSON, LIST, MAP, STRUCT -> Schema.Type.STRING;
             });
     boolean micros = type.ticksPerSecond() == 1_000_000;
     return switch (type.kind()) {

@@ -77,7 +77,7 @@ final class CsvWriter implements FormatWriter {
       ways[i] =
           switch (type.kind()) {
             case STRING -> guards ? Way.GUARD : Way.BYTES;
-            case JSON, BITS, NUMERIC -> Way.BYTES;
+            case JSON, LIST, MAP, STRUCT, BITS, NUMERIC -> Way.BYTES;
             default -> safe ? Way.PRINT : Way.CHECK;
           };
     }

@@ -102,7 +102,7 @@ final class SqoopWriter implements FormatWriter {
 
   /** Whether Sqoop would hold the values in a Java string. */
   static boolean isString(DataType type) {
-    return type.kind() == Kind.STRING || type.kind() == Kind.JSON || type.kind() == Kind.UUID;
+    return type.kind() == Kind.STRING || type.isJson() || type.kind() == Kind.UUID;
   }
 
   @Override

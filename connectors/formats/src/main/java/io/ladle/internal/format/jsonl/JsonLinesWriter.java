@@ -89,7 +89,7 @@ final class JsonLinesWriter implements FormatWriter {
         BytesVector values = (BytesVector) vector;
         json.writeUTF8String(values.buffer(), values.start(row), values.length(row));
       }
-      case JSON -> writeNested((BytesVector) vector, row, column);
+      case JSON, LIST, MAP, STRUCT -> writeNested((BytesVector) vector, row, column);
       default -> {
         int length = print(vector, row, column);
         json.writeUTF8String(text, 0, length);

@@ -61,8 +61,8 @@ final class WrittenTypes {
                   new TimestampType(type.kind() == DataType.Kind.INSTANT, unit(micros))),
               micros ? ConvertedType.TIMESTAMP_MICROS : null);
       case UUID -> of(Type.FIXED_LEN_BYTE_ARRAY, LogicalType.UUID(new UUIDType()), null);
-      case JSON -> of(Type.BYTE_ARRAY, LogicalType.JSON(new JsonType()), ConvertedType.JSON);
-      case LIST, MAP, STRUCT -> throw type.unsupported();
+      case JSON, LIST, MAP, STRUCT ->
+          of(Type.BYTE_ARRAY, LogicalType.JSON(new JsonType()), ConvertedType.JSON);
     };
   }
 

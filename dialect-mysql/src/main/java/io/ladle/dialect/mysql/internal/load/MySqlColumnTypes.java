@@ -92,8 +92,7 @@ final class MySqlColumnTypes {
       // TIMESTAMP ends in 2038, so an instant is kept as its time in UTC.
       case TIMESTAMP, INSTANT -> seconds("datetime", type);
       case UUID -> "char(36) CHARACTER SET ascii";
-      case JSON -> inKey ? text(0, true) : "json";
-      case LIST, MAP, STRUCT -> throw type.unsupported();
+      case JSON, LIST, MAP, STRUCT -> inKey ? text(0, true) : "json";
     };
   }
 
@@ -167,7 +166,7 @@ final class MySqlColumnTypes {
   private static boolean becomesString(Column column) {
     DataType type = column.type();
     return switch (type.kind()) {
-      case STRING, BINARY, JSON -> true;
+      case STRING, BINARY, JSON, LIST, MAP, STRUCT -> true;
       case BITS -> !hasFixedWidth(column);
       case DECIMAL, NUMERIC -> !fitsDecimal(type);
       default -> false;
