@@ -12,7 +12,11 @@
   </parent>
 
   <artifactId>connector-formats</artifactId>
-  <description>Parquet, CSV, JSON Lines, Avro, SequenceFile and delimited text</description>
+  <description>Parquet, ORC, CSV, JSON Lines, Avro, SequenceFile and delimited text</description>
+
+  <properties>
+    <orc.version>2.3.1</orc.version>
+  </properties>
 
   <dependencies>
     <dependency>
@@ -63,6 +67,46 @@
     <dependency>
       <groupId>org.apache.avro</groupId>
       <artifactId>avro</artifactId>
+    </dependency>
+    <!-- "nohive" keeps Hive's vectors out of Hadoop's packages, which plugins and clusters share.
+         Parquet brings the codecs that are not named here. -->
+    <dependency>
+      <groupId>org.apache.orc</groupId>
+      <artifactId>orc-core</artifactId>
+      <version>${orc.version}</version>
+      <classifier>nohive</classifier>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.orc</groupId>
+      <artifactId>orc-shims</artifactId>
+      <version>${orc.version}</version>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.orc</groupId>
+      <artifactId>orc-format</artifactId>
+      <version>1.1.1</version>
+      <classifier>nohive</classifier>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.threeten</groupId>
+      <artifactId>threeten-extra</artifactId>
+      <version>1.9.0</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.11.1</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>

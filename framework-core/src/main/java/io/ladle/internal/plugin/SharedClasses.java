@@ -44,8 +44,8 @@ final class SharedClasses extends ClassLoader {
     }
     try {
       Class<?> type = host.loadClass(name);
-      // Parquet's codecs extend Hadoop's, but belong to Ladle's Parquet.
-      if (extendsHadoop(type) && !name.startsWith("org.apache.parquet.")) {
+      // Some classes of Parquet and ORC extend Hadoop's, but belong to Ladle's own formats.
+      if (extendsHadoop(type) && !name.matches("org\\.apache\\.(parquet|orc)\\..*")) {
         return type;
       }
     } catch (LinkageError unusable) {
