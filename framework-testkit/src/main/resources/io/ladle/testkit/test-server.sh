@@ -5,6 +5,7 @@
 #   test-server.sh run KIND    starts it on a free loopback port and prints its JDBC URL; stops it
 #                              and removes its data when standard input closes. The lines "down" and
 #                              "up" there shut it down and start it again, and are echoed when done
+#   test-server.sh run KIND log  likewise, with logical decoding or the row binlog turned on
 #   test-server.sh tools       prints the folder that is searched first: TOOLS/KIND holds a conda
 #                              environment, and TOOLS/debian unpacked Debian packages
 #
@@ -21,6 +22,10 @@ else
   unprivileged=(env)
 fi
 kind=${2:-}
+wal_level=replica binlog=(--skip-log-bin)
+if [ "${3:-}" = log ]; then
+  wal_level=logical binlog=(--log-bin=binlog --server-id=1 --binlog-format=ROW --sync-binlog=0)
+fi
 for libraries in "$tools"/debian/{usr/,}lib/*-linux-gnu*; do
   if [ -d "$libraries" ] && [[ $kind == postgres || $kind == mariadb ]]; then
     export LD_LIBRARY_PATH=$libraries${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
@@ -98,7 +103,7 @@ launch() {
     ready='ready to accept connections'
     "${unprivileged[@]}" "$server" -D "$home/data" -h 127.0.0.1 -p "$port" -k '' -N 300 \
       -c fsync=off -c synchronous_commit=off -c full_page_writes=off -c lc_messages=C \
-      -c password_encryption=scram-sha-256 &
+      -c password_encryption=scram-sha-256 -c wal_level="$wal_level" &
   else
     url="jdbc:$kind://127.0.0.1:$port/mysql?$credentials"
     ready="ready for connections.*port: $port"
@@ -106,7 +111,7 @@ launch() {
       "GRANT ALL ON *.* TO ladle@'%' WITH GRANT OPTION;" > "$home/init.sql"
     "${unprivileged[@]}" "$server" --no-defaults --datadir="$home/data" \
       --bind-address=127.0.0.1 --port="$port" --socket="$home/socket" --pid-file="$home/pid" \
-      --init-file="$home/init.sql" --loose-mysqlx=OFF --skip-name-resolve --skip-log-bin \
+      --init-file="$home/init.sql" --loose-mysqlx=OFF --skip-name-resolve "${binlog[@]}" \
       --basedir="${server%/*/*}" \
       --max-connections=300 --innodb-flush-log-at-trx-commit=0 --skip-innodb-doublewrite &
   fi
@@ -188,5 +193,5 @@ case ${1:-} in
   find) find_server ;;
   run) run ;;
   tools) echo "$tools" ;;
-  *) fail "Usage: test-server.sh find KIND | run KIND | tools" ;;
+  *) fail "Usage: test-server.sh find KIND | run KIND [log] | tools" ;;
 esac

@@ -15,6 +15,11 @@ public interface IncrementalSource {
   /** Whether a job with these keys goes on from a position. */
   boolean isIncremental(Options options);
 
+  /** Whether such a job can feed a mirror, for which it must tell of rows that are gone. */
+  default boolean findsDeletes(Options options) {
+    return false;
+  }
+
   /** The keys with which it reads all rows, as {@code verify} does. */
   Options whole(Options options);
 

@@ -2,6 +2,7 @@ package io.ladle.api.connector;
 
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.data.Column;
+import io.ladle.api.mirror.Extent;
 import io.ladle.api.position.PositionTracker;
 import java.net.URI;
 import java.util.List;
@@ -72,6 +73,11 @@ public interface PlanContext extends Context {
   /** For a sink: what its rows {@linkplain Source#coverage stand for}, after the transforms. */
   default Coverage coverage() {
     return Coverage.SELECTED;
+  }
+
+  /** For a sink that {@linkplain PositionKeeper#mirrors mirrors}: which rows it is given. */
+  default Extent extent() {
+    return Extent.ALL;
   }
 
   /** The table's position, if the source {@linkplain IncrementalSource#isIncremental has one}. */

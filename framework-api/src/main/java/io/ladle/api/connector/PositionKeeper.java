@@ -32,4 +32,12 @@ public interface PositionKeeper {
   default boolean matchesKeys(Options options) {
     return false;
   }
+
+  /**
+   * Whether the target is to equal the source after each run, deletes included. The sink then acts
+   * on {@link PlanContext#extent}, also in a job with no position.
+   */
+  default boolean mirrors(Options options) {
+    return false;
+  }
 }

@@ -1,6 +1,7 @@
 package io.ladle.api.connector;
 
 import io.ladle.api.data.Schema;
+import io.ladle.api.mirror.Extent;
 import io.ladle.api.option.Configurable;
 import io.ladle.api.option.Options;
 import java.io.IOException;
@@ -40,6 +41,11 @@ public interface Source<P extends Record, S extends Record> extends Configurable
   /** What the rows of a plan stand for. */
   default Coverage coverage(Options options, P plan) {
     return Coverage.SELECTED;
+  }
+
+  /** For a mirror: which of the source's rows a plan gives. */
+  default Extent extent(Options options, P plan) {
+    return Extent.ALL;
   }
 
   /** Starts to read a split from its beginning. A split is read again when its task is retried. */

@@ -74,7 +74,8 @@ public final class BatchConverter {
   }
 
   /**
-   * Converts a batch, keeping its rows' positions and which of them are deletes.
+   * Converts a batch, keeping its rows' positions and which of them are deletes. A delete may have
+   * NULL in any column.
    *
    * @return a batch that may be empty and is valid until the next call. Where all values lie the
    *     same in both schemas, it is the given batch, which still names its own schema.
@@ -89,7 +90,7 @@ public final class BatchConverter {
       int column = 0;
       try {
         for (; column < converters.length; column++) {
-          convert(in.vector(column), row, column);
+          convert(in.vector(column), row, column, deletes && in.isDelete(row));
         }
         out.setPosition(out.size(), in.position(row));
         if (deletes && in.isDelete(row)) {
@@ -105,10 +106,10 @@ public final class BatchConverter {
     return out;
   }
 
-  private void convert(ColumnVector values, int row, int column) {
+  private void convert(ColumnVector values, int row, int column, boolean delete) {
     if (!values.isNull(row)) {
       converters[column].convert(values, row, out.vector(column), out.size());
-    } else if (to.column(column).nullable()) {
+    } else if (delete || to.column(column).nullable()) {
       out.vector(column).setNull(out.size());
     } else {
       throw new ValueException("the value is NULL, which the column does not allow");

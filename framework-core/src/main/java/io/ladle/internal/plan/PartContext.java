@@ -7,6 +7,7 @@ import io.ladle.api.connector.ForwardingContext;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.data.Column;
 import io.ladle.api.job.JobSpec;
+import io.ladle.api.mirror.Extent;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.internal.spec.Setting;
 import java.net.URI;
@@ -30,6 +31,7 @@ final class PartContext extends ForwardingContext implements PlanContext {
   List<URI> inputs = List.of();
   Optional<PositionTracker> positions = Optional.empty();
   Coverage coverage = Coverage.SELECTED;
+  Extent extent = Extent.ALL;
   boolean replacesRows;
   boolean oneTask;
   boolean compares;
@@ -124,6 +126,11 @@ final class PartContext extends ForwardingContext implements PlanContext {
   @Override
   public Coverage coverage() {
     return coverage;
+  }
+
+  @Override
+  public Extent extent() {
+    return extent;
   }
 
   @Override

@@ -19,6 +19,7 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.merge.AbsentValues;
 import io.ladle.api.merge.Merging;
+import io.ladle.api.mirror.Extent;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.Move;
 import io.ladle.api.position.PositionTracker;
@@ -81,6 +82,16 @@ record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt ro
 
     ofSource.oneTask = writes && sinkFaults.isEmpty() && sink.needsOneTask(spec.sink().options());
     ofSource.compares = !writes && rowLimit.isEmpty();
+    if (sink instanceof PositionKeeper keeper
+        && keeper.mirrors(spec.sink().options())
+        && setting
+            .incremental(spec.source())
+            .filter(s -> !s.findsDeletes(sourceKeys))
+            .isPresent()) {
+      throw new InvalidJobException(
+          "$.source.incremental",
+          "this source cannot tell a mirror which rows are gone; remove this, or choose another mode");
+    }
     SourcePlan<?, ?> reading = table.plan(ofSource);
     Optional<Move> move = tracker.flatMap(PositionTracker::move);
     List<PlannedPart> transforms = scope.secrets().freezeTransforms(spec);
@@ -91,6 +102,7 @@ record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt ro
     Schema shaped = chain.schema();
     Coverage read = coverage(source, reading);
     ofSink.coverage = read == Coverage.WHOLE && !chain.keepsRows() ? Coverage.SELECTED : read;
+    ofSink.extent = extent(source, reading, chain);
     if (!AbsentValues.survives(reading.schema(), shaped)) {
       throw new InvalidJobException(
           "$.transforms",
@@ -127,6 +139,16 @@ record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt ro
 
   private <P extends Record> Coverage coverage(Source<P, ?> source, SourcePlan<?, ?> reading) {
     return source.coverage(spec.source().options(), source.planType().cast(reading.shared()));
+  }
+
+  /** After a transform, the source's filter may no longer mean what it did. */
+  private <P extends Record> Extent extent(
+      Source<P, ?> source, SourcePlan<?, ?> reading, TransformChain chain) {
+    Extent read = source.extent(spec.source().options(), source.planType().cast(reading.shared()));
+    return new Extent(
+        read.changesOnly(),
+        read.filtered() || !chain.keepsRows(),
+        read.condition().filter(condition -> spec.transforms().isEmpty()));
   }
 
   /**

@@ -13,6 +13,7 @@ import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.Table;
+import io.ladle.api.mirror.Extent;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
@@ -40,6 +41,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads a table or a query from any database that has a dialect. */
 public final class JdbcSource
@@ -128,6 +130,22 @@ public final class JdbcSource
             || options.has(IncrementKeys.GROUP)
             || plan.tables().stream().anyMatch(Table::isView);
     return selects ? Coverage.SELECTED : Coverage.WHOLE;
+  }
+
+  /** A subquery would read other tables at the target, and a conversion gives it other values. */
+  @Override
+  public Extent extent(Options options, ReadPlan plan) {
+    Optional<String> where = ReadPlanner.where(options);
+    boolean queries = options.has(JdbcSourceKeys.QUERY);
+    boolean converts =
+        Stream.of(JdbcSourceKeys.TYPES, JdbcSourceKeys.ENCODING, JdbcSourceKeys.ENCODINGS)
+            .anyMatch(options::has);
+    return new Extent(
+        false,
+        queries || where.isPresent(),
+        where
+            .filter(sql -> !queries && !converts && !Filters.readsTables(sql))
+            .map(sql -> new Extent.Condition(dialects.database(options).dialect().name(), sql)));
   }
 
   @Override
