@@ -82,7 +82,7 @@
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
-    <!-- Submission to YARN. The HTTP client stays, as it fetches the timeline service's token. -->
+    <!-- Submission to YARN. Jersey's client fetches the timeline service's token. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-mapreduce-client-jobclient</artifactId>
@@ -118,6 +118,12 @@
         <exclusion><groupId>com.google.inject.extensions</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>jakarta.servlet</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.glassfish.jersey.core</groupId>
+      <artifactId>jersey-client</artifactId>
+      <version>2.46</version>
+      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -2,6 +2,7 @@ package io.ladle.internal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.ladle.api.connector.Lease;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.Preview;
@@ -9,6 +10,9 @@ import io.ladle.api.job.Progress;
 import io.ladle.api.job.Verdict;
 import io.ladle.api.option.Options;
 import io.ladle.internal.builtin.BuiltIns;
+import io.ladle.internal.kerberos.Login;
+import io.ladle.internal.kerberos.LoginCheck;
+import io.ladle.internal.kerberos.LoginKeeper;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.message.Secrets;
 import io.ladle.internal.plan.Cancellation;
@@ -22,6 +26,7 @@ import io.ladle.internal.plan.Parallelism;
 import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.Plugins;
+import io.ladle.internal.runner.DelegationTokens;
 import io.ladle.internal.runner.LocalRunner;
 import io.ladle.internal.spec.JobJson;
 import io.ladle.internal.spec.JobKeys;
@@ -259,6 +264,11 @@ public final class Engine {
       JobPositions positions = new JobPositions(spec, scope);
       JobPlan planned;
       try {
+        if (purpose == Purpose.RUN && !Parallelism.of(setting.hadoop()).local()) {
+          LoginCheck.require(setting.hadoop());
+        } else {
+          LoginCheck.refresh(setting.hadoop());
+        }
         if (purpose == Purpose.RUN) {
           positions.recover();
         }
@@ -267,9 +277,14 @@ public final class Engine {
       } catch (IOException | RuntimeException failed) {
         throw scope.explain(failed);
       }
+      Lease login = Lease.NONE;
       try {
+        if (Login.isWanted(setting.hadoop())) {
+          login = LoginKeeper.start(DelegationTokens.forClient(spec, scope, planned));
+        }
         return work.on(scope, planned, positions.folder());
       } finally {
+        Leases.release(login);
         Leases.release(planned);
       }
     } catch (IOException | RuntimeException | FSError | OutOfMemoryError | LinkageError failed) {

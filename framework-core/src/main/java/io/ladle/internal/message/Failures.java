@@ -7,10 +7,12 @@ import io.ladle.api.LadleException;
 import io.ladle.api.PartialLoadException;
 import io.ladle.api.Problem;
 import io.ladle.api.UnknownOutcomeException;
+import io.ladle.internal.kerberos.LoginCheck;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.Optional;
 import org.apache.hadoop.fs.FSError;
 
 /** Turns whatever was thrown into what the user reads. */
@@ -52,6 +54,10 @@ public final class Failures {
     }
     if (error instanceof FSError) {
       return "the local disk failed: " + Throwables.getRootCause(error).getMessage();
+    }
+    Optional<String> login = LoginCheck.explain(error);
+    if (login.isPresent()) {
+      return login.get();
     }
     Throwable cause = error.getCause();
     if (cause != null && cause.toString().equals(error.getMessage())) {

@@ -93,7 +93,7 @@ public record Run(TablePlan plan, JobScope scope, boolean inProgram) {
     return new TransformChain(plan.transforms(), plan.sourceSchema(), scope);
   }
 
-  private Source<?, ?> source() {
+  public Source<?, ?> source() {
     return setting().source(plan.reading().source().type());
   }
 

@@ -16,6 +16,7 @@ import io.ladle.internal.plan.PlainJson;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.plugin.Extensions;
+import io.ladle.internal.runner.DelegationTokens;
 import io.ladle.internal.spec.JobParser;
 import io.ladle.internal.spec.Literals;
 import io.ladle.internal.spec.Setting;
@@ -27,9 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.JobContext;
-import org.apache.hadoop.mapreduce.security.TokenCache;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /** The engine's job for one side of a program's, with a stand-in for the program at the other. */
@@ -99,14 +98,13 @@ final class EndpointJob {
   }
 
   /**
-   * Readies the job for submission: its secrets leave the configuration, and it gets a token for
-   * the side's file system.
+   * Readies the job for submission: its secrets leave the configuration, and it gets the tokens of
+   * the side's servers.
    */
   void secure(TablePlan plan) throws IOException {
-    Path[] paths = thaw(plan).paths();
+    DelegationTokens.forContainers(
+        thaw(plan), properties.credentials().get(0), properties.hadoop());
     side.hideSecrets(properties, setting);
-    TokenCache.obtainTokensForNamenodes(
-        properties.credentials().get(0), paths, properties.hadoop());
   }
 
   /** Runs a step of submitting. It fails with one of the API's exceptions, free of secrets. */

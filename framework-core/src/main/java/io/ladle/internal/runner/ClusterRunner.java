@@ -1,5 +1,6 @@
 package io.ladle.internal.runner;
 
+import io.ladle.internal.kerberos.LoginCheck;
 import io.ladle.internal.mapreduce.ContainerHost;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.plugin.Extensions;
@@ -15,7 +16,6 @@ import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.JobSubmissionFiles;
-import org.apache.hadoop.mapreduce.security.TokenCache;
 
 /** Runs a job on a cluster, which needs nothing of Ladle's: the job brings its jars and plugins. */
 public final class ClusterRunner implements Runner {
@@ -27,6 +27,7 @@ public final class ClusterRunner implements Runner {
     this.runs = runs;
     Run run = runs.get(0);
     Configuration hadoop = run.setting().hadoop();
+    LoginCheck.require(hadoop);
     Cluster cluster = new Cluster(hadoop);
     try {
       org.apache.hadoop.fs.Path staging = JobSubmissionFiles.getStagingDir(cluster, hadoop);
@@ -48,8 +49,7 @@ public final class ClusterRunner implements Runner {
   public void submit(Job job) throws IOException, InterruptedException, ClassNotFoundException {
     ContainerHost.store(job, runs, work);
     for (Run run : runs) {
-      TokenCache.obtainTokensForNamenodes(
-          job.getCredentials(), run.paths(), job.getConfiguration());
+      DelegationTokens.forContainers(run, job.getCredentials(), job.getConfiguration());
     }
     Path scratch = ScratchFolders.create();
     try {

@@ -17,6 +17,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.mapreduce.Job;
 import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 
 /** Runs a job on Hadoop's local runner, on every core, with its files in a temporary folder. */
 public final class LocalRunner implements Runner {
@@ -70,6 +71,8 @@ public final class LocalRunner implements Runner {
     hadoop.setIfUnset("mapreduce.local.reduce.tasks.maximum", Integer.toString(slots));
     hadoop.setLong(MRJobConfig.TASK_PROGRESS_REPORT_INTERVAL, 200);
     hadoop.setBoolean(Job.USED_GENERIC_PARSER, true);
+    // With Kerberos, Hadoop wants a renewer for tokens even where there are none.
+    hadoop.setIfUnset(YarnConfiguration.RM_PRINCIPAL, "local");
     dropIdleDefaults(hadoop);
     hadoop.setClassLoader(host);
     Thread thread = Thread.currentThread();
