@@ -1,0 +1,34 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- A small Hive on loopback. The property ladle.hive names its folder. -->
+<configuration>
+  <property><name>javax.jdo.option.ConnectionURL</name><value>jdbc:derby:memory:metastore;create=true</value></property>
+  <property><name>datanucleus.schema.autoCreateAll</name><value>true</value></property>
+  <property><name>hive.metastore.schema.verification</name><value>false</value></property>
+  <property><name>hive.metastore.thrift.bind.host</name><value>127.0.0.1</value></property>
+  <property><name>hive.metastore.server.min.threads</name><value>2</value></property>
+  <property><name>hive.metastore.warehouse.dir</name><value>file://${ladle.hive}/managed</value></property>
+  <property><name>hive.metastore.warehouse.external.dir</name><value>file://${ladle.hive}/warehouse</value></property>
+  <property><name>hive.metastore.event.db.notification.api.auth</name><value>false</value></property>
+  <property><name>hive.server2.thrift.bind.host</name><value>127.0.0.1</value></property>
+  <property><name>hive.server2.webui.port</name><value>0</value></property>
+  <property><name>hive.server2.enable.doAs</name><value>false</value></property>
+  <property><name>hive.server2.logging.operation.enabled</name><value>false</value></property>
+  <property><name>hive.server2.materializedviews.registry.impl</name><value>DUMMY</value></property>
+  <property><name>hive.scheduled.queries.executor.enabled</name><value>false</value></property>
+  <property><name>hive.notification.event.poll.interval</name><value>0</value></property>
+  <property><name>hive.query.results.cache.enabled</name><value>false</value></property>
+  <property><name>hive.materializedview.rewriting</name><value>false</value></property>
+  <property><name>hive.materializedview.rewriting.sql</name><value>false</value></property>
+  <property><name>hive.cbo.enable</name><value>false</value></property>
+  <property><name>hive.execution.engine</name><value>mr</value></property>
+  <property><name>hive.auto.convert.join</name><value>false</value></property>
+  <property><name>hive.exec.counters.pull.interval</name><value>50</value></property>
+  <property><name>hive.stats.column.autogather</name><value>false</value></property>
+  <property><name>hive.exec.scratchdir</name><value>${ladle.hive}/scratch</value></property>
+  <property><name>hive.exec.local.scratchdir</name><value>${ladle.hive}/local</value></property>
+  <property><name>hive.downloaded.resources.dir</name><value>${ladle.hive}/resources</value></property>
+  <property><name>hadoop.tmp.dir</name><value>${ladle.hive}/tmp</value></property>
+  <property><name>mapreduce.framework.name</name><value>local</value></property>
+  <property><name>mapreduce.jobtracker.staging.root.dir</name><value>${ladle.hive}/staging</value></property>
+  <property><name>mapreduce.task.io.sort.mb</name><value>4</value></property>
+</configuration>

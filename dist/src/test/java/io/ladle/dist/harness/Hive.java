@@ -1,0 +1,173 @@
+package io.ladle.dist.harness;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.base.Suppliers;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * A Hive 4 metastore on loopback, in a process of its own. The first statement also starts a
+ * HiveServer2 there, and goes to it over JDBC. Its zone is UTC, unless a test starts another.
+ */
+public final class Hive implements AutoCloseable {
+  private static final ObjectMapper JSON = new ObjectMapper();
+  private static final Supplier<Hive> SHARED = Suppliers.memoize(() -> start(Map.of()));
+
+  private final AtomicInteger databases = new AtomicInteger();
+  private final Path folder;
+  private final int port;
+  private final Process process;
+  private final Writer requests;
+  private final BufferedReader answers;
+
+  private Hive(Map<String, String> settings, List<String> options) throws IOException {
+    folder = Neighbour.newFolder("hive");
+    int serverPort;
+    try (ServerSocket one = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+        ServerSocket other = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      port = one.getLocalPort();
+      serverPort = other.getLocalPort();
+    }
+    Configuration site = new Configuration(false);
+    site.addResource(Neighbour.FOLDER.resolve("hive/hive-site.xml").toUri().toURL());
+    site.set("hive.server2.thrift.port", String.valueOf(serverPort));
+    settings.forEach(site::set);
+    try (OutputStream out = Files.newOutputStream(folder.resolve("hive-site.xml"))) {
+      site.writeXml(out);
+    }
+    List<String> arguments = new ArrayList<>();
+    Stream.of("lang", "io", "net", "nio", "util", "util.concurrent", "util.concurrent.atomic")
+        .forEach(opened -> arguments.add("--add-opens=java.base/java." + opened + "=ALL-UNNAMED"));
+    Stream.of(
+            "file.encoding=UTF-8",
+            "user.timezone=UTC",
+            "ladle.hive=" + folder,
+            "log4j.configurationFile=" + Neighbour.FOLDER.resolve("hive/log4j2.properties"),
+            "java.io.tmpdir=" + Files.createDirectory(folder.resolve("tmp")))
+        .forEach(property -> arguments.add("-D" + property));
+    arguments.addAll(options);
+    arguments.add(Neighbour.FOLDER.resolve("HiveServer.java").toString());
+    arguments.addAll(List.of(String.valueOf(port), String.valueOf(serverPort)));
+    ProcessBuilder builder = Neighbour.java("hive", arguments);
+    builder.environment().put("HIVE_CONF_DIR", folder.toString());
+    builder.environment().put("LC_ALL", "C.UTF-8");
+    process = builder.directory(folder.toFile()).redirectError(log().toFile()).start();
+    requests = process.outputWriter(StandardCharsets.UTF_8);
+    answers = process.inputReader(StandardCharsets.UTF_8);
+    answer("its start");
+  }
+
+  /** The one that all tests of this JVM share, from its first use until the JVM ends. */
+  public static Hive shared() {
+    return SHARED.get();
+  }
+
+  /**
+   * Another one, for the caller to close.
+   *
+   * @param settings properties of Hive and Hadoop, laid over the usual ones
+   * @param options for its JVM
+   */
+  public static Hive start(Map<String, String> settings, String... options) {
+    try {
+      return new Hive(settings, List.of(options));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The metastore's {@code thrift://} address. */
+  public String metastore() {
+    return "thrift://127.0.0.1:" + port;
+  }
+
+  /** The folder of the database {@code default}, in which each other has {@code NAME.db}. */
+  public Path warehouse() {
+    return folder.resolve("warehouse");
+  }
+
+  /** Makes an empty database, and gives its name. */
+  public String newDatabase() {
+    String name = "db" + databases.incrementAndGet();
+    run("CREATE DATABASE " + name);
+    return name;
+  }
+
+  /** Runs statements, which must succeed. */
+  public void run(String... statements) {
+    Stream.of(statements).forEach(this::rows);
+  }
+
+  /** A query's rows as the driver's text, with null for NULL and bytes in hexadecimal. */
+  public synchronized List<List<String>> rows(String sql) {
+    try {
+      requests.write(JSON.writeValueAsString(sql) + "\n");
+      requests.flush();
+      JsonNode answer = JSON.readTree(answer(sql));
+      if (answer.has("error")) {
+        throw new AssertionError("Hive refused " + sql + "\n" + answer.get("error").asText());
+      }
+      List<List<String>> rows = new ArrayList<>();
+      for (JsonNode row : answer.get("rows")) {
+        List<String> values = new ArrayList<>();
+        row.forEach(value -> values.add(value.textValue()));
+        rows.add(values);
+      }
+      return rows;
+    } catch (IOException e) {
+      throw new UncheckedIOException("Hive has ended; see " + log(), e);
+    }
+  }
+
+  /** The first column of a query's rows. */
+  public List<String> column(String sql) {
+    return rows(sql).stream().map(row -> row.get(0)).toList();
+  }
+
+  private String answer(String asked) throws IOException {
+    CompletableFuture<Void> answered = new CompletableFuture<>();
+    answered
+        .orTimeout(Await.PATIENCE.toSeconds(), TimeUnit.SECONDS)
+        .exceptionally(
+            hung -> {
+              process.destroyForcibly();
+              return null;
+            });
+    try {
+      String answer = answers.readLine();
+      assertThat(answer).as("Hive's answer to %s; see %s", asked, log()).isNotNull();
+      return answer;
+    } finally {
+      answered.complete(null);
+    }
+  }
+
+  private Path log() {
+    return folder.resolve("hive.log");
+  }
+
+  @Override
+  public void close() {
+    process.destroyForcibly().onExit().join();
+  }
+}
