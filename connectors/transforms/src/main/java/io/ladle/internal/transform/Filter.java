@@ -1,11 +1,11 @@
 package io.ladle.internal.transform;
 
+import io.ladle.api.condition.Condition;
+import io.ladle.api.condition.ConditionParser;
 import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.internal.transform.condition.Condition;
-import io.ladle.internal.transform.condition.ConditionParser;
 import java.util.Optional;
 
 /** Keeps the rows for which a condition is true, as SQL's WHERE does. */

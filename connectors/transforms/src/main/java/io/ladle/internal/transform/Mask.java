@@ -6,11 +6,11 @@ import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
+import io.ladle.api.data.Utf8;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
-import io.ladle.internal.transform.condition.Utf8;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,5 +1,6 @@
 package io.ladle.internal.transform;
 
+import io.ladle.api.condition.Condition;
 import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
@@ -8,7 +9,6 @@ import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.Schema;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.transform.Transform;
-import io.ladle.internal.transform.condition.Condition;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;

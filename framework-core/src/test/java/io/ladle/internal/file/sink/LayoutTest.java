@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowBuckets;
 import io.ladle.internal.file.FileJobs;
 import io.ladle.internal.format.binary.Duck;
 import io.ladle.internal.format.binary.Rows;
@@ -113,10 +114,10 @@ class LayoutTest {
     Rows rows = Rows.random(1, 3000);
     int[] all = IntStream.range(0, rows.schema().size()).toArray();
     Random random = new Random(1);
-    List<Buckets.Bucket> groups = Stream.generate(Buckets.Bucket::new).limit(40).toList();
+    List<RowBuckets.Bucket> groups = Stream.generate(RowBuckets.Bucket::new).limit(40).toList();
     List<List<List<Object>>> expected =
         Stream.<List<List<Object>>>generate(ArrayList::new).limit(40).toList();
-    try (Buckets buckets = new Buckets(rows.schema(), all, 50_000)) {
+    try (RowBuckets buckets = new RowBuckets(rows.schema(), all, 50_000)) {
       Batch batch = new Batch(rows.schema());
       for (int next = 0; next < rows.cells().size(); next += batch.size()) {
         rows.fill(batch, next);

@@ -9,6 +9,7 @@ import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.Excerpts;
+import io.ladle.api.data.RowBuckets;
 import io.ladle.api.data.Schema;
 import io.ladle.api.data.TextForm;
 import io.ladle.internal.file.Manifest;
@@ -43,9 +44,9 @@ final class PartitionWriter implements BatchWriter<FileSink.Receipt> {
   private final Schema schema;
   private final int[] columns;
   private final TextForm[] forms;
-  private final Buckets buckets;
-  private final Map<ByteBuffer, Buckets.Bucket> byKey = new HashMap<>();
-  private final Map<String, Buckets.Bucket> byFolder = new TreeMap<>();
+  private final RowBuckets buckets;
+  private final Map<ByteBuffer, RowBuckets.Bucket> byKey = new HashMap<>();
+  private final Map<String, RowBuckets.Bucket> byFolder = new TreeMap<>();
   private final ByteBuffer key;
   private volatile boolean stopped;
 
@@ -64,13 +65,13 @@ final class PartitionWriter implements BatchWriter<FileSink.Receipt> {
     Schema stored = table.fileSchema();
     long budget = Math.min(MOST_HELD, Runtime.getRuntime().maxMemory() / HEAP_SHARE);
     buckets =
-        new Buckets(stored, stored.names().stream().mapToInt(names::indexOf).toArray(), budget);
+        new RowBuckets(stored, stored.names().stream().mapToInt(names::indexOf).toArray(), budget);
   }
 
   @Override
   public void write(Batch batch) throws IOException {
     for (int row = 0; row < batch.size(); row++) {
-      Buckets.Bucket bucket = setKey(batch, row) ? byKey.get(key) : null;
+      RowBuckets.Bucket bucket = setKey(batch, row) ? byKey.get(key) : null;
       if (bucket == null) {
         bucket = start(batch, row);
       }
@@ -99,7 +100,7 @@ final class PartitionWriter implements BatchWriter<FileSink.Receipt> {
   }
 
   /** The bucket for a new key, or none if the row is set aside. */
-  private Buckets.@Nullable Bucket start(Batch batch, int row) throws IOException {
+  private RowBuckets.@Nullable Bucket start(Batch batch, int row) throws IOException {
     StringBuilder folder = new StringBuilder();
     for (int i = 0; i < columns.length; i++) {
       ColumnVector vector = batch.vector(columns[i]);
@@ -121,8 +122,8 @@ final class PartitionWriter implements BatchWriter<FileSink.Receipt> {
                   + " fewer values")
               .formatted(MOST_PARTITIONS, folder));
     }
-    Buckets.Bucket bucket =
-        byFolder.computeIfAbsent(folder.toString(), name -> new Buckets.Bucket());
+    RowBuckets.Bucket bucket =
+        byFolder.computeIfAbsent(folder.toString(), name -> new RowBuckets.Bucket());
     byKey.put(ByteBuffer.wrap(Arrays.copyOf(key.array(), key.limit())), bucket);
     return bucket;
   }
@@ -131,7 +132,7 @@ final class PartitionWriter implements BatchWriter<FileSink.Receipt> {
   public FileSink.Receipt finish() throws IOException {
     Closeable watch = context.onCancel(() -> stopped = true);
     try (watch) {
-      for (Map.Entry<String, Buckets.Bucket> partition : byFolder.entrySet()) {
+      for (Map.Entry<String, RowBuckets.Bucket> partition : byFolder.entrySet()) {
         parts.enter(partition.getKey());
         buckets.drain(partition.getValue(), this::pass);
       }

@@ -1,4 +1,4 @@
-package io.ladle.internal.transform.condition;
+package io.ladle.api.condition;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package io.ladle.internal.transform.condition;
+package io.ladle.api.condition;
 
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Column;
@@ -8,6 +8,7 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.data.TextForm;
 import io.ladle.api.data.ValueException;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 
 /** Fits the two sides of a comparison to each other. */
 final class Comparisons {
@@ -40,7 +41,23 @@ final class Comparisons {
     }
     Batch value = value(left, right.token());
     Order order = Order.between(left.type(), value.schema().column(0).type()).orElseThrow();
-    return (batch, row) -> test(batch.vector(column), row, order, sign, value.vector(0), 0);
+    return new WithValue(column, order, sign, value.vector(0));
+  }
+
+  private record WithValue(int column, Order order, IntPredicate sign, ColumnVector value)
+      implements Condition {
+    @Override
+    public Truth test(Batch batch, int row) {
+      return Comparisons.test(batch.vector(column), row, order, sign, value, 0);
+    }
+
+    @Override
+    public boolean mayHoldWithin(Batch bounds) {
+      ColumnVector ends = bounds.vector(column);
+      int least = ends.isNull(0) ? -1 : Integer.signum(order.compare(ends, 0, value, 0));
+      int greatest = ends.isNull(1) ? 1 : Integer.signum(order.compare(ends, 1, value, 0));
+      return IntStream.rangeClosed(least, greatest).anyMatch(sign);
+    }
   }
 
   private static Condition.Truth test(

@@ -1,4 +1,4 @@
-package io.ladle.internal.transform.condition;
+package io.ladle.api.data;
 
 /** Steps through UTF-8 bytes by whole characters. */
 public final class Utf8 {

@@ -1,4 +1,4 @@
-package io.ladle.internal.transform.condition;
+package io.ladle.api.condition;
 
 import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.ColumnVector;

@@ -1,4 +1,4 @@
-package io.ladle.internal.transform.condition;
+package io.ladle.api.condition;
 
 import io.ladle.api.data.Batch;
 import java.util.List;
@@ -23,34 +23,26 @@ public interface Condition {
 
   Truth test(Batch batch, int row);
 
+  /**
+   * Whether it may be true of some row whose values lie within bounds, such as a file's statistics.
+   *
+   * @param bounds the least values in row 0 and the greatest in row 1; NULL where one is not known
+   */
+  default boolean mayHoldWithin(Batch bounds) {
+    return true;
+  }
+
   default Condition not() {
     return (batch, row) -> test(batch, row).not();
   }
 
   /** SQL's AND. */
   static Condition all(List<Condition> parts) {
-    return decidedBy(Truth.FALSE, parts.toArray(Condition[]::new));
+    return Junction.decidedBy(Truth.FALSE, parts);
   }
 
   /** SQL's OR. */
   static Condition any(List<Condition> parts) {
-    return decidedBy(Truth.TRUE, parts.toArray(Condition[]::new));
-  }
-
-  private static Condition decidedBy(Truth decisive, Condition[] parts) {
-    if (parts.length == 1) {
-      return parts[0];
-    }
-    return (batch, row) -> {
-      Truth outcome = decisive.not();
-      for (Condition part : parts) {
-        Truth truth = part.test(batch, row);
-        if (truth == decisive) {
-          return decisive;
-        }
-        outcome = truth == Truth.UNKNOWN ? truth : outcome;
-      }
-      return outcome;
-    };
+    return Junction.decidedBy(Truth.TRUE, parts);
   }
 }

@@ -1,9 +1,9 @@
-package io.ladle.internal.transform.condition;
+package io.ladle.api.condition;
 
+import io.ladle.api.condition.Tokens.Kind;
+import io.ladle.api.condition.Tokens.Token;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
-import io.ladle.internal.transform.condition.Tokens.Kind;
-import io.ladle.internal.transform.condition.Tokens.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

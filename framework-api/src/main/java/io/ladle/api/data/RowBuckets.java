@@ -1,11 +1,5 @@
-package io.ladle.internal.file.sink;
+package io.ladle.api.data;
 
-import io.ladle.api.data.Batch;
-import io.ladle.api.data.BytesVector;
-import io.ladle.api.data.ColumnVector;
-import io.ladle.api.data.DoubleVector;
-import io.ladle.api.data.LongVector;
-import io.ladle.api.data.Schema;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
@@ -23,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * does not fit goes to a temporary file, where each bucket's blocks form a chain. Only this process
  * reads that file, and it vanishes with the process.
  */
-final class Buckets implements Closeable {
+public final class RowBuckets implements Closeable {
 
   /** A block starts with the offset of its bucket's next one, or 0, and with its own length. */
   private static final int HEAD = Long.BYTES + Integer.BYTES;
@@ -32,7 +26,7 @@ final class Buckets implements Closeable {
   private static final int MOST_AT_ONCE = 1 << 16;
 
   /** The rows of one group, in the order in which they came. */
-  static final class Bucket {
+  public static final class Bucket {
     private @Nullable ByteBuffer held;
     private long first = -1;
     private long last = -1;
@@ -40,7 +34,7 @@ final class Buckets implements Closeable {
 
   /** Takes the rows that are read back. */
   @FunctionalInterface
-  interface Reader {
+  public interface Reader {
     void accept(Batch batch) throws IOException;
   }
 
@@ -59,13 +53,13 @@ final class Buckets implements Closeable {
    * @param columns where each of them is in the batches that are added
    * @param budget the bytes of heap to fill before using the disk
    */
-  Buckets(Schema schema, int[] columns, long budget) {
+  public RowBuckets(Schema schema, int[] columns, long budget) {
     this.columns = columns;
     this.budget = budget;
     batch = new Batch(schema, Long.MAX_VALUE);
   }
 
-  void add(Bucket bucket, Batch from, int row) throws IOException {
+  public void add(Bucket bucket, Batch from, int row) throws IOException {
     for (int column : columns) {
       ColumnVector vector = from.vector(column);
       if (vector instanceof BytesVector values) {
@@ -139,7 +133,7 @@ final class Buckets implements Closeable {
       }
     } catch (IOException e) {
       throw new IOException(
-          "cannot keep the partitions' rows in %s (%s); make room there, or set java.io.tmpdir"
+          "cannot keep rows in %s (%s); make room there, or set java.io.tmpdir"
               .formatted(System.getProperty("java.io.tmpdir"), e.getMessage()),
           e);
     }
@@ -151,7 +145,7 @@ final class Buckets implements Closeable {
       ByteBuffer piece = bytes.slice(done, Math.min(MOST_AT_ONCE, length - done));
       int count = Objects.requireNonNull(file).read(piece, offset + done);
       if (count < 0) {
-        throw new EOFException("the temporary file of the partitions' rows has become shorter");
+        throw new EOFException("the temporary file of rows has become shorter");
       }
       done += count;
     }
@@ -159,7 +153,7 @@ final class Buckets implements Closeable {
   }
 
   /** Hands over a bucket's rows, once all rows have been added. */
-  void drain(Bucket bucket, Reader reader) throws IOException {
+  public void drain(Bucket bucket, Reader reader) throws IOException {
     batch.clear();
     for (long offset = bucket.first; offset >= 0; ) {
       ByteBuffer head = read(offset, HEAD);

@@ -2,6 +2,6 @@
  * The language of a filter: a part of SQL's conditions, parsed once and tested on a batch's rows.
  */
 @NullMarked
-package io.ladle.internal.transform.condition;
+package io.ladle.api.condition;
 
 import org.jspecify.annotations.NullMarked;

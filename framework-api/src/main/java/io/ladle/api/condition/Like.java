@@ -1,9 +1,10 @@
-package io.ladle.internal.transform.condition;
+package io.ladle.api.condition;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.BytesVector;
+import io.ladle.api.data.Utf8;
 import java.util.stream.IntStream;
 
 /** SQL's LIKE on UTF-8 bytes. A backslash makes the next character stand for itself. */
