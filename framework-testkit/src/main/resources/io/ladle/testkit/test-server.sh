@@ -10,7 +10,7 @@
 #                              environment, and TOOLS/debian unpacked Debian packages
 #
 # KIND is postgres, old-postgres (before 14), mysql or mariadb. Waiting on standard input ties the
-# server's life to its owner's, even when the owner is killed outright.
+# server's life to its owner's, even when the owner is killed outright. find also knows minio.
 set -euo pipefail
 
 if [ "$(id -u)" = 0 ]; then
@@ -71,6 +71,10 @@ find_server() {
       first_matching MariaDB \
         "$tools/debian/usr/sbin/mariadbd" "$(command -v mariadbd || true)" /usr/sbin/mariadbd ||
         fail "MariaDB is not installed (Debian's package: mariadb-server)."
+      ;;
+    minio)
+      first_matching 'RELEASE\.20(2[5-9]|[3-9])' "$tools/minio/bin/minio" "$(command -v minio || true)" ||
+        fail "MinIO of 2025 or later is not installed (with micromamba: minio-server of conda-forge)."
       ;;
     *) fail "Unknown server '$kind': use postgres, old-postgres, mysql or mariadb." ;;
   esac

@@ -13,7 +13,7 @@ public final class Command {
   /** The words are passed as they are, with no shell between. */
   public Command(Path folder, String... words) {
     builder = new ProcessBuilder(new ArrayList<>(List.of(words))).directory(folder.toFile());
-    builder.environment().keySet().removeIf(name -> name.matches("(HADOOP|LADLE|PG|MYSQL).*"));
+    builder.environment().keySet().removeIf(name -> name.matches("(HADOOP|LADLE|PG|MYSQL|AWS).*"));
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
   }
 

@@ -28,6 +28,7 @@ import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.Plugins;
 import io.ladle.internal.runner.DelegationTokens;
 import io.ladle.internal.runner.LocalRunner;
+import io.ladle.internal.s3.S3Schemes;
 import io.ladle.internal.spec.JobJson;
 import io.ladle.internal.spec.JobKeys;
 import io.ladle.internal.spec.JobParser;
@@ -70,6 +71,7 @@ public final class Engine {
   public Setting setting(Map<String, String> properties) {
     Configuration laid = new Configuration(hadoop);
     properties.forEach(laid::set);
+    S3Schemes.register(laid);
     if (Parallelism.of(laid).local()) {
       LocalRunner.usePlainFiles(laid);
     }

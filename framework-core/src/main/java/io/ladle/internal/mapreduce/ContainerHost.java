@@ -13,6 +13,7 @@ import io.ladle.internal.plan.Run;
 import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.Plugins;
+import io.ladle.internal.s3.S3Schemes;
 import io.ladle.internal.spec.Setting;
 import io.ladle.internal.task.WorkFolder;
 import java.io.IOException;
@@ -59,6 +60,7 @@ public final class ContainerHost implements Host {
     List<TablePlan> tables = List.of(json.read(hadoop.getRaw(JOB), TablePlan[].class));
     JobSecrets secrets = json.read(new String(secretBytes(context), UTF_8), JobSecrets.class);
     secrets.hadoop().forEach(hadoop::set);
+    S3Schemes.register(hadoop);
 
     // The plugins last as long as the container does.
     Extensions plugins = shippedPlugins().extensions();
