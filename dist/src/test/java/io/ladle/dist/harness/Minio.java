@@ -66,7 +66,8 @@ public final class Minio {
             .region(Region.US_EAST_1)
             .forcePathStyle(true)
             .credentialsProvider(
-                StaticCredentialsProvider.create(AwsBasicCredentials.create(accessKey(), secretKey)))
+                StaticCredentialsProvider.create(
+                    AwsBasicCredentials.create(accessKey(), secretKey)))
             .build();
     Await.until("MinIO answers", this::answers);
   }
@@ -169,12 +170,18 @@ public final class Minio {
   /** The SDK's variables that lead a process here, and to no other address. */
   public Map<String, String> environment() {
     return Map.of(
-        "AWS_ENDPOINT_URL", endpoint(),
-        "AWS_ENDPOINT_URL_S3", endpoint(),
-        "AWS_ACCESS_KEY_ID", accessKey(),
-        "AWS_SECRET_ACCESS_KEY", secretKey,
-        "AWS_REGION", "us-east-1",
-        "AWS_EC2_METADATA_DISABLED", "true");
+        "AWS_ENDPOINT_URL",
+        endpoint(),
+        "AWS_ENDPOINT_URL_S3",
+        endpoint(),
+        "AWS_ACCESS_KEY_ID",
+        accessKey(),
+        "AWS_SECRET_ACCESS_KEY",
+        secretKey,
+        "AWS_REGION",
+        "us-east-1",
+        "AWS_EC2_METADATA_DISABLED",
+        "true");
   }
 
   /** Gives a command the {@linkplain #environment variables}. */

@@ -125,8 +125,8 @@ final class S3Settings {
         .serviceEndpointOverrideEnvironmentVariable("AWS_ENDPOINT_URL_S3")
         .serviceEndpointOverrideSystemProperty("aws.endpointUrlS3")
         .serviceProfileProperty("s3")
-        .buildIfOverridePresent()
-        .ifPresent(endpoint -> found.put(ENDPOINT, endpoint.clientEndpoint().toString()));
+        .resolveFromOverrides()
+        .ifPresent(endpoint -> found.put(ENDPOINT, endpoint.toString()));
     region().ifPresent(region -> found.put(AWS_REGION, region));
     return found;
   }

@@ -145,6 +145,11 @@ public record DataFolder(Path path, List<FileStatus> entries, Optional<Manifest>
     return manifest.map(Manifest::table).filter(table -> !table.equals(Manifest.Table.NONE));
   }
 
+  /** Whether a run has made one of its latest commits. */
+  public boolean hasCommitOf(String runId) {
+    return manifest.filter(found -> found.runs().contains(runId)).isPresent();
+  }
+
   /** Whether Ladle could have given a data file this name. */
   public static boolean isPart(String fileName) {
     return fileName.startsWith("part-");

@@ -65,7 +65,7 @@ final class FilePublisher {
     if (!hasRenamed(run)) {
       new Recovery(fs, file.target()).awaitTurn(run);
       run.delete(run.open(READY));
-      Optional<String> refusal = file.refusal();
+      Optional<String> refusal = file.refusal(fs);
       if (refusal.isPresent()) {
         throw new LadleException("the target changed while the job ran: " + refusal.get());
       }
@@ -97,7 +97,7 @@ final class FilePublisher {
 
   private void assemble(List<FileSink.Written> all, Context context) throws IOException {
     List<InputFile> files = new ArrayList<>();
-    file.toAddTo(plan.table().schema(), context).ifPresent(files::add);
+    file.toAddTo(fs, plan.table().schema(), context).ifPresent(files::add);
     for (FileSink.Written part : all) {
       if (files.isEmpty() || part.rows() > 0) {
         files.add(new StoredFile(file.configuration(), run.open(part.staged()), part.bytes()));

@@ -28,26 +28,24 @@ import io.ladle.api.option.Problems;
 import io.ladle.api.plugin.Installed;
 import io.ladle.api.position.PositionStore;
 import io.ladle.api.table.JointSink;
+import io.ladle.api.table.JointSink.Planned;
+import io.ladle.api.table.JointSink.Staged;
 import io.ladle.api.table.TableReferences;
 import io.ladle.api.table.TableSink;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
-import io.ladle.internal.file.Inventory;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
-import io.ladle.internal.file.Pipes;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Writes a folder or a single file, which it publishes whole or not at all, or else a pipe. */
@@ -56,10 +54,7 @@ public final class FileSink
 
   private final Configuration configuration;
   private final Formats formats;
-  private final TargetRules rules;
-
-  /** The runs of this process that have given a pipe all their rows. */
-  private final Set<String> piped = ConcurrentHashMap.newKeySet();
+  private final Targets targets;
 
   /**
    * What the tasks and the publisher share.
@@ -102,6 +97,11 @@ public final class FileSink
       this(target, workspace, mode, names, sync, table, basis, terms, TargetKind.FOLDER, 0);
     }
 
+    /** The id of the run, with which its workspace's name ends. */
+    String runId() {
+      return workspace.substring(workspace.length() - Workspace.RUN_ID_LENGTH);
+    }
+
     @Override
     public List<String> mergeKey() {
       return mode == FolderMode.MERGE ? table.key() : List.of();
@@ -120,7 +120,7 @@ public final class FileSink
   /**
    * One file of an attempt.
    *
-   * @param staged its name in the workspace
+   * @param staged what its {@link Staging} knows it by
    * @param name its path in the target, which no other run gives
    */
   public record Written(String staged, String name, long bytes, long rows) {}
@@ -131,7 +131,7 @@ public final class FileSink
   public FileSink(Configuration configuration, Installed extensions) {
     this.configuration = configuration;
     formats = new Formats(extensions);
-    rules = new TargetRules(formats);
+    targets = new Targets(configuration, formats);
   }
 
   @Override
@@ -182,17 +182,13 @@ public final class FileSink
       return;
     }
     try {
-      Optional<String> refusal = Optional.empty();
-      if (destination.kind() == TargetKind.FOLDER) {
-        Path target = target(options);
-        refusal =
-            rules.refusal(
-                target.getFileSystem(configuration), target, options.get(MODE), Terms.of(options));
-      } else if (found.isPresent()) {
+      if (destination.kind() != TargetKind.FOLDER) {
+        if (found.isEmpty()) {
+          return;
+        }
         destination.check(given, found.get(), formats, problems);
-        refusal = destination.kind() == TargetKind.FILE ? single(options).refusal() : refusal;
       }
-      refusal.ifPresent(reason -> problems.add(PATH.name(), reason));
+      targets.of(given).refusal().ifPresent(reason -> problems.add(PATH.name(), reason));
     } catch (IOException e) {
       // A file system that fails is no fault of the job: planning meets it again, and reports it.
       return;
@@ -237,47 +233,23 @@ public final class FileSink
 
   @Override
   public PositionStore positions(Options options) throws IOException {
-    Path target = target(options);
-    FileSystem fs = target.getFileSystem(configuration);
-    TargetKind kind = destination(options).kind();
-    boolean grows = kind == TargetKind.FILE && options.get(MODE) == FolderMode.APPEND;
-    return kind == TargetKind.FOLDER
-        ? new FolderPositions(fs, target, rules)
-        : new NoPositions(fs, grows ? Optional.of(target) : Optional.empty());
+    return targets.of(options).positions();
   }
 
   @Override
   public Options readBack(Options options, Options origin, boolean oneOfMany) {
-    Destination destination = destination(options);
-    if (destination.kind() == TargetKind.PIPE) {
-      throw new InvalidJobException(
-          "$.sink.path",
-          "what goes to a pipe cannot be read back; to verify the rows, write a file");
+    try {
+      return targets
+          .of(options)
+          .readBack(options, keys -> ReadableSink.super.readBack(keys, origin, oneOfMany));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    Options keys =
-        ReadableSink.super.readBack(
-            destination.kind() == TargetKind.FOLDER ? options : destination.keys(),
-            origin,
-            oneOfMany);
-    if (destination.kind() == TargetKind.FILE) {
-      // No manifest says how it was written.
-      for (Map.Entry<String, String> key :
-          formats.require(keys.get(FORMAT)).readBack(keys).entrySet()) {
-        keys = keys.with(key.getKey(), key.getValue());
-      }
-    }
-    return keys;
   }
 
   @Override
-  public boolean needsOneTask(Options options) {
-    Destination destination = destination(options);
-    return destination.kind() == TargetKind.PIPE
-        || (destination.kind() == TargetKind.FILE
-            && formats
-                .require(destination.keys().get(FORMAT))
-                .joiner(destination.keys())
-                .isEmpty());
+  public boolean needsOneTask(Options options) throws IOException {
+    return targets.of(options).needsOneTask();
   }
 
   @Override
@@ -287,7 +259,7 @@ public final class FileSink
 
   @Override
   public List<URI> outputs(Options options) throws IOException {
-    return isPipe(options) ? List.of() : List.of(target(options).toUri());
+    return targets.of(options).outputs();
   }
 
   @Override
@@ -304,56 +276,23 @@ public final class FileSink
 
   @Override
   public void recover(Options options) throws IOException {
-    Path target = target(options);
-    if (!target.isRoot() && !isPipe(options)) {
-      Recovery recovery = new Recovery(target.getFileSystem(configuration), target);
-      recovery.sweep();
-      recovery.awaitTarget();
-    }
+    targets.of(options).committer().recover();
   }
 
   @Override
   public List<Column> expected(Options options, Context context) throws IOException {
-    if (!FileSinkKeys.keepsRows(options) || isPipe(options)) {
-      return List.of();
-    }
-    Path target = target(options);
-    return DataFolder.read(target.getFileSystem(configuration), target).manifest().stream()
-        .flatMap(manifest -> manifest.table().schema().columns().stream())
-        .map(column -> new Column(column.name(), column.type(), true, column.origin()))
-        .toList();
+    return targets.of(options).expected();
   }
 
   @Override
   public SinkPlan<Plan> plan(Options options, Schema input, PlanContext context)
       throws IOException {
-    Destination destination = destination(options);
-    Options keys = destination.keys();
-    return switch (destination.kind()) {
-      case FOLDER ->
-          new FolderPlanner(configuration, formats, target(keys), keys, context).plan(input);
-      case FILE -> single(keys).plan(input, context);
-      case PIPE ->
-          PipeWriter.plan(
-              Pipes.isStandardOutput(keys.get(PATH)) ? "-" : Locations.show(target(keys)),
-              formats.require(keys.get(FORMAT)),
-              keys,
-              input,
-              context);
-    };
+    return targets.of(options).plan(input, context);
   }
 
   @Override
   public boolean replacesRows(Options options, Plan plan, Context context) throws IOException {
-    if (plan.kind() != TargetKind.FOLDER) {
-      return plan.mode() == FolderMode.OVERWRITE
-          && single(options, plan).hasRows(plan.table().schema(), context);
-    }
-    Path target = new Path(plan.target());
-    FileSystem fs = target.getFileSystem(configuration);
-    return plan.mode() == FolderMode.OVERWRITE
-        && plan.terms().replace() == OverwriteScope.ALL
-        && Inventory.of(fs, DataFolder.read(fs, target)).hasRows();
+    return targets.of(options, plan).replacesRows(plan, context);
   }
 
   @Override
@@ -382,63 +321,35 @@ public final class FileSink
 
   /** Once every table has landed, no later run may create one of them again. */
   private void finishCreating(List<Planned<Plan>> tables) throws IOException {
-    Map<Workspace, DataFolder> landed = new LinkedHashMap<>();
+    Map<FolderTarget, DataFolder> landed = new LinkedHashMap<>();
     for (Planned<Plan> table : tables) {
-      Workspace run = workspace(table.plan());
-      DataFolder folder = DataFolder.read(run.fs(), new Path(table.plan().target()));
-      if (!Recovery.isCommitted(folder, run)) {
+      FolderTarget target = targets.folder(new Path(table.plan().target()), table.options());
+      DataFolder folder = target.read();
+      if (!folder.hasCommitOf(table.plan().runId())) {
         return;
       }
-      landed.put(run, folder);
+      landed.put(target, folder);
     }
-    for (Map.Entry<Workspace, DataFolder> table : landed.entrySet()) {
-      Unfinished.clear(table.getKey(), table.getValue());
+    for (Map.Entry<FolderTarget, DataFolder> table : landed.entrySet()) {
+      Unfinished.clear(table.getKey().committer(), table.getValue());
     }
   }
 
   @Override
   public Lease prepare(Options options, Plan plan, Context context) throws IOException {
-    if (plan.kind() == TargetKind.PIPE) {
-      return Lease.NONE;
-    }
-    Workspace run = workspace(plan);
-    new Recovery(run.fs(), new Path(plan.target())).sweep();
-    return run.begin(new Path(plan.target()));
+    return targets.of(options, plan).committer().begin(plan);
   }
 
   @Override
   public BatchWriter<Receipt> write(Options options, Plan plan, Schema schema, TaskContext context)
       throws IOException {
-    Manifest.Table table = plan.table();
-    Format format = formats.require(table.format());
-    if (plan.kind() == TargetKind.PIPE) {
-      return new PipeWriter(plan, format, keys(options, plan), context);
-    }
-    Options keys =
-        plan.kind() == TargetKind.FILE
-            ? single(options, plan).partKeys(context.task())
-            : keys(options, plan);
-    PartWriter parts = new PartWriter(workspace(plan), format, keys, plan, context);
-    if (!table.partitionBy().isEmpty()) {
-      return new PartitionWriter(parts, schema, table, context);
-    }
-    return schema.names().equals(table.schema().names())
-        ? parts
-        : new ReorderingWriter(parts, schema, table.schema());
+    return targets.of(options, plan).write(plan, schema, context);
   }
 
   @Override
   public void publish(Options options, Plan plan, List<Receipt> receipts, PublishContext context)
       throws IOException {
-    switch (plan.kind()) {
-      case FOLDER ->
-          new FolderPublisher(workspace(plan), new Path(plan.target()), plan, rules, context.move())
-              .publish(files(receipts));
-      case FILE ->
-          new FilePublisher(workspace(plan), single(options, plan), plan)
-              .publish(files(receipts), context);
-      case PIPE -> piped.add(context.runId());
-    }
+    targets.of(options, plan).committer().publish(plan, files(receipts), context);
   }
 
   /** Folders land in turn, so what one of them would stop for is looked for first. */
@@ -446,13 +357,9 @@ public final class FileSink
   public void publishAll(List<Staged<Plan, Receipt>> tables) throws IOException {
     for (Staged<Plan, Receipt> table : tables) {
       if (table.plan().terms().presumed() && table.plan().terms().amongMany()) {
-        Workspace run = workspace(table.plan());
-        Path target = new Path(table.plan().target());
-        DataFolder folder = DataFolder.read(run.fs(), target);
-        if (!Recovery.isCommitted(folder, run)) {
-          Replacement.checkPresumed(
-              target, Inventory.of(run.fs(), folder), table.plan(), files(table.receipts()));
-        }
+        targets
+            .folder(new Path(table.plan().target()), table.options())
+            .checkPresumed(table.plan(), files(table.receipts()));
       }
     }
     for (Staged<Plan, Receipt> table : tables) {
@@ -466,60 +373,15 @@ public final class FileSink
 
   @Override
   public boolean settle(Options options, Plan plan, Context context) throws IOException {
-    if (plan.kind() == TargetKind.PIPE) {
-      return piped.contains(context.runId());
-    }
-    Workspace run = workspace(plan);
-    Recovery recovery = new Recovery(run.fs(), new Path(plan.target()));
-    boolean committed = recovery.resolve(run) || FilePublisher.isStamped(run.fs(), plan);
-    try {
-      run.remove(new Path(plan.target()));
-    } catch (IOException e) {
-      // The outcome stands. What remains is hidden, and the next run removes it.
-      return committed;
-    }
-    return committed;
+    return targets.of(options, plan).committer().settle(plan, context);
   }
 
   @Override
   public List<String> cleanup(Options options) throws IOException {
-    Path target = target(options);
-    return target.isRoot() || isPipe(options)
-        ? List.of()
-        : new Recovery(target.getFileSystem(configuration), target).sweep();
+    return targets.of(options).committer().sweep();
   }
 
   private Destination destination(Options options) {
-    return Destination.of(options, formats, configuration);
-  }
-
-  private boolean isPipe(Options options) throws IOException {
-    return Pipes.isWritable(options.get(PATH), configuration);
-  }
-
-  private Options keys(Options options, Plan plan) {
-    return Destination.of(plan.kind(), plan.table().format(), options, formats).keys();
-  }
-
-  private SingleFile single(Options keys) throws IOException {
-    return new SingleFile(configuration, target(keys), formats.require(keys.get(FORMAT)), keys);
-  }
-
-  /** Only the plan has the whole path, since a task has another working folder. */
-  private SingleFile single(Options options, Plan plan) {
-    return new SingleFile(
-        configuration,
-        new Path(plan.target()),
-        formats.require(plan.table().format()),
-        keys(options, plan));
-  }
-
-  private Path target(Options options) throws IOException {
-    return Locations.qualify(options.get(PATH), configuration);
-  }
-
-  private Workspace workspace(Plan plan) throws IOException {
-    Path root = new Path(plan.workspace());
-    return new Workspace(root.getFileSystem(configuration), root);
+    return targets.destination(options);
   }
 }

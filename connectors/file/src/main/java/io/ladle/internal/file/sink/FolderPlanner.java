@@ -36,6 +36,8 @@ import org.apache.hadoop.fs.Path;
 final class FolderPlanner {
   private final Configuration configuration;
   private final Formats formats;
+  private final FolderCommitter committer;
+  private final TargetRules rules;
   private final FileSystem fs;
   private final Path target;
   private final Options options;
@@ -46,6 +48,8 @@ final class FolderPlanner {
   FolderPlanner(
       Configuration configuration,
       Formats formats,
+      FolderCommitter committer,
+      TargetRules rules,
       Path target,
       Options options,
       PlanContext context)
@@ -55,14 +59,16 @@ final class FolderPlanner {
     this.target = target;
     this.options = options;
     this.context = context;
-    fs = target.getFileSystem(configuration);
+    this.committer = committer;
+    this.rules = rules;
+    fs = committer.look();
     mode = options.get(FileSinkKeys.MODE);
     format = formats.require(options.get(FileSinkKeys.FORMAT));
   }
 
   SinkPlan<FileSink.Plan> plan(Schema input) throws IOException {
     Terms given = Terms.of(options);
-    refuse(new TargetRules(formats).refusal(fs, target, mode, given));
+    refuse(rules.refusal(fs, target, mode, given));
     DataFolder folder = DataFolder.read(fs, target);
     Inventory stored = Inventory.of(fs, folder);
     boolean exists = fs.exists(folder.path());
@@ -96,11 +102,11 @@ final class FolderPlanner {
             move.isPresent(),
             given.amongMany(),
             isSecluded(stored));
-    Workspace run = new Workspace(fs, Workspace.root(fs, target, context.runId()));
+    Path workspace = committer.workspace(context.runId());
     FileSink.Plan plan =
         new FileSink.Plan(
             target.toString(),
-            run.root().toString(),
+            workspace.toString(),
             mode,
             options.get(FileSinkKeys.FILE_NAMES),
             exists && mode != FolderMode.APPEND,
@@ -109,7 +115,8 @@ final class FolderPlanner {
             terms);
     Map<String, Column> columns = Maps.uniqueIndex(table.schema().columns(), Column::name);
     Schema schema = new Schema(input.names().stream().map(columns::get).toList(), table.key());
-    return new SinkPlan<>(schema, plan, explain(plan, stored, guarantee(exists, run)));
+    return new SinkPlan<>(
+        schema, plan, explain(plan, stored, committer.guarantee(mode, exists, workspace)));
   }
 
   private void refuse(Optional<String> refusal) {
@@ -171,19 +178,6 @@ final class FolderPlanner {
     }
   }
 
-  private String guarantee(boolean exists, Workspace run) {
-    if (!exists) {
-      return "The folder appears whole, by one rename, or not at all.";
-    }
-    if (mode != FolderMode.APPEND && run.isBeside(target)) {
-      return "The folder is out of sight while its files are exchanged, so any reader finds the old"
-          + " rows, the new rows or none.";
-    }
-    return (mode == FolderMode.APPEND ? "The" : "The folder cannot be renamed, so the")
-        + " new files count from one rename of the manifest, and a failure before it leaves the old"
-        + " data; a reader that ignores the manifest may see the moment between.";
-  }
-
   private Explanation explain(FileSink.Plan plan, Inventory stored, String guarantee) {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("format", plan.table().format());
@@ -204,12 +198,6 @@ final class FolderPlanner {
             .map(column -> Partitions.escape(column) + "=*/")
             .collect(Collectors.joining());
     facts.put("files", folders + "part-*" + format.suffix(options));
-    List<String> warnings =
-        Locations.isObjectStore(target)
-            ? List.of(
-                "on this object store a rename is a copy: publishing is slow and not atomic, so"
-                    + " let only one job at a time use the folder")
-            : List.of();
-    return new Explanation(Locations.show(target), facts, guarantee, warnings);
+    return new Explanation(Locations.show(target), facts, guarantee, List.of());
   }
 }

@@ -16,15 +16,19 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** The incremental positions in a folder's manifest. */
-record FolderPositions(FileSystem fs, Path target, TargetRules rules) implements PositionStore {
+record FolderPositions(Path target, FolderCommitter committer) implements PositionStore {
 
   @Override
   public Map<String, Position> read() throws IOException {
-    return DataFolder.read(fs, target).manifest().map(Manifest::positions).orElse(Map.of());
+    return DataFolder.read(committer.look(), target)
+        .manifest()
+        .map(Manifest::positions)
+        .orElse(Map.of());
   }
 
   @Override
   public Optional<Contents> contents() throws IOException {
+    FileSystem fs = committer.look();
     boolean empty = DataFolder.read(fs, target).committed(fs).isEmpty();
     return Optional.of(new Contents(target.toUri().getPath(), empty));
   }
@@ -32,25 +36,21 @@ record FolderPositions(FileSystem fs, Path target, TargetRules rules) implements
   /** It is a run that appends no file. */
   @Override
   public void apply(Move move) throws IOException {
-    String runId = RunIds.next();
-    Workspace run = new Workspace(fs, Workspace.root(fs, target, runId));
     FileSink.Plan plan =
         new FileSink.Plan(
             target.toString(),
-            run.root().toString(),
+            committer.workspace(RunIds.next()).toString(),
             FolderMode.APPEND,
             FileNames.UNIQUE,
             false,
             Manifest.Table.NONE,
             "",
             Terms.PLAIN);
-    Recovery recovery = new Recovery(fs, target);
-    recovery.sweep();
-    Lease lease = run.begin(target);
+    Lease lease = committer.begin(plan);
     try (lease) {
-      new FolderPublisher(run, target, plan, rules, Optional.of(move)).publish(List.of());
+      committer.publish(plan, List.of(), Optional.of(move));
     } finally {
-      recovery.sweep();
+      committer.sweep();
     }
   }
 }

@@ -5,19 +5,16 @@ import io.ladle.api.position.Contents;
 import io.ladle.api.position.Move;
 import io.ladle.api.position.Position;
 import io.ladle.api.position.PositionStore;
-import io.ladle.internal.file.Locations;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.fs.Path;
 
 /**
  * Stands for the positions of a target that has no place for any.
  *
  * @param file a single file that runs add to, which tells a state folder if it has lost their rows
  */
-record NoPositions(FileSystem fs, Optional<Path> file) implements PositionStore {
+record NoPositions(Optional<FileTarget> file) implements PositionStore {
 
   private static final String ADVICE =
       "is missing. A single file or a pipe has no place for an incremental job's position, so name"
@@ -35,11 +32,6 @@ record NoPositions(FileSystem fs, Optional<Path> file) implements PositionStore 
 
   @Override
   public Optional<Contents> contents() throws IOException {
-    return file.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            new Contents(
-                file.get().toUri().getPath(),
-                Locations.status(fs, file.get()).filter(found -> found.getLen() > 0).isEmpty()));
+    return file.isEmpty() ? Optional.empty() : Optional.of(file.get().contents());
   }
 }

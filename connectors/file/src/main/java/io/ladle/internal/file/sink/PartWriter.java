@@ -10,17 +10,12 @@ import io.ladle.api.format.Format;
 import io.ladle.api.format.FormatWriter;
 import io.ladle.api.option.Options;
 import io.ladle.internal.file.DataFolder;
-import java.io.Closeable;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.apache.hadoop.fs.FSDataOutputStream;
-import org.apache.hadoop.fs.LocalFileSystem;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one attempt's files in its run's workspace, one at a time. */
+/** Writes one attempt's files, one at a time. */
 final class PartWriter implements BatchWriter<FileSink.Receipt> {
 
   /** More than any format needs for a value besides its name and {@link #SWELLING}. */
@@ -32,74 +27,48 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
   /** A file with less than one part in this many left is full. */
   private static final int LAST_SHARE = 32;
 
-  private final Workspace run;
+  private final Staging staging;
+  private final String runId;
   private final Format format;
   private final Schema schema;
   private final Options options;
-  private final boolean sync;
-  private final boolean syncEarly;
-
-  private final boolean secluded;
   private final TaskContext context;
   private final long maxSize;
   private final long fixedRowBytes;
-  private final List<FileSink.Written> written = new ArrayList<>();
+  private int started;
   private @Nullable Batch slice;
   private @Nullable Open open;
   private String folder = "";
 
   /** The file that is being written. */
-  private final class Open implements Closeable {
-    final String staged;
-    final FSDataOutputStream out;
+  private final class Open {
     final FormatWriter writer;
-    final WriteBehind behind;
-
     long rows;
     long room;
 
     Open() throws IOException {
-      // With no extension, not even a glob that descends into hidden folders takes it for data.
-      staged = "attempt-" + context.task() + "-" + context.attempt() + "-" + written.size();
-      out = run.create(run.open(staged));
-      behind = new WriteBehind(out);
-
-      try {
-        if (secluded) {
-          Access.seclude(run.fs(), run.open(staged));
-        }
-        writer = format.write(schema, options, out, context);
-      } catch (IOException | RuntimeException e) {
-        out.close();
-        throw e;
-      }
+      OptionalInt number =
+          maxSize == Long.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(started);
+      started++;
+      String name = DataFolder.partName(context.task(), runId, number, format.suffix(options));
+      writer = format.write(schema, options, staging.start(folder + name), context);
     }
 
     void measure() throws IOException {
       long held = writer.spill();
-      room = maxSize - held - out.getPos();
-    }
-
-    @Override
-    public void close() throws IOException {
-      try (out) {
-        writer.close();
-      }
+      room = maxSize - held - staging.length();
     }
   }
 
   /** A writer of batches that have the files' own columns. */
   PartWriter(
-      Workspace run, Format format, Options options, FileSink.Plan plan, TaskContext context) {
-    this.run = run;
+      Staging staging, Format format, Options options, FileSink.Plan plan, TaskContext context) {
+    this.staging = staging;
     this.format = format;
     this.options = options;
     this.context = context;
+    runId = plan.runId();
     schema = plan.table().fileSchema();
-    sync = plan.sync();
-    syncEarly = sync && run.fs() instanceof LocalFileSystem;
-
-    secluded = plan.terms().secluded();
     maxSize = options.find(FileSinkKeys.MAX_FILE_SIZE).orElse(Long.MAX_VALUE);
     fixedRowBytes = schema.names().stream().mapToLong(name -> CELL_BYTES + name.length()).sum();
   }
@@ -126,9 +95,7 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
         file.writer.write(to - from == batch.size() ? batch : slice(batch, from, to));
         file.rows += to - from;
         from = to;
-        if (syncEarly) {
-          file.behind.advance();
-        }
+        staging.advance();
       }
     }
   }
@@ -191,29 +158,21 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
       return;
     }
     file.writer.finish();
-    file.behind.await();
-
-    if (sync) {
-      Workspace.sync(file.out);
-    }
-    long bytes = file.out.getPos();
-    close();
-    OptionalInt number =
-        maxSize == Long.MAX_VALUE ? OptionalInt.empty() : OptionalInt.of(written.size());
-    String name = DataFolder.partName(context.task(), run.runId(), number, format.suffix(options));
-    written.add(new FileSink.Written(file.staged, folder + name, bytes, file.rows));
+    staging.finish(file.rows);
+    open = null;
+    file.writer.close();
   }
 
   /** The files so far, of which there may be none. */
   FileSink.Receipt receipt() throws IOException {
     endFile();
-    return new FileSink.Receipt(written);
+    return new FileSink.Receipt(staging.files());
   }
 
   /** With no rows there is still a file, from which other readers learn the columns. */
   @Override
   public FileSink.Receipt finish() throws IOException {
-    if (written.isEmpty()) {
+    if (started == 0) {
       file();
     }
     return receipt();
@@ -223,8 +182,10 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
   public void close() throws IOException {
     Open file = open;
     open = null;
-    if (file != null) {
-      file.close();
+    try (staging) {
+      if (file != null) {
+        file.writer.close();
+      }
     }
   }
 }

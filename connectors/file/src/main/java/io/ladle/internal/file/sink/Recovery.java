@@ -46,7 +46,7 @@ final class Recovery {
   }
 
   static boolean isCommitted(DataFolder folder, Workspace run) {
-    return folder.manifest().filter(found -> found.runs().contains(run.runId())).isPresent();
+    return folder.hasCommitOf(run.runId());
   }
 
   /**

@@ -34,10 +34,10 @@ final class Unfinished {
     return fs.exists(new Path(folder.path(), MARK + last));
   }
 
-  static void clear(Workspace run, DataFolder folder) throws IOException {
+  static void clear(FolderCommitter committer, DataFolder folder) throws IOException {
     for (FileStatus entry : folder.entries()) {
       if (entry.getPath().getName().startsWith(MARK)) {
-        run.delete(entry.getPath());
+        committer.remove(entry.getPath());
       }
     }
   }

@@ -38,7 +38,7 @@ record Workspace(FileSystem fs, Path root) {
   /** The folder whose rename creates the target. */
   static final String STAGE = "_stage";
 
-  private static final int RUN_ID_LENGTH = 16;
+  static final int RUN_ID_LENGTH = 16;
   private static final int BUFFER_SIZE = 64 << 10;
   private static final Duration RENEWAL = Duration.ofSeconds(10);
   private static final String REPLACED = "replaced";

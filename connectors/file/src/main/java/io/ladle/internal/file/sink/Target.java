@@ -1,0 +1,46 @@
+package io.ladle.internal.file.sink;
+
+import io.ladle.api.connector.BatchWriter;
+import io.ladle.api.connector.Context;
+import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.SinkPlan;
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
+import io.ladle.api.option.Options;
+import io.ladle.api.position.PositionStore;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/** One kind of thing that the sink writes. Each call is that of {@link FileSink} with its name. */
+interface Target {
+  /** Why the job may not write to whatever is there now. */
+  Optional<String> refusal() throws IOException;
+
+  boolean needsOneTask();
+
+  PositionStore positions() throws IOException;
+
+  /**
+   * The keys of a source that reads it.
+   *
+   * @param readable takes away the keys that only a sink has
+   */
+  Options readBack(Options given, UnaryOperator<Options> readable);
+
+  List<URI> outputs();
+
+  List<Column> expected() throws IOException;
+
+  SinkPlan<FileSink.Plan> plan(Schema input, PlanContext context) throws IOException;
+
+  boolean replacesRows(FileSink.Plan plan, Context context) throws IOException;
+
+  BatchWriter<FileSink.Receipt> write(FileSink.Plan plan, Schema schema, TaskContext context)
+      throws IOException;
+
+  Committer committer();
+}
