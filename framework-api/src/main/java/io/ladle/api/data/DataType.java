@@ -40,6 +40,7 @@ public record DataType(Kind kind, int precision, int scale, List<Member> members
   public static final DataType UUID = of(Kind.UUID);
   public static final DataType JSON = of(Kind.JSON);
 
+  static final int MAX_DEPTH = 64;
   static final int MICRO_DIGITS = 6;
   private static final int NANO_DIGITS = 9;
 
@@ -123,6 +124,9 @@ public record DataType(Kind kind, int precision, int scale, List<Member> members
     if (kind == Kind.MAP && members.get(0).type().isNested()) {
       throw new IllegalArgumentException("a map's key cannot be a " + members.get(0).type());
     }
+    if (depth(members) > MAX_DEPTH) {
+      throw new IllegalArgumentException("a type may nest " + MAX_DEPTH + " levels deep, no more");
+    }
     boolean valid =
         switch (kind) {
           case DECIMAL ->
@@ -142,6 +146,14 @@ public record DataType(Kind kind, int precision, int scale, List<Member> members
   /** A type that does not nest. */
   public DataType(Kind kind, int precision, int scale) {
     this(kind, precision, scale, List.of());
+  }
+
+  private static int depth(List<Member> members) {
+    int deepest = 0;
+    for (Member member : members) {
+      deepest = Math.max(deepest, 1 + depth(member.type().members()));
+    }
+    return deepest;
   }
 
   private static boolean fit(Kind kind, List<Member> members) {

@@ -40,6 +40,8 @@ final class NestedParser {
       out.writeNull();
     } else if (part.type().isNested()) {
       nested(part);
+    } else if ((in.peek() == '[' || in.peek() == '{') && !part.type().isJson()) {
+      throw in.refuse("is not a " + part.type());
     } else {
       in.value(part.scalar());
       out.value(part.scalar());

@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 
 /** Reads the spelling of one type. A field's name that is no plain word stands in backticks. */
 final class TypeParser {
-  private static final int MAX_DEPTH = 64;
   private static final Pattern SPELLING =
       Pattern.compile("([A-Z0-9]+)(?:\\(([0-9]{1,9})(?:,([0-9]{1,9}))?\\))?");
   private static final Pattern OPENING = Pattern.compile("(?i) *(list|map|struct) *<");
@@ -45,7 +44,7 @@ final class TypeParser {
   }
 
   private DataType next(int depth) {
-    require(depth <= MAX_DEPTH);
+    require(depth <= DataType.MAX_DEPTH);
     if (!take(OPENING)) {
       require(take(FLAT));
       return flat(token.group());

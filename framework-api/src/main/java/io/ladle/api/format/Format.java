@@ -4,6 +4,7 @@ import io.ladle.api.Pluggable;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
+import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.RowEncoding;
 import io.ladle.api.data.Schema;
@@ -65,6 +66,19 @@ public interface Format extends Pluggable {
    */
   default Map<String, String> readBack(Options written) {
     return Map.of();
+  }
+
+  /**
+   * The values of {@link #writeOptions} with which new files have the types of a stored one, beside
+   * which they will lie. They go before a job's own.
+   */
+  default Map<String, String> toMatch(InputFile stored) throws IOException {
+    return Map.of();
+  }
+
+  /** Which types its files should have, where a source can choose. */
+  default TypeWishes wishes() {
+    return TypeWishes.NONE;
   }
 
   /** What the files call these columns, where the format does not allow every name. */

@@ -70,6 +70,7 @@ final class NestedTypeTest {
           list<int8> | null | is not a list<int8>
           list<list<int8>> | [1] | "1" is not a list<int8>
           list<string> | ["\\ud83d"] | half of a surrogate pair
+          list<string> | [["a"]] | is not a string
           struct<a:int8> | {"b":1} | which struct<a:int8> lacks
           struct<a:int8> | {"a":1,"A":2} | twice
           """)

@@ -85,9 +85,9 @@ class AvroFormatTest extends BinaryFormatChecks {
         .isEqualTo("BigDecimal -1" + "0".repeat(37));
     assertThat(seen("numeric", "1" + "0".repeat(59))).isEqualTo("Utf8 1" + "0".repeat(59));
     assertThat(seen("date", -1)).isEqualTo("LocalDate 1969-12-31");
-    assertThat(seen("time", 654_321)).isEqualTo("LocalTime 00:00:00.654321");
+    assertThat(seen("time", 654_321)).isEqualTo("Utf8 00:00:00.654321");
     assertThat(seen("timestamp", -345_679)).isEqualTo("LocalDateTime 1969-12-31T23:59:59.654321");
-    assertThat(seen("timestamp(9)", 1)).isEqualTo("LocalDateTime 1970-01-01T00:00:00.000000001");
+    assertThat(seen("timestamp(9)", 1)).isEqualTo("Utf8 1970-01-01 00:00:00.000000001");
     assertThat(seen("instant", 1)).isEqualTo("Instant 1970-01-01T00:00:00.000001Z");
     assertThat(seen("int8", -7)).isEqualTo("Integer -7");
     assertThat(seen("uuid", Rows.wide(BigInteger.TEN)))

@@ -7,6 +7,8 @@ import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.DoubleVector;
 import io.ladle.api.data.LongVector;
+import io.ladle.api.data.NestedWriter;
+import io.ladle.api.data.Scalar;
 import io.ladle.api.data.Schema;
 import io.ladle.api.data.TextForm;
 import java.math.BigInteger;
@@ -66,13 +68,17 @@ public record Rows(Schema schema, List<List<Object>> cells) {
 
   /** A column of each type, each with its own share of NULLs, repeats and runs. */
   public static Rows random(long seed, int count) {
+    return random(seed, count, TYPES);
+  }
+
+  public static Rows random(long seed, int count, List<DataType> types) {
     Random random = new Random(seed);
     List<Column> columns = new ArrayList<>();
     List<List<Object>> cells = new ArrayList<>();
     for (int row = 0; row < count; row++) {
       cells.add(new ArrayList<>());
     }
-    for (DataType type : TYPES) {
+    for (DataType type : types) {
       double nulls = new double[] {0, 0, 0.0001, 0.3, 0.98, 1}[random.nextInt(6)];
       int distinct = new int[] {1, 3, 300, 9000, Integer.MAX_VALUE}[random.nextInt(5)];
       int run = new int[] {1, 1, 7, 50}[random.nextInt(4)];
@@ -126,8 +132,59 @@ public record Rows(Schema schema, List<List<Object>> cells) {
           edge ? sign * DataType.INFINITY : random.nextLong() / 50 / step * step;
       case UUID -> bytes(random, 16);
       case JSON -> "{\"城\": [\"" + digits(random, 12) + "\"]}";
-      case LIST, MAP, STRUCT -> throw new IllegalArgumentException(type.toString());
+      case LIST, MAP, STRUCT -> {
+        NestedWriter json = new NestedWriter(Long.MAX_VALUE);
+        nested(type, random, json);
+        BytesVector held = (BytesVector) new Scalar(type).cleared();
+        json.finish(held, 0);
+        yield held.getString(0);
+      }
     };
+  }
+
+  private static void nested(DataType type, Random random, NestedWriter json) {
+    List<DataType.Member> parts = type.members();
+    switch (type.kind()) {
+      case LIST -> {
+        json.startList();
+        for (int left = random.nextInt(4); left > 0; left--) {
+          member(parts.get(0).type(), random, json);
+        }
+        json.endList();
+      }
+      case MAP -> {
+        json.startObject();
+        if (random.nextBoolean()) {
+          json.key(TextForm.of(parts.get(0).type()), scalar(parts.get(0).type(), random), 0);
+          member(parts.get(1).type(), random, json);
+        }
+        json.endObject();
+      }
+      case STRUCT -> {
+        json.startObject();
+        for (DataType.Member field : parts) {
+          json.field(field.name());
+          member(field.type(), random, json);
+        }
+        json.endObject();
+      }
+      default -> json.value(TextForm.of(type), scalar(type, random), 0);
+    }
+  }
+
+  private static void member(DataType type, Random random, NestedWriter json) {
+    if (random.nextInt(5) == 0) {
+      json.writeNull();
+    } else {
+      nested(type, random, json);
+    }
+  }
+
+  private static ColumnVector scalar(DataType type, Random random) {
+    Rows one = column(type.toString(), value(type, random));
+    Batch batch = new Batch(one.schema());
+    one.fill(batch, 0);
+    return batch.vector(0);
   }
 
   private static double special(Random random) {

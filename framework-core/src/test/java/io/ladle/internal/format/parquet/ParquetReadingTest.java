@@ -128,7 +128,7 @@ class ParquetReadingTest {
   }
 
   @Test
-  void nestedValuesBecomeJsonThatKeepsNullAndEmptyApart() throws Exception {
+  void nestedValuesKeepTheirTypesAndNullAndEmptyApart() throws Exception {
     Rows rows =
         fromDuckDb(
             """
@@ -136,7 +136,9 @@ class ParquetReadingTest {
               ([NULL, 4], {'a': [[1.50], [], NULL], 'b': {'d': DATE '2024-02-29'}}, MAP {1: ['🚲"']}),
               ([], {'a': NULL, 'b': {'d': NULL}}, MAP {}),
               (NULL, NULL, MAP {2: NULL, 3: []}))""");
-    assertThat(rows.types()).isEqualTo("json json json");
+    assertThat(rows.types())
+        .isEqualTo(
+            "list<int32> struct<a:list<list<decimal(3,2)>>,b:struct<d:date>> map<int32,list<string>>");
     assertThat(rows.text())
         .containsExactly(
             "[null,4]|{\"a\":[[1.50],[],null],\"b\":{\"d\":\"2024-02-29\"}}|{\"1\":[\"🚲\\\"\"]}",

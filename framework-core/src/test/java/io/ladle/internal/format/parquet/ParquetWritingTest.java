@@ -86,10 +86,10 @@ class ParquetWritingTest {
         .isEqualTo(
             "TIMESTAMP|1600-02-03 04:05:06.654321|2300-01-01 00:00:00"
                 + "|9999-12-31 23:59:59.999999|infinity|-infinity");
-    assertThat(seen("timestamp(9)", -1)).isEqualTo("TIMESTAMP_NS|1969-12-31 23:59:59.999999999");
+    assertThat(seen("timestamp(9)", -1)).isEqualTo("VARCHAR|1969-12-31 23:59:59.999999999");
     assertThat(seen("date", -719163, DataType.INFINITY, -DataType.INFINITY))
         .isEqualTo("DATE|0001-12-31 (BC)|infinity|-infinity");
-    assertThat(seen("time", 86_400_000_000L, 1)).isEqualTo("TIME|24:00:00|00:00:00.000001");
+    assertThat(seen("time", 86_400_000_000L, 1)).isEqualTo("VARCHAR|24:00:00|00:00:00.000001");
     assertThat(seen("duration", -500_000, 3_020_399_000_000L))
         .isEqualTo("BIGINT|-500000|3020399000000");
   }
@@ -107,7 +107,26 @@ class ParquetWritingTest {
     assertThat(seen("json", "{\"城\": 1}")).isEqualTo("JSON|{\"城\": 1}");
     byte[] id = HexFormat.of().parseHex("f0112233445566778899aabbccddeeff");
     assertThat(seen("uuid", ByteBuffer.wrap(id)))
-        .isEqualTo("UUID|f0112233-4455-6677-8899-aabbccddeeff");
+        .isEqualTo("VARCHAR|f0112233-4455-6677-8899-aabbccddeeff");
+  }
+
+  @Test
+  void allLogicalTypesAndFieldIdsAreThereForTheAsking() throws Exception {
+    Rows rows =
+        Rows.of(
+            Schema.of(
+                new Column("a", DataType.parse("map<uuid,list<time>>")),
+                new Column("b", DataType.timestamp(9))),
+            new Object[] {null, -1});
+    Path file =
+        files.write(
+            rows, Map.of("logicalTypes", "all", "fieldIds", List.of("1", "3", "4", "5", "2")));
+
+    assertThat(Duck.query(file, "SELECT typeof(a), typeof(b) FROM FILE"))
+        .containsExactly("MAP(UUID, TIME[])|TIMESTAMP_NS");
+    assertThat(
+            Duck.query(file, "SELECT name, field_id FROM parquet_schema(FILE) WHERE field_id > 0"))
+        .containsExactly("a|1", "key|3", "value|4", "element|5", "b|2");
   }
 
   @Test

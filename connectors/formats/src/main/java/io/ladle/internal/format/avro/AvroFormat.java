@@ -2,6 +2,7 @@ package io.ladle.internal.format.avro;
 
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
+import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Compression;
@@ -11,6 +12,7 @@ import io.ladle.api.format.FormatWriter;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.internal.format.binary.BinaryFormat;
+import io.ladle.internal.format.binary.Carriers;
 import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RangeReader;
 import io.ladle.internal.format.binary.RowSource;
@@ -59,7 +61,12 @@ public final class AvroFormat extends BinaryFormat {
 
   @Override
   public List<Option<?>> writeOptions() {
-    return List.of(COMPRESSION, RECORD);
+    return List.of(COMPRESSION, RECORD, Carriers.KEY);
+  }
+
+  @Override
+  public TypeWishes wishes() {
+    return TypeWishes.COLUMNAR;
   }
 
   @Override
@@ -70,7 +77,8 @@ public final class AvroFormat extends BinaryFormat {
   @Override
   public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
       throws IOException {
-    return new AvroWriter(schema, options.get(RECORD), codec(options), out);
+    return new AvroWriter(
+        schema, options.get(RECORD), options.get(Carriers.KEY), codec(options), out);
   }
 
   private static CodecFactory codec(Options options) {

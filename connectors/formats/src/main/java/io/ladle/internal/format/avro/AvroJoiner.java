@@ -64,6 +64,7 @@ record AvroJoiner(CodecFactory codec) implements FileJoiner {
           DataFileStream<Object> file = blocks(in);
           if (i == 0) {
             joined.setMeta(StoredSchema.KEY, file.getMeta(StoredSchema.KEY));
+            AvroWriter.CALENDAR.forEach(joined::setMeta);
             joined.create(file.getSchema(), CloseShieldOutputStream.wrap(out));
           }
           joined.appendAllFrom(file, false);

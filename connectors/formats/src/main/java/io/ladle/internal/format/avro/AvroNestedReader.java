@@ -1,26 +1,37 @@
 package io.ladle.internal.format.avro;
 
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.NestedWriter;
+import io.ladle.api.data.Scalar;
 import io.ladle.api.data.ValueException;
 import io.ladle.internal.format.binary.BadValues;
+import io.ladle.internal.format.binary.Decoding;
 import io.ladle.internal.format.binary.JsonCell;
 import io.ladle.internal.format.binary.SparkCalendar;
 import java.io.IOException;
 import java.util.IdentityHashMap;
+import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.avro.io.Decoder;
+import org.jspecify.annotations.Nullable;
 
-/** Reads records, arrays, maps and unions as JSON. A union gives its value, with no wrapper. */
+/** Reads records, arrays, maps and unions. A union gives its value, with no wrapper. */
 final class AvroNestedReader {
+  private record Leaf(ScalarReader reader, Scalar value) {}
+
   private final JsonCell cell;
+  private final NestedWriter json;
   private final SparkCalendar calendar;
   private final long limit;
-  private final IdentityHashMap<Schema, ScalarReader> scalars = new IdentityHashMap<>();
+  private final IdentityHashMap<Schema, IdentityHashMap<DataType, Leaf>> leaves =
+      new IdentityHashMap<>();
 
-  AvroNestedReader(SparkCalendar calendar, long limit) throws IOException {
+  AvroNestedReader(SparkCalendar calendar, long limit) {
     this.calendar = calendar;
     this.limit = limit;
     cell = new JsonCell(limit);
+    json = cell.json();
   }
 
   static boolean isNested(Schema schema) {
@@ -32,59 +43,80 @@ final class AvroNestedReader {
 
   /** Moves the next value into a batch's open row. */
   void read(Schema schema, Decoder in, Batch batch, int column, BadValues bad) throws IOException {
+    DataType type = batch.schema().column(column).type();
     try {
-      value(schema, in);
+      value(schema, type.isNested() ? type : null, in);
     } catch (ValueException e) {
       throw e.inColumn(batch.schema().column(column).name());
     }
     cell.end(batch, batch.size(), column, bad);
   }
 
-  private void value(Schema schema, Decoder in) throws IOException {
+  /** Reads a value of a type, or with none, as JSON of whatever shape it has. */
+  private void value(Schema schema, @Nullable DataType type, Decoder in) throws IOException {
     switch (schema.getType()) {
-      case NULL -> cell.json().writeNull();
-      case UNION -> value(schema.getTypes().get(in.readIndex()), in);
+      case NULL -> json.writeNull();
+      case UNION ->
+          value(
+              schema.getTypes().get(in.readIndex()),
+              type != null && type.kind() == DataType.Kind.JSON && AvroTypes.isChoice(schema)
+                  ? null
+                  : type,
+              in);
       case RECORD -> {
-        cell.json().writeStartObject();
-        for (Schema.Field field : schema.getFields()) {
-          cell.json().writeFieldName(field.name());
-          value(field.schema(), in);
+        List<Schema.Field> fields = schema.getFields();
+        json.startObject();
+        for (int i = 0; i < fields.size(); i++) {
+          json.field(FieldNames.column(fields.get(i)));
+          value(fields.get(i).schema(), member(type, i), in);
         }
-        cell.json().writeEndObject();
+        json.endObject();
       }
       case ARRAY -> {
-        cell.json().writeStartArray();
+        json.startList();
         for (long left = in.readArrayStart();
             left > 0;
             left = left > 1 ? left - 1 : in.arrayNext()) {
-          value(schema.getElementType(), in);
+          value(schema.getElementType(), member(type, 0), in);
         }
-        cell.json().writeEndArray();
+        json.endList();
       }
       case MAP -> {
-        cell.json().writeStartObject();
+        json.startObject();
         for (long left = in.readMapStart(); left > 0; left = left > 1 ? left - 1 : in.mapNext()) {
-          cell.json().writeFieldName(in.readString());
-          value(schema.getValueType(), in);
+          json.field(in.readString());
+          value(schema.getValueType(), member(type, 1), in);
         }
-        cell.json().writeEndObject();
+        json.endObject();
       }
-      default -> scalar(schema, in);
+      default -> scalar(leaf(schema, type), in);
     }
   }
 
-  private void scalar(Schema schema, Decoder in) throws IOException {
-    ScalarReader reader =
-        scalars.computeIfAbsent(
-            schema, type -> new ScalarReader(type, calendar.applyTo(AvroTypes.read(type)), limit));
-    JsonCell.Scalar scalar = cell.scalar(reader.type());
+  private static @Nullable DataType member(@Nullable DataType type, int index) {
+    return type != null && type.isNested() ? type.members().get(index).type() : null;
+  }
+
+  private Leaf leaf(Schema schema, @Nullable DataType type) {
+    IdentityHashMap<DataType, Leaf> known =
+        leaves.computeIfAbsent(schema, unused -> new IdentityHashMap<>());
+    Leaf leaf = known.get(type);
+    if (leaf == null) {
+      Decoding own = calendar.applyTo(AvroTypes.read(schema));
+      Decoding decoding = type == null ? own : own.as(type);
+      leaf = new Leaf(new ScalarReader(schema, decoding, limit), new Scalar(decoding.type()));
+      known.put(type, leaf);
+    }
+    return leaf;
+  }
+
+  private void scalar(Leaf leaf, Decoder in) throws IOException {
     try {
-      reader.read(in, scalar.vector(), 0);
+      leaf.reader().read(in, leaf.value().cleared(), 0);
     } catch (ValueException e) {
       cell.spoil(e);
-      cell.json().writeNull();
-      return;
+      leaf.value().vector().setNull(0);
     }
-    cell.write(scalar);
+    json.value(leaf.value());
   }
 }

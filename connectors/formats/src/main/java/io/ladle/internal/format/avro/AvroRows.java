@@ -2,15 +2,21 @@ package io.ladle.internal.format.avro;
 
 import io.ladle.api.LadleException;
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.FileRange;
 import io.ladle.internal.format.binary.BadValues;
+import io.ladle.internal.format.binary.Carriers;
 import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RowSource;
 import io.ladle.internal.format.binary.SparkCalendar;
 import io.ladle.internal.format.binary.StoredSchema;
 import java.io.EOFException;
 import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.apache.avro.SystemLimitException;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileReader;
@@ -26,6 +32,7 @@ final class AvroRows implements RowSource {
 
   private final FileRange range;
   private final DataFileReader<RecordReader> file;
+  private final List<Column> found;
   private final Schema schema;
   private @Nullable RecordReader records;
   private long position;
@@ -36,17 +43,19 @@ final class AvroRows implements RowSource {
     if ("xz".equals(file.getMetaString(DataFileConstants.CODEC))) {
       throw new LadleException("its codec is xz, which Ladle does not read; write it with another");
     }
-    schema =
-        StoredSchema.refine(
-            RecordReader.columns(file.getSchema()),
-            file.getMetaString(StoredSchema.KEY),
-            type -> AvroTypes.read(AvroTypes.written(type)).type());
+    found = RecordReader.columns(file.getSchema());
+    schema = StoredSchema.refine(found, file.getMetaString(StoredSchema.KEY), AvroTypes::carrier);
     if (schema.size() == 0) {
       throw new LadleException("it has no columns");
     }
     if (range.start() > 0) {
       file.sync(range.start());
     }
+  }
+
+  @Override
+  public Optional<Carriers> carriers() {
+    return Carriers.shownBy(found, schema, Set.of(DataType.Kind.UUID));
   }
 
   @Override

@@ -2,12 +2,14 @@ package io.ladle.internal.format.avro;
 
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
+import io.ladle.internal.format.binary.Carriers;
 import io.ladle.internal.format.binary.Decoding;
 import io.ladle.internal.format.binary.Decoding.Form;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.avro.JsonProperties;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -16,21 +18,22 @@ import org.apache.avro.Schema;
  * The Avro type that each of Ladle's is written as, and the type that each of Avro's is read as.
  */
 final class AvroTypes {
+  private static final int MOST_PARTS = 100_000;
+
+  private static final int DEEPEST = 200;
+
   private AvroTypes() {}
 
-  static Schema record(String recordName, List<Column> columns) {
+  /** The record of a struct inside it is named after the fields that lead to it. */
+  static Schema record(String recordName, List<Column> columns, Carriers carriers) {
     List<String> names = FieldNames.of(columns.stream().map(Column::name).toList());
     List<Schema.Field> fields = new ArrayList<>();
     for (Column column : columns) {
       String name = names.get(fields.size());
-      Schema type = written(column.type());
+      Schema type = written(column.type(), recordName + "_." + name, carriers);
       Schema.Field field =
           column.nullable()
-              ? new Schema.Field(
-                  name,
-                  Schema.createUnion(Schema.create(Schema.Type.NULL), type),
-                  null,
-                  JsonProperties.NULL_VALUE)
+              ? new Schema.Field(name, orNull(type), null, JsonProperties.NULL_VALUE)
               : new Schema.Field(name, type);
       if (!name.equals(column.name())) {
         field.addProp(FieldNames.COLUMN_NAME, column.name());
@@ -40,7 +43,70 @@ final class AvroTypes {
     return Schema.createRecord(recordName, null, null, false, fields);
   }
 
-  static Schema written(DataType type) {
+  private static Schema orNull(Schema type) {
+    return Schema.createUnion(Schema.create(Schema.Type.NULL), type);
+  }
+
+  private static Schema written(DataType type, String name, Carriers carriers) {
+    List<DataType.Member> members = type.members();
+    return switch (type.kind()) {
+      case LIST -> Schema.createArray(orNull(written(members.get(0).type(), name, carriers)));
+      case MAP -> Schema.createMap(orNull(written(members.get(1).type(), name, carriers)));
+      case STRUCT ->
+          record(
+              name + "_record",
+              members.stream().map(field -> new Column(field.name(), field.type())).toList(),
+              carriers);
+      default -> scalar(type.kind() == DataType.Kind.UUID ? type : carriers.of(type));
+    };
+  }
+
+  /** The type that one of Ladle's is read as, if no stored schema says more. */
+  static DataType carrier(DataType type) {
+    return typeOf(written(type, "carrier", Carriers.ALL));
+  }
+
+  /** What no type holds is JSON: a choice of types, a record in itself, or one with no fields. */
+  static DataType typeOf(Schema schema) {
+    try {
+      return typeOf(schema, 0, new AtomicInteger());
+    } catch (IllegalArgumentException e) {
+      return DataType.JSON;
+    }
+  }
+
+  private static DataType typeOf(Schema schema, int depth, AtomicInteger parts) {
+    // Records that each name the one before twice would make a type of any size.
+    if (parts.incrementAndGet() > MOST_PARTS || depth > DEEPEST) {
+      throw new IllegalArgumentException("the type has no end");
+    }
+    return switch (schema.getType()) {
+      case UNION ->
+          isChoice(schema) ? DataType.JSON : typeOf(values(schema).get(0), depth + 1, parts);
+      case ARRAY -> DataType.list(typeOf(schema.getElementType(), depth + 1, parts));
+      case MAP -> DataType.map(DataType.STRING, typeOf(schema.getValueType(), depth + 1, parts));
+      case RECORD ->
+          DataType.struct(
+              schema.getFields().stream()
+                  .map(
+                      field ->
+                          new DataType.Member(
+                              FieldNames.column(field), typeOf(field.schema(), depth + 1, parts)))
+                  .toList());
+      default -> read(schema).type();
+    };
+  }
+
+  /** Whether a union is more than one type and NULL. */
+  static boolean isChoice(Schema union) {
+    return values(union).size() != 1;
+  }
+
+  private static List<Schema> values(Schema union) {
+    return union.getTypes().stream().filter(type -> type.getType() != Schema.Type.NULL).toList();
+  }
+
+  private static Schema scalar(DataType type) {
     Schema base =
         Schema.create(
             switch (type.kind()) {
@@ -50,7 +116,7 @@ final class AvroTypes {
               case FLOAT32 -> Schema.Type.FLOAT;
               case FLOAT64 -> Schema.Type.DOUBLE;
               case DECIMAL, BINARY -> Schema.Type.BYTES;
-              case NUMERIC, STRING, BITS, UUID, JSON, LIST, MAP, STRUCT -> Schema.Type.STRING;
+              default -> Schema.Type.STRING;
             });
     boolean micros = type.ticksPerSecond() == 1_000_000;
     return switch (type.kind()) {

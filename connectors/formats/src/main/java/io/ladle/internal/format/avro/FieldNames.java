@@ -4,8 +4,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import org.apache.avro.Schema;
 
 /** Gives columns the names that Avro allows: ASCII letters, digits and underscores. */
 public final class FieldNames {
@@ -39,5 +41,10 @@ public final class FieldNames {
 
   private static String folded(String name) {
     return name.toLowerCase(Locale.ROOT);
+  }
+
+  /** The name of the column, or of the struct's field, that a field stands for. */
+  static String column(Schema.Field field) {
+    return Objects.requireNonNullElse(field.getProp(COLUMN_NAME), field.name());
   }
 }

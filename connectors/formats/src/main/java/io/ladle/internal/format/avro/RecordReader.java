@@ -33,8 +33,7 @@ final class RecordReader {
     }
 
     Column column() {
-      DataType type =
-          AvroNestedReader.isNested(value) ? DataType.JSON : AvroTypes.read(value).type();
+      DataType type = AvroTypes.typeOf(value);
       return new Column(name, type, nullBranch >= 0 || value.getType() == Schema.Type.NULL, null);
     }
   }
@@ -46,8 +45,7 @@ final class RecordReader {
   private final BadValues bad;
 
   /** A reader into a batch whose columns are the file's, or refinements of them. */
-  RecordReader(Schema schema, SparkCalendar calendar, Batch batch, BadValues bad)
-      throws IOException {
+  RecordReader(Schema schema, SparkCalendar calendar, Batch batch, BadValues bad) {
     this.batch = batch;
     this.bad = bad;
     fields = fields(schema).toArray(Field[]::new);
@@ -72,11 +70,7 @@ final class RecordReader {
       return Stream.of(Field.of("value", schema));
     }
     return schema.getFields().stream()
-        .map(
-            field ->
-                Field.of(
-                    Objects.requireNonNullElse(field.getProp(FieldNames.COLUMN_NAME), field.name()),
-                    field.schema()));
+        .map(field -> Field.of(FieldNames.column(field), field.schema()));
   }
 
   /** Moves the next record into the batch's open row. */

@@ -2,7 +2,6 @@ package io.ladle.internal.format.avro;
 
 import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.ColumnVector;
-import io.ladle.api.data.DataType;
 import io.ladle.api.data.DoubleVector;
 import io.ladle.api.data.ValueException;
 import io.ladle.internal.format.binary.Decoding;
@@ -42,10 +41,6 @@ final class ScalarReader {
         kind == Schema.Type.ENUM
             ? schema.getEnumSymbols().stream().map(s -> s.getBytes(StandardCharsets.UTF_8)).toList()
             : List.of();
-  }
-
-  DataType type() {
-    return decoding.type();
   }
 
   /**

@@ -7,9 +7,11 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.format.FileRange;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.InputFile;
+import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /** A format whose files can be cut anywhere, and whose ranges a {@link RowSource} decodes. */
 public abstract class BinaryFormat implements Format {
@@ -33,6 +35,19 @@ public abstract class BinaryFormat implements Format {
   public Schema schema(InputFile file, Options options, List<Column> known) throws IOException {
     try (RowSource source = open(head(file), known, options)) {
       return Damage.guard(title, source::describe);
+    }
+  }
+
+  @Override
+  public Map<String, String> toMatch(InputFile stored) throws IOException {
+    if (!writeOptions().contains(Carriers.KEY)) {
+      return Map.of();
+    }
+    try (RowSource source = open(head(stored), List.of(), Options.of(Map.of()))) {
+      return source
+          .carriers()
+          .map(shown -> Map.of(Carriers.KEY.name(), Option.spelling(shown)))
+          .orElse(Map.of());
     }
   }
 

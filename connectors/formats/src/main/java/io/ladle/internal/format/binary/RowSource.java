@@ -4,6 +4,7 @@ import io.ladle.api.data.Batch;
 import io.ladle.api.data.Schema;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.Optional;
 
 /** Decodes one range of a file into a batch, for a {@link RangeReader}. */
 public interface RowSource extends Closeable {
@@ -16,4 +17,9 @@ public interface RowSource extends Closeable {
 
   /** Fills an empty batch, positions included. It leaves it empty only at the end. */
   void fill(Batch batch, BadValues bad) throws IOException;
+
+  /** The logical types that the file was written with, if its columns show that. */
+  default Optional<Carriers> carriers() {
+    return Optional.empty();
+  }
 }

@@ -8,6 +8,7 @@ import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
+import java.util.Map;
 import java.util.TimeZone;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 public final class SparkCalendar {
   /** How the keys in a file's metadata start. */
   public static final String KEYS = "org.apache.spark.";
+
+  /** What a file must say for Spark 3 to read dates before 1582, and times before 1900, at all. */
+  public static final Map.Entry<String, String> PROLEPTIC = Map.entry(KEYS + "version", "3.1.0");
 
   private static final long DAY_SECONDS = 86_400;
   private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();

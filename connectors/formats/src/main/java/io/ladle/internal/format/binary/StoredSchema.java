@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A schema as versioned JSON in a file's metadata, for what the format's own types cannot say. */
@@ -114,10 +115,15 @@ public final class StoredSchema {
     for (Column column : found) {
       Column known = byName.get(column.name());
       columns.add(
-          known != null && carrier.apply(known.type()).equals(column.type())
+          known != null && carries(column.type(), known.type(), carrier)
               ? new Column(column.name(), known.type(), column.nullable(), known.origin())
               : column);
     }
     return new Schema(columns, columns.equals(stored.columns()) ? stored.key() : List.of());
+  }
+
+  private static boolean carries(DataType found, DataType known, UnaryOperator<DataType> carrier) {
+    return Stream.of(Carriers.values())
+        .anyMatch(choice -> carrier.apply(choice.of(known)).equals(found));
   }
 }

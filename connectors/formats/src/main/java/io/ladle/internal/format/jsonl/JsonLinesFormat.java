@@ -10,6 +10,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
+import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnNames;
@@ -98,6 +99,11 @@ public final class JsonLinesFormat implements Format {
   @Override
   public void checkRead(Options options, Problems problems) {
     TextKeys.check(options, problems);
+  }
+
+  @Override
+  public TypeWishes wishes() {
+    return TypeWishes.of(false, true);
   }
 
   @Override

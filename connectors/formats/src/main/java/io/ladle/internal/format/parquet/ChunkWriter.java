@@ -1,6 +1,5 @@
 package io.ladle.internal.format.parquet;
 
-import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.DataType;
 import io.ladle.internal.format.binary.NotNull;
@@ -31,7 +30,7 @@ final class ChunkWriter {
   private static final int PAGE_BYTES = 1 << 19;
   private static final int DICTIONARY_BYTES = 1 << 20;
 
-  private final Column column;
+  private final WrittenSchema.Leaf leaf;
   private final Type physical;
   private final PagePacker packer;
   private final ValueEncoder encoder;
@@ -45,6 +44,7 @@ final class ChunkWriter {
   private final Bytes plain = new Bytes();
   private int[] ids = new int[0];
   private int[] levels = new int[0];
+  private int[] repetitions = new int[0];
   private int pageRows;
   private int pageValues;
 
@@ -53,11 +53,11 @@ final class ChunkWriter {
   private int firstPageEntries;
   private int pagedEntries;
 
-  ChunkWriter(Column column, Type physical, PagePacker packer, boolean tryDictionary) {
-    this.column = column;
-    this.physical = physical;
+  ChunkWriter(WrittenSchema.Leaf leaf, PagePacker packer, boolean tryDictionary) {
+    this.leaf = leaf;
+    physical = leaf.physical();
     this.packer = packer;
-    DataType type = column.type();
+    DataType type = leaf.type();
     encoder =
         type.isLong() || type.isDouble()
             ? new NumberEncoder(type, physical)
@@ -66,15 +66,38 @@ final class ChunkWriter {
   }
 
   /**
-   * Adds a vector's first rows.
+   * Adds the first rows of a flat column's vector.
    *
    * @param present working space, as long as the vector
    */
   void write(ColumnVector vector, int count, int[] present) throws IOException {
     int values = findValues(vector, count, present);
-    if (values < count && !column.nullable()) {
+    if (values < count && leaf.definition() == 0) {
       throw NotNull.broken();
     }
+    addValues(vector, present, values);
+    if (values < count || pageValues < pageRows) {
+      addLevels(count, present, values);
+    }
+    pageRows += count;
+    pageValues += values;
+    endPageIfFull();
+  }
+
+  /** Adds cells of a column inside a nested one, with their levels. They may end within a row. */
+  void add(ColumnVector vector, int count, int[] present, int[] definitions, int[] repeats)
+      throws IOException {
+    int values = findValues(vector, count, present);
+    addValues(vector, present, values);
+    levels = atLeast(levels, pageRows + count);
+    repetitions = atLeast(repetitions, pageRows + count);
+    System.arraycopy(definitions, 0, levels, pageRows, count);
+    System.arraycopy(repeats, 0, repetitions, pageRows, count);
+    pageRows += count;
+    pageValues += values;
+  }
+
+  private void addValues(ColumnVector vector, int[] present, int values) throws IOException {
     if (useDictionary) {
       ids = atLeast(ids, pageValues + values);
       long size = encoder.addToDictionary(vector, present, values, ids, pageValues);
@@ -88,11 +111,9 @@ final class ChunkWriter {
     if (!useDictionary) {
       encoder.addPlain(vector, present, values, plain);
     }
-    if (values < count || pageValues < pageRows) {
-      addLevels(count, present, values);
-    }
-    pageRows += count;
-    pageValues += values;
+  }
+
+  void endPageIfFull() throws IOException {
     if (pageRows >= PAGE_ROWS
         || plain.size() >= PAGE_BYTES
         || (useDictionary && encoder.dictionary().size() >= DICTIONARY_BYTES)) {
@@ -137,16 +158,15 @@ final class ChunkWriter {
       numbered = false;
     }
     Bytes page = packer.draft();
-    if (column.nullable()) {
-      putLevels(page);
-    }
+    putLevels(repetitions, leaf.repetition(), false, page);
+    putLevels(levels, leaf.definition(), pageValues == pageRows, page);
     if (numbered) {
       page.add(width);
       RunEncoder.encode(ids, pageValues, width, page);
       reviewDictionary();
     } else if (physical == Type.BOOLEAN) {
       putBooleans(page);
-    } else if (column.nullable()) {
+    } else if (leaf.definition() > 0) {
       page.add(plain.array(), 0, plain.size());
     } else {
       page = plain;
@@ -193,14 +213,18 @@ final class ChunkWriter {
     encoder.closeDictionary();
   }
 
-  private void putLevels(Bytes page) {
-    page.extend(Integer.BYTES);
-    if (pageValues == pageRows) {
-      RunEncoder.run(1, pageRows, 1, page);
-    } else {
-      RunEncoder.encode(levels, pageRows, 1, page);
+  private void putLevels(int[] all, int highest, boolean allHighest, Bytes page) {
+    if (highest == 0) {
+      return;
     }
-    Bytes.setInt(page.array(), 0, page.size() - Integer.BYTES);
+    int width = Integer.SIZE - Integer.numberOfLeadingZeros(highest);
+    int start = page.extend(Integer.BYTES);
+    if (allHighest) {
+      RunEncoder.run(highest, pageRows, width, page);
+    } else {
+      RunEncoder.encode(all, pageRows, width, page);
+    }
+    Bytes.setInt(page.array(), start, page.size() - start - Integer.BYTES);
   }
 
   private void putBooleans(Bytes page) {
@@ -215,7 +239,10 @@ final class ChunkWriter {
 
   /** The bytes of heap that it holds. */
   long memory() {
-    return pagedBytes + plain.array().length + 4L * (ids.length + levels.length) + encoder.memory();
+    return pagedBytes
+        + plain.array().length
+        + 4L * (ids.length + levels.length + repetitions.length)
+        + encoder.memory();
   }
 
   /** About the most bytes that it would have if it were finished now. */
@@ -253,7 +280,7 @@ final class ChunkWriter {
     pages.clear();
     Statistics statistics = new Statistics().setNull_count(nulls);
     encoder.describe(statistics);
-    meta.setType(physical).setPath_in_schema(List.of(column.name())).setCodec(packer.codec());
+    meta.setType(physical).setPath_in_schema(leaf.path()).setCodec(packer.codec());
     meta.setEncodings(List.copyOf(encodings)).setNum_values(rows).setStatistics(statistics);
     meta.setTotal_compressed_size(size).setTotal_uncompressed_size(rawSize);
     return new ColumnChunk(0).setMeta_data(meta);

@@ -2,7 +2,6 @@ package io.ladle.internal.format.parquet;
 
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.ColumnVector;
-import io.ladle.api.data.DataType;
 import io.ladle.api.data.ValueException;
 import io.ladle.internal.format.binary.BadValues;
 import io.ladle.internal.format.binary.Decoding;
@@ -55,10 +54,6 @@ final class LeafReader {
     definitions = new int[capacity];
     repetitions = new int[field.repetition() > 0 ? capacity : 0];
     ids = new int[capacity];
-  }
-
-  DataType type() {
-    return decoding.type();
   }
 
   boolean hasMore() {

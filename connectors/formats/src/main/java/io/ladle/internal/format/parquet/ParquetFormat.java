@@ -1,6 +1,7 @@
 package io.ladle.internal.format.parquet;
 
 import io.ladle.api.connector.TaskContext;
+import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
@@ -11,6 +12,7 @@ import io.ladle.api.format.FormatWriter;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.internal.format.binary.BinaryFormat;
+import io.ladle.internal.format.binary.Carriers;
 import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RowSource;
 import java.io.IOException;
@@ -32,6 +34,11 @@ public final class ParquetFormat extends BinaryFormat {
           "rowGroupSize",
           "The heap that each task fills before it writes a row group. By default 32MB, and up to"
               + " 128MB for a wide table; less in a small heap.");
+  private static final Option<List<String>> FIELD_IDS =
+      Option.textList(
+              "fieldIds", "An id for each column and each member of a nested one, depth first.")
+          .where(ids -> ids.stream().allMatch(id -> id.matches("[0-9]{1,9}")), "whole numbers");
+
   private static final List<String> INT96_TYPES =
       List.of("timestamp(6)", "timestamp(9)", "instant(6)", "instant(9)");
   private static final Option<String> INT96 =
@@ -59,7 +66,12 @@ public final class ParquetFormat extends BinaryFormat {
 
   @Override
   public List<Option<?>> writeOptions() {
-    return List.of(COMPRESSION, ROW_GROUP_SIZE);
+    return List.of(COMPRESSION, ROW_GROUP_SIZE, Carriers.KEY, FIELD_IDS);
+  }
+
+  @Override
+  public TypeWishes wishes() {
+    return TypeWishes.COLUMNAR;
   }
 
   @Override
@@ -73,7 +85,10 @@ public final class ParquetFormat extends BinaryFormat {
   public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
       throws IOException {
     long budget = options.find(ROW_GROUP_SIZE).orElseGet(() -> defaultGroup(schema));
-    return new ParquetWriter(schema, options.get(COMPRESSION), budget, out);
+    List<Integer> ids =
+        options.find(FIELD_IDS).orElse(List.of()).stream().map(Integer::valueOf).toList();
+    return new ParquetWriter(
+        schema, options.get(Carriers.KEY), ids, options.get(COMPRESSION), budget, out);
   }
 
   /** Larger groups would pack a narrow table no tighter. */

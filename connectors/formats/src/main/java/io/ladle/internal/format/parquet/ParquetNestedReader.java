@@ -1,38 +1,39 @@
 package io.ladle.internal.format.parquet;
 
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.NestedWriter;
+import io.ladle.api.data.Scalar;
 import io.ladle.api.data.ValueException;
 import io.ladle.internal.format.binary.BadValues;
+import io.ladle.internal.format.binary.Decoding;
 import io.ladle.internal.format.binary.JsonCell;
 import java.io.IOException;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** Puts the lists, maps and structs of one row group together from their columns, as JSON. */
+/** Puts the lists, maps and structs of one row group together from their columns. */
 final class ParquetNestedReader {
-  @FunctionalInterface
-  private interface Element {
-    void write() throws IOException;
-  }
-
   private final List<LeafReader> leaves;
+  private final List<Scalar> scalars;
   private final JsonCell cell;
+  private final NestedWriter json;
 
-  ParquetNestedReader(List<LeafReader> leaves, JsonCell cell) {
+  ParquetNestedReader(List<LeafReader> leaves, List<Decoding> decodings, long limit) {
     this.leaves = leaves;
-    this.cell = cell;
+    scalars = decodings.stream().map(decoding -> new Scalar(decoding.type())).toList();
+    cell = new JsonCell(limit);
+    json = cell.json();
   }
 
   /** Moves a top-level field's next value into a batch. */
-  void take(SchemaNode field, Batch batch, int row, int column, BadValues bad) throws IOException {
-    if (!field.isRepeated() && skipIfAbsent(field)) {
+  void take(FieldShape field, Batch batch, int row, int column, BadValues bad) throws IOException {
+    if (field.nullable() && skipIfAbsent(field.node())) {
       batch.vector(column).setNull(row);
       return;
     }
     try {
-      member(field);
+      value(field);
     } catch (ValueException e) {
-      throw e.inColumn(field.name());
+      throw e.inColumn(field.node().name());
     }
     cell.end(batch, row, column, bad);
   }
@@ -47,94 +48,69 @@ final class ParquetNestedReader {
     return true;
   }
 
-  private void member(SchemaNode field) throws IOException {
-    if (field.isRepeated()) {
-      array(field, () -> value(field));
-    } else if (skipIfAbsent(field)) {
-      cell.json().writeNull();
+  private void member(FieldShape field) throws IOException {
+    if (field.nullable() && skipIfAbsent(field.node())) {
+      json.writeNull();
     } else {
       value(field);
     }
   }
 
-  /** Writes one occurrence of a field that is present. */
-  private void value(SchemaNode field) throws IOException {
-    if (field.isLeaf()) {
-      JsonCell.Scalar scalar = scalar(field);
-      if (scalar == null) {
-        cell.json().writeNull();
-      } else {
-        cell.write(scalar);
+  private void value(FieldShape field) throws IOException {
+    switch (field.form()) {
+      case SCALAR -> json.value(scalar(field.node()));
+      case LIST -> {
+        json.startList();
+        for (boolean more = !skipIfAbsent(field.repeated()); more; more = repeats(field)) {
+          member(field.parts().get(0));
+        }
+        json.endList();
       }
-      return;
-    }
-    SchemaNode first = field.children().get(0);
-    if (field.isMapOfNames()) {
-      cell.json().writeStartObject();
-      each(first, () -> entry(first));
-      cell.json().writeEndObject();
-    } else if (field.isList() && wrapsElement(field, first)) {
-      array(first, () -> member(first.children().get(0)));
-    } else if (field.isList() || field.isMap()) {
-      member(first);
-    } else {
-      cell.json().writeStartObject();
-      for (SchemaNode child : field.children()) {
-        cell.json().writeFieldName(child.name());
-        member(child);
+      case MAP -> {
+        json.startObject();
+        for (boolean more = !skipIfAbsent(field.repeated()); more; more = repeats(field)) {
+          key(field.parts().get(0).node());
+          member(field.parts().get(1));
+        }
+        json.endObject();
       }
-      cell.json().writeEndObject();
+      case STRUCT -> {
+        json.startObject();
+        for (FieldShape part : field.parts()) {
+          json.field(part.node().name());
+          member(part);
+        }
+        json.endObject();
+      }
     }
   }
 
-  /** Parquet's rules for older lists, in which the repeated field is itself the element. */
-  private static boolean wrapsElement(SchemaNode list, SchemaNode repeated) {
-    return repeated.children().size() == 1
-        && !repeated.children().get(0).isRepeated()
-        && !repeated.name().equals("array")
-        && !repeated.name().equals(list.name() + "_tuple");
+  private boolean repeats(FieldShape field) throws IOException {
+    LeafReader first = leaves.get(field.node().firstLeaf());
+    return first.hasMore() && first.repetition() == field.repeated().repetition();
   }
 
-  private void entry(SchemaNode pair) throws IOException {
-    SchemaNode key = pair.children().get(0);
-    if (skipIfAbsent(key)) {
+  private void key(SchemaNode field) throws IOException {
+    Scalar key = skipIfAbsent(field) ? null : scalar(field);
+    if (key == null || key.vector().isNull(0)) {
       cell.spoil(new ValueException("a map has a NULL key"));
-      cell.json().writeFieldName("");
     } else {
-      JsonCell.Scalar name = scalar(key);
-      cell.json().writeFieldName(name == null ? "" : name.text());
+      json.key(key);
     }
-    member(pair.children().get(1));
   }
 
-  private JsonCell.@Nullable Scalar scalar(SchemaNode field) throws IOException {
+  private Scalar scalar(SchemaNode field) throws IOException {
     LeafReader leaf = leaves.get(field.firstLeaf());
     if (leaf.definition() != field.definition()) {
       throw new IOException("the levels of \"" + field.name() + "\" do not fit its parent's");
     }
-    JsonCell.Scalar scalar = cell.scalar(leaf.type());
+    Scalar scalar = scalars.get(field.firstLeaf());
     try {
-      leaf.take(scalar.vector(), 0);
-      return scalar;
+      leaf.take(scalar.cleared(), 0);
     } catch (ValueException e) {
       cell.spoil(e);
-      return null;
+      scalar.vector().setNull(0);
     }
-  }
-
-  private void array(SchemaNode repeated, Element element) throws IOException {
-    cell.json().writeStartArray();
-    each(repeated, element);
-    cell.json().writeEndArray();
-  }
-
-  private void each(SchemaNode repeated, Element element) throws IOException {
-    if (skipIfAbsent(repeated)) {
-      return;
-    }
-    LeafReader first = leaves.get(repeated.firstLeaf());
-    do {
-      element.write();
-    } while (first.hasMore() && first.repetition() == repeated.repetition());
+    return scalar;
   }
 }

@@ -6,15 +6,18 @@ import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.FileRange;
 import io.ladle.internal.format.binary.BadValues;
+import io.ladle.internal.format.binary.Carriers;
 import io.ladle.internal.format.binary.Decoding;
-import io.ladle.internal.format.binary.JsonCell;
 import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RowSource;
 import io.ladle.internal.format.binary.SparkCalendar;
 import io.ladle.internal.format.binary.StoredSchema;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -29,6 +32,8 @@ final class ParquetRows implements RowSource {
   private final MarkedStream in;
   private final Footer footer;
   private final List<SchemaNode> fields;
+  private final List<FieldShape> shapes;
+  private final List<Column> found = new ArrayList<>();
   private final Schema schema;
   private final int[] flat;
   private final int[] nested;
@@ -45,24 +50,41 @@ final class ParquetRows implements RowSource {
     footer = Footer.read(in, range);
     fields = SchemaNode.parse(footer.elements());
     SparkCalendar calendar = footer.calendar();
-    List<Column> found = new ArrayList<>();
-    for (SchemaNode field : fields) {
-      DataType type = field.isFlat() ? types.of(field.element()).type() : DataType.JSON;
-      found.add(
-          new Column(field.name(), type, !field.isRepeated() && field.definition() > 0, null));
+    shapes = fields.stream().map(FieldShape::of).toList();
+    for (FieldShape field : shapes) {
+      found.add(new Column(field.node().name(), type(field, types), field.nullable(), null));
     }
     schema =
         StoredSchema.refine(
-            found, footer.storedSchema(), type -> types.of(WrittenTypes.element(type)).type());
+            found,
+            footer.storedSchema(),
+            type -> type.mapLeaves(leaf -> types.of(WrittenTypes.element(leaf)).type()));
     for (int i = 0; i < fields.size(); i++) {
+      DataType type = schema.column(i).type();
+      boolean typed = fields.get(i).isFlat() || type.isNested();
+      Iterator<DataType> refined = type.leaves().iterator();
       for (SchemaNode leaf : fields.get(i).leaves().toList()) {
         Decoding decoding = calendar.applyTo(types.of(leaf.element()));
         leafFields.add(leaf);
-        decodings.add(fields.get(i).isFlat() ? decoding.as(schema.column(i).type()) : decoding);
+        decodings.add(typed ? decoding.as(refined.next()) : decoding);
       }
     }
     flat = IntStream.range(0, fields.size()).filter(i -> fields.get(i).isFlat()).toArray();
     nested = IntStream.range(0, fields.size()).filter(i -> !fields.get(i).isFlat()).toArray();
+  }
+
+  /** What nests too deeply for a type, or has two fields of one name, is JSON. */
+  private static DataType type(FieldShape field, ReadTypes types) {
+    try {
+      return field.type(types);
+    } catch (IllegalArgumentException e) {
+      return DataType.JSON;
+    }
+  }
+
+  @Override
+  public Optional<Carriers> carriers() {
+    return Carriers.shownBy(found, schema, Set.of());
   }
 
   @Override
@@ -108,12 +130,12 @@ final class ParquetRows implements RowSource {
 
   private int fillNested(Batch batch, int most, BadValues bad) throws IOException {
     if (assembler == null) {
-      assembler = new ParquetNestedReader(leaves, new JsonCell(batch.maxValueSize()));
+      assembler = new ParquetNestedReader(leaves, decodings, batch.maxValueSize());
     }
     int row = 0;
     for (; row < most && !batch.isFull(); row++) {
       for (int column : nested) {
-        assembler.take(fields.get(column), batch, row, column, bad);
+        assembler.take(shapes.get(column), batch, row, column, bad);
       }
     }
     return row;

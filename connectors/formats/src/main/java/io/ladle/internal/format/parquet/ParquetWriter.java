@@ -2,10 +2,17 @@ package io.ladle.internal.format.parquet;
 
 import com.google.common.io.CountingOutputStream;
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.BytesVector;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.ColumnVector;
+import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
+import io.ladle.api.data.TextForm;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.format.Compression;
 import io.ladle.api.format.FormatWriter;
+import io.ladle.internal.format.binary.Carriers;
+import io.ladle.internal.format.binary.SparkCalendar;
 import io.ladle.internal.format.binary.StoredSchema;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -14,12 +21,12 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
-import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
 
@@ -29,6 +36,10 @@ final class ParquetWriter implements FormatWriter {
 
   /** In the form that parquet-java parses, or it would not trust the statistics. */
   private static final String CREATED_BY = "ladle version 1.0.0 (build parquet-writer-1)";
+
+  /** Tells Spark and Hive that dates before 1582 are proleptic. */
+  private static final List<Map.Entry<String, String>> CALENDAR =
+      List.of(SparkCalendar.PROLEPTIC, Map.entry("writer.date.proleptic", "true"));
 
   /** Keeps row groups small enough to read in parallel, however well they compress. */
   private static final int MAX_GROUP_ROWS = 1 << 21;
@@ -43,7 +54,10 @@ final class ParquetWriter implements FormatWriter {
   private final OutputStream out;
   private final PagePacker packer;
   private final long budget;
-  private final List<SchemaElement> elements;
+  private final WrittenSchema written;
+  private final List<Feed> feeds = new ArrayList<>();
+  private final Batch texts = new Batch(Schema.of(new Column("text", DataType.STRING)));
+  private final byte[] text = new byte[64];
   private final List<ChunkWriter> chunks = new ArrayList<>();
   private final List<RowGroup> groups = new ArrayList<>();
   private int[] present = new int[0];
@@ -51,23 +65,62 @@ final class ParquetWriter implements FormatWriter {
   private long rows;
   private int groupRows;
 
-  ParquetWriter(Schema schema, Compression compression, long budget, OutputStream out)
+  /** Moves the first rows of one column's vector into its chunks. */
+  @FunctionalInterface
+  private interface Feed {
+    void write(ColumnVector vector, int count) throws IOException;
+  }
+
+  ParquetWriter(
+      Schema schema,
+      Carriers carriers,
+      List<Integer> ids,
+      Compression compression,
+      long budget,
+      OutputStream out)
       throws IOException {
     this.schema = schema;
     this.out = new BufferedOutputStream(out, 1 << 16);
     this.budget = budget;
     packer = new PagePacker(compression);
-    elements = schema.columns().stream().map(WrittenTypes::element).toList();
-    for (int i = 0; i < schema.size(); i++) {
-      chunks.add(startChunk(i, true));
+    written = new WrittenSchema(schema, carriers, ids);
+    for (Column column : schema.columns()) {
+      feeds.add(feed(column, carriers.of(column.type()), chunks.size()));
+      for (int left = column.type().leaves().size(); left > 0; left--) {
+        chunks.add(startChunk(chunks.size(), true));
+      }
     }
     this.out.write(MAGIC.getBytes(StandardCharsets.US_ASCII));
     position = MAGIC.length();
   }
 
-  private ChunkWriter startChunk(int column, boolean tryDictionary) {
-    return new ChunkWriter(
-        schema.column(column), elements.get(column).getType(), packer, tryDictionary);
+  private Feed feed(Column column, DataType carried, int leaf) {
+    if (carried.isNested()) {
+      Shredder shredder = new Shredder(carried, column.nullable(), chunks, leaf);
+      return (vector, count) -> shredder.write((BytesVector) vector, count);
+    }
+    if (carried.equals(column.type())) {
+      return (vector, count) -> chunks.get(leaf).write(vector, count, present);
+    }
+    TextForm form = TextForm.of(column.type());
+    return (vector, count) -> chunks.get(leaf).write(print(form, vector, count), count, present);
+  }
+
+  private BytesVector print(TextForm form, ColumnVector vector, int count) {
+    texts.clear();
+    BytesVector printed = texts.bytes(0);
+    for (int row = 0; row < count; row++) {
+      if (vector.isNull(row)) {
+        printed.setNull(row);
+      } else {
+        printed.set(row, text, 0, form.print(vector, row, text, 0));
+      }
+    }
+    return printed;
+  }
+
+  private ChunkWriter startChunk(int leaf, boolean tryDictionary) {
+    return new ChunkWriter(written.leaves().get(leaf), packer, tryDictionary);
   }
 
   @Override
@@ -75,14 +128,16 @@ final class ParquetWriter implements FormatWriter {
     if (present.length < batch.size()) {
       present = new int[batch.capacity()];
     }
-    long memory = 0;
-    for (int i = 0; i < chunks.size(); i++) {
+    for (int i = 0; i < feeds.size(); i++) {
       try {
-        chunks.get(i).write(batch.vector(i), batch.size(), present);
+        feeds.get(i).write(batch.vector(i), batch.size());
       } catch (ValueException e) {
         throw e.inColumn(schema.column(i).name());
       }
-      memory += chunks.get(i).memory();
+    }
+    long memory = 0;
+    for (ChunkWriter chunk : chunks) {
+      memory += chunk.memory();
     }
     groupRows += batch.size();
     if (memory >= budget || groupRows >= MAX_GROUP_ROWS) {
@@ -97,15 +152,15 @@ final class ParquetWriter implements FormatWriter {
     long start = position;
     long rawSize = 0;
     boolean retry = (groups.size() + 1) % DICTIONARY_RETRY == 0;
-    List<ColumnChunk> written = new ArrayList<>();
+    List<ColumnChunk> finished = new ArrayList<>();
     for (int i = 0; i < chunks.size(); i++) {
       ColumnChunk chunk = chunks.get(i).finish(out, position);
-      written.add(chunk);
+      finished.add(chunk);
       position += chunk.getMeta_data().getTotal_compressed_size();
       rawSize += chunk.getMeta_data().getTotal_uncompressed_size();
       chunks.set(i, startChunk(i, retry || chunks.get(i).hasDictionary()));
     }
-    RowGroup group = new RowGroup(written, rawSize, groupRows);
+    RowGroup group = new RowGroup(finished, rawSize, groupRows);
     group.setFile_offset(start).setTotal_compressed_size(position - start);
     groups.add(new FrozenRowGroup(group));
     rows += groupRows;
@@ -115,7 +170,7 @@ final class ParquetWriter implements FormatWriter {
   @Override
   public long spill() throws IOException {
     out.flush();
-    long names = schema.names().stream().mapToLong(String::length).sum();
+    long names = written.leaves().stream().mapToLong(leaf -> leaf.path().toString().length()).sum();
     long footer =
         StoredSchema.write(schema).length()
             + (groups.size() + 2) * (names + CHUNK_FOOTER * chunks.size());
@@ -125,14 +180,14 @@ final class ParquetWriter implements FormatWriter {
   @Override
   public void finish() throws IOException {
     endGroup();
-    List<SchemaElement> tree = new ArrayList<>();
-    tree.add(new SchemaElement("schema").setNum_children(elements.size()));
-    tree.addAll(elements);
-    FileMetaData meta = new FileMetaData(1, tree, rows, groups).setCreated_by(CREATED_BY);
+    FileMetaData meta =
+        new FileMetaData(1, written.elements(), rows, groups).setCreated_by(CREATED_BY);
     meta.addToKey_value_metadata(
         new KeyValue(StoredSchema.KEY).setValue(StoredSchema.write(schema)));
+    CALENDAR.forEach(
+        key -> meta.addToKey_value_metadata(new KeyValue(key.getKey()).setValue(key.getValue())));
     meta.setColumn_orders(
-        Collections.nCopies(elements.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+        Collections.nCopies(chunks.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
     CountingOutputStream footer = new CountingOutputStream(out);
     Util.writeFileMetaData(meta, footer);
     byte[] length = new byte[Integer.BYTES];

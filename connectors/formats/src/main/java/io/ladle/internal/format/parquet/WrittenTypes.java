@@ -1,14 +1,14 @@
 package io.ladle.internal.format.parquet;
 
-import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
-import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.IntType;
 import org.apache.parquet.format.JsonType;
+import org.apache.parquet.format.ListType;
 import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.MapType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.NanoSeconds;
 import org.apache.parquet.format.SchemaElement;
@@ -26,13 +26,6 @@ final class WrittenTypes {
   private static final int WIDE_BYTES = 16;
 
   private WrittenTypes() {}
-
-  static SchemaElement element(Column column) {
-    return element(column.type())
-        .setName(column.name())
-        .setRepetition_type(
-            column.nullable() ? FieldRepetitionType.OPTIONAL : FieldRepetitionType.REQUIRED);
-  }
 
   static SchemaElement element(DataType type) {
     boolean micros = type.ticksPerSecond() == 1_000_000;
@@ -61,9 +54,21 @@ final class WrittenTypes {
                   new TimestampType(type.kind() == DataType.Kind.INSTANT, unit(micros))),
               micros ? ConvertedType.TIMESTAMP_MICROS : null);
       case UUID -> of(Type.FIXED_LEN_BYTE_ARRAY, LogicalType.UUID(new UUIDType()), null);
-      case JSON, LIST, MAP, STRUCT ->
-          of(Type.BYTE_ARRAY, LogicalType.JSON(new JsonType()), ConvertedType.JSON);
+      case LIST ->
+          group(1)
+              .setLogicalType(LogicalType.LIST(new ListType()))
+              .setConverted_type(ConvertedType.LIST);
+      case MAP ->
+          group(1)
+              .setLogicalType(LogicalType.MAP(new MapType()))
+              .setConverted_type(ConvertedType.MAP);
+      case STRUCT -> group(type.members().size());
+      case JSON -> of(Type.BYTE_ARRAY, LogicalType.JSON(new JsonType()), ConvertedType.JSON);
     };
+  }
+
+  private static SchemaElement group(int children) {
+    return new SchemaElement().setNum_children(children);
   }
 
   private static SchemaElement decimal(DataType type) {

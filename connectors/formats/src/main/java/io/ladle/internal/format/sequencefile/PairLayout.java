@@ -4,6 +4,8 @@ import io.ladle.api.LadleException;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
+import io.ladle.api.data.NestedWriter;
+import io.ladle.api.data.Scalar;
 import io.ladle.api.data.Schema;
 import io.ladle.api.data.ValueException;
 import io.ladle.internal.format.binary.BadValues;
@@ -28,6 +30,7 @@ final class PairLayout implements SequenceLayout {
 
   private final List<Part> parts = new ArrayList<>();
   private final Map<StandardWritable, Decoding> decodings = new EnumMap<>(StandardWritable.class);
+  private final Map<StandardWritable, Scalar> scalars = new EnumMap<>(StandardWritable.class);
   private final MapEntries entries = new MapEntries();
   private final Schema schema;
   private @Nullable JsonCell json;
@@ -88,31 +91,28 @@ final class PairLayout implements SequenceLayout {
     }
   }
 
-  private void readMap(ByteBuffer in, JsonCell cell) throws IOException {
-    cell.json().writeStartObject();
+  private void readMap(ByteBuffer in, JsonCell cell) {
+    NestedWriter out = cell.json();
+    out.startObject();
     for (int left = entries.start(in); left > 0; left--) {
-      JsonCell.Scalar name = readScalar(in, cell);
-      cell.json().writeFieldName(name == null ? "null" : name.text());
-      JsonCell.Scalar value = readScalar(in, cell);
-      if (value == null) {
-        cell.json().writeNull();
-      } else {
-        cell.write(value);
-      }
+      Scalar name = readScalar(in, cell);
+      out.field(name.vector().isNull(0) ? "null" : name.form().print(name.vector(), 0));
+      out.value(readScalar(in, cell));
     }
-    cell.json().writeEndObject();
+    out.endObject();
   }
 
-  private JsonCell.@Nullable Scalar readScalar(ByteBuffer in, JsonCell cell) {
+  private Scalar readScalar(ByteBuffer in, JsonCell cell) {
     StandardWritable kind = entries.next(in);
     Decoding decoding = decodings.computeIfAbsent(kind, StandardWritable::decoding);
-    JsonCell.Scalar scalar = cell.scalar(decoding.type());
+    Scalar scalar = scalars.computeIfAbsent(kind, unused -> new Scalar(decoding.type()));
+    scalar.cleared().setNull(0);
     try {
       kind.read(in, decoding, scalar.vector(), 0);
-      return kind == StandardWritable.NULL ? null : scalar;
     } catch (ValueException e) {
       cell.spoil(e);
-      return null;
+      scalar.vector().setNull(0);
     }
+    return scalar;
   }
 }
