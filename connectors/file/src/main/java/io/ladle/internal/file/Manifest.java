@@ -97,7 +97,8 @@ public record Manifest(
    * @param options the format's keys that read the files
    * @param columns the table's columns
    * @param key the names of the primary key's columns
-   * @param partitionBy the columns whose values are in the names of folders, and not in the files
+   * @param partitionBy the names of the levels of folders. A column of such a name is not in the
+   *     files; any other is that of a period, such as {@code placed_day}
    */
   public record Table(
       String format,

@@ -3,12 +3,17 @@ package io.ladle.internal.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Splitter;
+import io.ladle.api.folder.FolderPartition;
 import java.net.URLDecoder;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -70,6 +75,27 @@ public final class Partitions {
       }
     }
     return values;
+  }
+
+  /** The partitions in which files lie, given their relative paths. */
+  public static List<FolderPartition> holding(Collection<String> files) {
+    Map<String, Set<String>> runs = new TreeMap<>();
+    for (String file : files) {
+      String folder = Locations.folderOf(file);
+      runs.computeIfAbsent(folder, first -> new HashSet<>())
+          .add(DataFolder.runOf(file.substring(folder.length())).orElse(""));
+    }
+    return runs.entrySet().stream()
+        .map(
+            folder -> {
+              Map<String, String> levels = of(folder.getKey());
+              return new FolderPartition(
+                  folder.getKey().replaceFirst("/$", ""),
+                  List.copyOf(levels.keySet()),
+                  levels.values().stream().map(Partitions::value).toList(),
+                  folder.getValue());
+            })
+        .toList();
   }
 
   /** The text that a folder's spelt value stands for, or nothing for NULL. */

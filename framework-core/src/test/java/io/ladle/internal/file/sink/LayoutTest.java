@@ -48,7 +48,7 @@ class LayoutTest {
     }
     jobs.save("in.csv", text.toString());
 
-    jobs.run("in.csv", "out, `partitionBy`: `k`");
+    jobs.run("in.csv", "out, `partitionBy`: `k`, `emptyPartition`: `keep`");
 
     assertThat(folder.resolve("out").toFile().list())
         .contains("k=a%2Fb", "k=..", "k=50%25", "k=__HIVE_DEFAULT_PARTITION__");
@@ -90,6 +90,71 @@ class LayoutTest {
     jobs.run("none.csv", sink + "`overwrite`, `replace`: `all`", "`allow`: [`empty-input`]");
     assertThat(jobs.rows("out")).isEmpty();
     assertThat(jobs.columns("out")).containsExactly("k string", "n string");
+  }
+
+  @Test
+  void theEmptyStringIsABadRowUnlessItMayPassForNull() throws Exception {
+    jobs.save("in.csv", "k,n\n,1\n\"\",2\n");
+
+    assertThatThrownBy(() -> jobs.run("in.csv", "out, `partitionBy`: `k`"))
+        .hasMessageContainingAll("in.csv, line 3, column \"k\"", "emptyPartition");
+    jobs.run("in.csv", "out, `partitionBy`: `k`, `emptyPartition`: `null`");
+
+    assertThat(jobs.rows("out")).containsExactly("NULL|1", "NULL|2");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "year, timestamp, 1969 2024",
+    "month, instant, 1969-12 2024-02",
+    "day, timestamp(9), 1969-12-31 2024-02-29",
+    "hour, timestamp, 1969-12-31-23 2024-02-29-00 2024-02-29-09"
+  })
+  void aPeriodNamesFoldersAndItsColumnStaysInTheFiles(String period, String type, String values)
+      throws Exception {
+    jobs.save(
+        "in.csv",
+        "at,n\n1969-12-31 23:59:59.5,1\n2024-02-29 00:00:00,2\n,3\n2024-02-29 09:30:00,4\n");
+    String source = "in.csv, `types`: {`at`: `" + type + "`}";
+    String sink = "out, `partitionBy`: `" + period + "(AT)`, `mode`: ";
+
+    jobs.run(source, sink + "`append`");
+    jobs.run(source, sink + "`overwrite`, `replace`: `partitions`");
+    jobs.run(source, sink + "`append`");
+
+    assertThat(folder.resolve("out").toFile().list((out, name) -> name.contains("=")))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.of((values + " __HIVE_DEFAULT_PARTITION__").split(" "))
+                .map(value -> "at_" + period + "=" + value)
+                .toList());
+    assertThat(jobs.rows("out"))
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.concat(jobs.rows(source).stream(), jobs.rows(source).stream()).toList());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "hour(d), needs a timestamp",
+    "day(n), needs a date",
+    "year(d), named like the column"
+  })
+  void aPeriodThatCannotNameFoldersIsRefused(String entry, String reason) throws Exception {
+    jobs.save("in.csv", "d,n,D_Year\n2024-02-29,1,x\n");
+
+    assertThatThrownBy(
+            () -> jobs.run("in.csv, `types`: {`d`: `date`}", "out, `partitionBy`: `" + entry + "`"))
+        .hasMessageContaining(reason);
+  }
+
+  @Test
+  void anAppendThatEvolvesAddsAColumn() throws Exception {
+    jobs.save("a.csv", "a\n1\n");
+    jobs.save("b.csv", "a,b\n2,x\n");
+
+    jobs.run("a.csv", "out");
+    jobs.run("b.csv", "out, `mode`: `append`, `evolve`: true");
+
+    assertThat(jobs.rows("out")).containsExactly("1|NULL", "2|x");
   }
 
   @Test

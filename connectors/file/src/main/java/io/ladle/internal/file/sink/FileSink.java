@@ -11,14 +11,14 @@ import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.LeaseGroup;
 import io.ladle.api.connector.PlanContext;
-import io.ladle.api.connector.PositionKeeper;
 import io.ladle.api.connector.PublishContext;
-import io.ladle.api.connector.ReadableSink;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.folder.FolderPartition;
+import io.ladle.api.folder.FolderSink;
 import io.ladle.api.format.Format;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.merge.Merging;
@@ -27,11 +27,9 @@ import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.api.plugin.Installed;
 import io.ladle.api.position.PositionStore;
-import io.ladle.api.table.JointSink;
 import io.ladle.api.table.JointSink.Planned;
 import io.ladle.api.table.JointSink.Staged;
 import io.ladle.api.table.TableReferences;
-import io.ladle.api.table.TableSink;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
@@ -46,11 +44,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Writes a folder or a single file, which it publishes whole or not at all, or else a pipe. */
-public final class FileSink
-    implements JointSink<FileSink.Plan, FileSink.Receipt>, TableSink, PositionKeeper, ReadableSink {
+public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receipt> {
 
   private final Configuration configuration;
   private final Formats formats;
@@ -241,7 +239,7 @@ public final class FileSink
     try {
       return targets
           .of(options)
-          .readBack(options, keys -> ReadableSink.super.readBack(keys, origin, oneOfMany));
+          .readBack(options, keys -> FolderSink.super.readBack(keys, origin, oneOfMany));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -255,6 +253,18 @@ public final class FileSink
   @Override
   public List<String> key(Options options) {
     return options.find(FileSinkKeys.KEY).orElse(List.of());
+  }
+
+  @Override
+  public List<FolderPartition> stored(Options options) throws IOException {
+    Path target = Locations.qualify(options.get(PATH), configuration);
+    FileSystem fs = target.getFileSystem(configuration);
+    return Partitions.holding(DataFolder.read(fs, target).committed(fs).keySet());
+  }
+
+  @Override
+  public List<FolderPartition> written(List<Receipt> receipts) {
+    return Partitions.holding(files(receipts).stream().map(Written::name).toList());
   }
 
   @Override

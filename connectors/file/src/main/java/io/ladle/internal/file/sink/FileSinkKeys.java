@@ -46,8 +46,23 @@ final class FileSinkKeys {
       Option.textList("key", "The primary key to store with the files; by default the source's.")
           .where(FileSinkKeys::isDistinct, "each name once");
   static final Option<List<String>> PARTITION_BY =
-      Option.textList("partitionBy", "The columns whose values name folders, as in Hive.")
+      Option.textList(
+              "partitionBy",
+              "The columns whose values name folders, as in Hive; or year(COLUMN), month, day or hour.")
           .where(FileSinkKeys::isDistinct, "each name once");
+
+  static final Option<EmptyPartition> EMPTY_PARTITION =
+      Option.choice(
+              "emptyPartition",
+              "What becomes of a row whose partition would be the empty string.",
+              EmptyPartition.class)
+          .orElse(EmptyPartition.REJECT);
+
+  static final Option<Boolean> EVOLVE =
+      Option.flag(
+              "evolve",
+              "Whether new files may have more columns and wider types than those that stay.")
+          .orElse(false);
   static final Option<Long> MAX_FILE_SIZE =
       Option.size("maxFileSize", "The size at which a task starts another file.");
   static final Option<FileNames> FILE_NAMES =
@@ -71,6 +86,8 @@ final class FileSinkKeys {
           DELETE_OTHER_FILES,
           KEY,
           PARTITION_BY,
+          EMPTY_PARTITION,
+          EVOLVE,
           MAX_FILE_SIZE,
           FILE_NAMES);
 

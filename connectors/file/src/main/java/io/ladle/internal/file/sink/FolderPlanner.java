@@ -8,6 +8,7 @@ import io.ladle.api.connector.Risk;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
+import io.ladle.api.folder.PartitionField;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
@@ -85,10 +86,13 @@ final class FolderPlanner {
     String basis = "";
     if (FileSinkKeys.keepsRows(options)) {
       Appending appending = new Appending(formats, fs, folder);
-      boolean grows = move.isPresent() || mode == FolderMode.MERGE;
+      boolean evolves = options.get(FileSinkKeys.EVOLVE);
+      boolean grows = evolves || move.isPresent() || mode == FolderMode.MERGE;
       table = table.with(appending.asStored(input, grows), table.key());
       refuse(appending.refusal(table));
-      appending.checkForeign(table, configuration);
+      if (!evolves) {
+        appending.checkForeign(table, configuration);
+      }
       if (mode == FolderMode.MERGE) {
         basis = TargetRules.basis(fs, folder);
         table = appending.rewritten(table);
@@ -126,9 +130,8 @@ final class FolderPlanner {
   }
 
   private Manifest.Table table(Schema input) {
-    List<String> partitionBy =
-        FileSinkKeys.columns(FileSinkKeys.PARTITION_BY, options, input, context).orElse(List.of());
-    if (partitionBy.size() == input.size()) {
+    List<String> partitionBy = partitionBy(input);
+    if (partitionBy.containsAll(input.names())) {
       throw context.invalid(
           FileSinkKeys.PARTITION_BY.name(),
           "names every column, so that the files would have none; leave one out");
@@ -146,6 +149,17 @@ final class FolderPlanner {
         input.columns().stream().map(Manifest.Field::of).toList(),
         key,
         partitionBy);
+  }
+
+  private List<String> partitionBy(Schema input) {
+    try {
+      return PartitionField.parse(options.find(FileSinkKeys.PARTITION_BY).orElse(List.of()), input)
+          .stream()
+          .map(PartitionField::name)
+          .toList();
+    } catch (IllegalArgumentException e) {
+      throw context.invalid(FileSinkKeys.PARTITION_BY.name(), String.valueOf(e.getMessage()));
+    }
   }
 
   /** Which partitions get rows is known only later, but none of another layout can. */

@@ -96,7 +96,8 @@ record FolderTarget(
     PartWriter parts =
         new PartWriter(committer.staging(plan, context), format, keys, plan, context);
     if (!table.partitionBy().isEmpty()) {
-      return new PartitionWriter(parts, schema, table, context);
+      return new PartitionWriter(
+          parts, schema, table, keys.get(FileSinkKeys.EMPTY_PARTITION), context);
     }
     return schema.names().equals(table.schema().names())
         ? parts

@@ -9,9 +9,11 @@ import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.Excerpts;
+import io.ladle.api.data.LongVector;
 import io.ladle.api.data.RowBuckets;
 import io.ladle.api.data.Schema;
 import io.ladle.api.data.TextForm;
+import io.ladle.api.folder.PartitionField;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
 import java.io.Closeable;
@@ -36,12 +38,17 @@ final class PartitionWriter implements BatchWriter<FileSink.Receipt> {
   /** What most file systems allow in one name. */
   private static final int LONGEST_NAME = 255;
 
+  private static final String NO_EMPTY_PARTITION =
+      "Hive and Spark have no partition for the empty string. To write NULL for it, as they do, set"
+          + " the sink's \"emptyPartition\" to \"null\"; for a folder that only Ladle and DuckDB read, to \"keep\"";
+
   private static final int HEAP_SHARE = 32;
   private static final long MOST_HELD = 64 << 20;
 
   private final PartWriter parts;
   private final TaskContext context;
-  private final Schema schema;
+  private final List<PartitionField> fields;
+  private final EmptyPartition empty;
   private final int[] columns;
   private final TextForm[] forms;
   private final RowBuckets buckets;
@@ -51,12 +58,21 @@ final class PartitionWriter implements BatchWriter<FileSink.Receipt> {
   private volatile boolean stopped;
 
   /** A writer of batches that have the given columns. */
-  PartitionWriter(PartWriter parts, Schema schema, Manifest.Table table, TaskContext context) {
+  PartitionWriter(
+      PartWriter parts,
+      Schema schema,
+      Manifest.Table table,
+      EmptyPartition empty,
+      TaskContext context) {
     this.parts = parts;
-    this.schema = schema;
+    this.empty = empty;
     this.context = context;
     List<String> names = schema.names();
-    columns = table.partitionBy().stream().mapToInt(names::indexOf).toArray();
+    fields =
+        table.partitionBy().stream()
+            .map(name -> PartitionField.named(name, schema).orElseThrow())
+            .toList();
+    columns = fields.stream().mapToInt(field -> names.indexOf(field.column().name())).toArray();
     forms =
         Arrays.stream(columns)
             .mapToObj(column -> TextForm.of(schema.column(column).type()))
@@ -88,6 +104,8 @@ final class PartitionWriter implements BatchWriter<FileSink.Receipt> {
       ColumnVector vector = batch.vector(columns[i]);
       if (vector.isNull(row)) {
         key.putInt(-1);
+      } else if (fields.get(i).period().isPresent()) {
+        key.putInt(0).putLong(fields.get(i).periodOf(((LongVector) vector).get(row)));
       } else if (forms[i].maxLength(vector, row) > LONGEST_NAME) {
         return false;
       } else {
@@ -103,10 +121,14 @@ final class PartitionWriter implements BatchWriter<FileSink.Receipt> {
   private RowBuckets.@Nullable Bucket start(Batch batch, int row) throws IOException {
     StringBuilder folder = new StringBuilder();
     for (int i = 0; i < columns.length; i++) {
-      ColumnVector vector = batch.vector(columns[i]);
-      String column = schema.column(columns[i]).name();
-      String value = vector.isNull(row) ? null : forms[i].print(vector, row);
-      String name = Partitions.folder(column, value);
+      String column = fields.get(i).column().name();
+      String value = value(i, batch.vector(columns[i]), row);
+      if ("".equals(value) && empty == EmptyPartition.REJECT) {
+        context.reject(BadRow.of(batch, row, column, NO_EMPTY_PARTITION));
+        return null;
+      }
+      boolean asNull = "".equals(value) && empty == EmptyPartition.NULL;
+      String name = Partitions.folder(fields.get(i).name(), asNull ? null : value);
       if (name.getBytes(UTF_8).length > LONGEST_NAME) {
         String reason =
             "%s makes a folder's name of more than %d bytes; partition by a shorter column"
@@ -126,6 +148,16 @@ final class PartitionWriter implements BatchWriter<FileSink.Receipt> {
         byFolder.computeIfAbsent(folder.toString(), name -> new RowBuckets.Bucket());
     byKey.put(ByteBuffer.wrap(Arrays.copyOf(key.array(), key.limit())), bucket);
     return bucket;
+  }
+
+  private @Nullable String value(int level, ColumnVector vector, int row) {
+    PartitionField field = fields.get(level);
+    if (vector.isNull(row)) {
+      return null;
+    }
+    return field.period().isPresent()
+        ? field.text(field.periodOf(((LongVector) vector).get(row)))
+        : forms[level].print(vector, row);
   }
 
   @Override
