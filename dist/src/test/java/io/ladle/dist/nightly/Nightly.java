@@ -101,6 +101,10 @@ final class Nightly implements AutoCloseable {
     return ladle.run(job());
   }
 
+  JobReport refresh() {
+    return engine().run(engine().parse(job()).withFullRefresh(true));
+  }
+
   StoredPositions positions() {
     return new StoredPositions(
         engine(),

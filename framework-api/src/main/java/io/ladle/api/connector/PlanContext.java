@@ -4,6 +4,7 @@ import io.ladle.api.InvalidJobException;
 import io.ladle.api.data.Column;
 import io.ladle.api.mirror.Extent;
 import io.ladle.api.position.PositionTracker;
+import io.ladle.api.table.TableChoice;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
@@ -83,6 +84,21 @@ public interface PlanContext extends Context {
   /** The table's position, if the source {@linkplain IncrementalSource#isIncremental has one}. */
   default Optional<PositionTracker> positions() {
     return Optional.empty();
+  }
+
+  /** Whether this or any other table of the run has {@linkplain #positions a position}. */
+  default boolean movesPositions() {
+    return positions().isPresent();
+  }
+
+  /** Whether the run is a full refresh, which reads all rows and replaces the target. */
+  default boolean refreshes() {
+    return false;
+  }
+
+  /** For a source of many tables: which of them the run takes, and which have keys of their own. */
+  default TableChoice tableChoice() {
+    return TableChoice.ALL;
   }
 
   /** The exception to throw for a fault in a key that only planning can show. */

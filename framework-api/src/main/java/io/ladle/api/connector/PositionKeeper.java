@@ -40,4 +40,15 @@ public interface PositionKeeper {
   default boolean mirrors(Options options) {
     return false;
   }
+
+  /**
+   * The keys for a full refresh, with which a run's rows replace all of the target's in one commit
+   * with its position. Where a later row replaced an earlier one of its key, it still must.
+   */
+  default Options forRefresh(Options options, Problems problems) {
+    problems.add(
+        "type",
+        "this sink cannot replace its rows, as a full refresh does; empty the target, and run \"ladle state JOB.json --reset\"");
+    return options;
+  }
 }

@@ -3,6 +3,7 @@ package io.ladle.api.dialect;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -39,11 +40,12 @@ public interface SnapshotSync {
    * What a job reads.
    *
    * @param tables its tables and views, or none for a query
-   * @param where its filter, in parentheses
+   * @param filters the filter of each table that has one, in parentheses
    * @param divided the tables that are worth several connections, largest first
    * @param spares further connections
    */
-  record Scope(List<Table> tables, Optional<String> where, List<Table> divided, Spares spares) {}
+  record Scope(
+      List<Table> tables, Map<TableName, String> filters, List<Table> divided, Spares spares) {}
 
   /** Connections in auto-commit mode, which the engine closes when {@link #begin} returns. */
   @FunctionalInterface

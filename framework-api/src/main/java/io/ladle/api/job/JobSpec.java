@@ -2,6 +2,8 @@ package io.ladle.api.job;
 
 import io.ladle.api.connector.Risk;
 import io.ladle.api.option.Options;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +24,9 @@ import java.util.Set;
  * @param hadoop properties laid over Hadoop's configuration
  * @param allow the risks that the job takes
  * @param retries how often a job in one process tries again after a fault that may pass
+ * @param each the tables that have keys of their own, by their entry in {@code tables.each}
+ * @param only the names or patterns of the tables that a run takes, or none for all
+ * @param fullRefresh whether a run forgets its positions and replaces its targets
  */
 public record JobSpec(
     String name,
@@ -34,7 +39,10 @@ public record JobSpec(
     Optional<String> state,
     Map<String, String> hadoop,
     Set<Risk> allow,
-    int retries) {
+    int retries,
+    Map<String, Parts> each,
+    List<String> only,
+    boolean fullRefresh) {
 
   /** The retries of a job that does not set them. */
   public static final int DEFAULT_RETRIES = 2;
@@ -43,22 +51,87 @@ public record JobSpec(
     transforms = List.copyOf(transforms);
     hadoop = Map.copyOf(hadoop);
     allow = Set.copyOf(allow);
+    each = Collections.unmodifiableMap(new LinkedHashMap<>(each));
+    only = List.copyOf(only);
   }
 
-  /** This job under another name, with other keys for its source and its sink. */
-  public JobSpec with(String otherName, Options sourceKeys, Options sinkKeys) {
-    return new JobSpec(
-        otherName,
-        new Part(source.type(), sourceKeys),
+  /** A job whose tables all have the same keys, and whose runs take them all. */
+  public JobSpec(
+      String name,
+      Part source,
+      List<Part> transforms,
+      Part sink,
+      OptionalInt tasks,
+      Optional<Rejects> rejects,
+      Limits limits,
+      Optional<String> state,
+      Map<String, String> hadoop,
+      Set<Risk> allow,
+      int retries) {
+    this(
+        name,
+        source,
         transforms,
-        new Part(sink.type(), sinkKeys),
+        sink,
         tasks,
         rejects,
         limits,
         state,
         hadoop,
         allow,
-        retries);
+        retries,
+        Map.of(),
+        List.of(),
+        false);
+  }
+
+  /** This job under another name, with other keys for its source and its sink. */
+  public JobSpec with(String otherName, Options sourceKeys, Options sinkKeys) {
+    return copy(
+        otherName, parts().withSource(sourceKeys).withSink(sinkKeys), each, only, fullRefresh);
+  }
+
+  /** This job with other parts, for itself and for the tables that have their own. */
+  public JobSpec withParts(Parts common, Map<String, Parts> byTable) {
+    return copy(name, common, byTable, only, fullRefresh);
+  }
+
+  /** This job, for runs that take only the tables with these names or patterns. */
+  public JobSpec withOnly(List<String> tables) {
+    return copy(name, parts(), each, tables, fullRefresh);
+  }
+
+  /** This job, for runs that do or do not forget its positions and replace its targets. */
+  public JobSpec withFullRefresh(boolean refresh) {
+    return copy(name, parts(), each, only, refresh);
+  }
+
+  private JobSpec copy(
+      String called,
+      Parts common,
+      Map<String, Parts> byTable,
+      List<String> tables,
+      boolean refresh) {
+    return new JobSpec(
+        called,
+        common.source(),
+        common.transforms(),
+        common.sink(),
+        tasks,
+        rejects,
+        limits,
+        state,
+        hadoop,
+        allow,
+        retries,
+        byTable,
+        tables,
+        refresh);
+  }
+
+  /** The parts of a table that has none of its own. */
+  public Parts parts() {
+    return new Parts(source, transforms, sink);
   }
 
   /** Leaves out the Hadoop properties' values, which may be secret. */
@@ -74,6 +147,28 @@ public record JobSpec(
    * @param options its keys
    */
   public record Part(String type, Options options) {}
+
+  /**
+   * The way of one table's rows, with all its keys: those of the job, and its own over them.
+   *
+   * @param source where the rows come from
+   * @param transforms what is done to them, in order
+   * @param sink where they go
+   */
+  public record Parts(Part source, List<Part> transforms, Part sink) {
+
+    public Parts {
+      transforms = List.copyOf(transforms);
+    }
+
+    public Parts withSource(Options keys) {
+      return new Parts(new Part(source.type(), keys), transforms, sink);
+    }
+
+    public Parts withSink(Options keys) {
+      return new Parts(source, transforms, new Part(sink.type(), keys));
+    }
+  }
 
   /**
    * Leave to set bad rows aside.

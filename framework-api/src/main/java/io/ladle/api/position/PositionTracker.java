@@ -13,6 +13,9 @@ public interface PositionTracker {
   String RESET =
       "run \"ladle state JOB.json --reset\" (of many tables, with --table; for a saved Sqoop job, --exec it with a --last-value below all rows)";
 
+  /** How the user replaces the target with all rows, as words that follow "to do that, ". */
+  String REFRESH = "run the job once with --full-refresh";
+
   /** The job's name. */
   String job();
 
@@ -23,8 +26,8 @@ public interface PositionTracker {
   boolean isDrained();
 
   /**
-   * The position to start from. There is none for a first run, nor if a target that replaces rows
-   * by key has been emptied.
+   * The position to start from. There is none for a first run or a full refresh, nor if a target
+   * that replaces rows by key has been emptied.
    *
    * @param name tells it from the other positions of the job and of the target, as a table's name
    *     does

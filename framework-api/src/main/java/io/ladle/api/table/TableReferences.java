@@ -26,4 +26,15 @@ public final class TableReferences {
               return Matcher.quoteReplacement(escape.apply(name));
             });
   }
+
+  /** The refusal of a job in which two tables have one target. */
+  public static InvalidJobException collision(TableName one, TableName other) {
+    return new InvalidJobException(
+        "$.sink",
+        "%s and %s would go to the same place; name each target with %s"
+            .formatted(
+                one,
+                other,
+                one.name().equals(other.name()) ? "${schema} and ${table}" : "${table}"));
+  }
 }

@@ -6,8 +6,10 @@ import io.ladle.api.connector.Source;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.option.Options;
+import io.ladle.api.option.Problems;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A source that can read many tables in one job. The sink names each by <code>${table}</code>.
@@ -21,6 +23,20 @@ public interface TableSource<P extends Record, S extends Record> extends Source<
     return options.has(TablePatterns.KEY);
   }
 
+  /**
+   * Whether a table may have a value of its own for a key, in {@code tables.each}. A source that
+   * says so of any must give {@link Tables#all}, and plan each table with its {@link
+   * JobTable#keys}.
+   */
+  default boolean variesByTable(String key) {
+    return false;
+  }
+
+  /** As {@link #check}, for the keys of a table that has its own. */
+  default void checkTable(Options options, Problems problems) {
+    check(options, problems);
+  }
+
   /** The tables that the job picks: at least one. */
   Tables<P, S> tables(Options options, PlanContext context) throws IOException;
 
@@ -32,6 +48,14 @@ public interface TableSource<P extends Record, S extends Record> extends Source<
    */
   interface Tables<P extends Record, S extends Record> extends Lease {
     List<TableName> names();
+
+    /**
+     * What {@link TablePatterns#select} gave, if the source used that. Otherwise the engine chooses
+     * among the {@link #names}.
+     */
+    default Optional<List<JobTable>> all() {
+      return Optional.empty();
+    }
 
     /** Plans one of them. The plan has no lease of its own. */
     SourcePlan<P, S> plan(TableName table, PlanContext context) throws IOException;

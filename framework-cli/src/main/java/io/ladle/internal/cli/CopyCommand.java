@@ -45,7 +45,7 @@ final class CopyCommand extends RunningCommand {
   @Mixin private JobFlags common = new JobFlags();
 
   @Override
-  JobSpec job(Workbench bench) {
+  JobSpec job(Workbench bench, RefreshFlag refresh) {
     Place source = Place.of("FROM", from);
     Place sink = Place.of("TO", to);
     bench.leaveOutputTo(sink.keys());
@@ -53,9 +53,9 @@ final class CopyCommand extends RunningCommand {
     Optional<SavedJob> file = Optional.ofNullable(save).map(SavedJob::new);
     Map<String, Object> job =
         common.laidOver(flags.job(source, sink, () -> bench.ladle().installation().extensions()));
-    JobSpec spec = read(bench, job);
-    if (flags.growsUntold() && bench.ladle().state(spec).isEmpty()) {
-      requireNewTarget(bench, job);
+    JobSpec spec = read(bench, job, refresh);
+    if (flags.growsUntold() && !refresh.isGiven() && bench.ladle().state(spec).isEmpty()) {
+      requireNewTarget(bench, job, refresh);
     }
     if (file.isPresent()) {
       file.get().write(job, bench.terminal());
@@ -64,18 +64,20 @@ final class CopyCommand extends RunningCommand {
     return spec;
   }
 
-  private JobSpec read(Workbench bench, Map<String, Object> job) {
+  private JobSpec read(Workbench bench, Map<String, Object> job, RefreshFlag refresh) {
     // A position is taken over by a job of the same name, even from another source.
     String own =
         flags.isIncremental()
             ? "copy-%08x".formatted(new Place(from).withoutSecrets().hashCode())
             : "copy";
     String name = save == null ? own : MoreFiles.getNameWithoutExtension(save);
-    return bench.read(bench.reader(common.variables()), job, name);
+    return bench
+        .read(refresh.setUp(bench.reader(common.variables())), job, name)
+        .withOnly(common.only());
   }
 
   /** The first incremental run reads all rows, so it must stop where a whole copy would. */
-  private void requireNewTarget(Workbench bench, Map<String, Object> job) {
+  private void requireNewTarget(Workbench bench, Map<String, Object> job, RefreshFlag refresh) {
     Map<String, Object> whole = new LinkedHashMap<>(job);
     for (String part : List.of("source", "sink")) {
       if (job.get(part) instanceof Map<?, ?> given) {
@@ -86,7 +88,7 @@ final class CopyCommand extends RunningCommand {
       }
     }
     try {
-      bench.ladle().plan(read(bench, whole));
+      bench.ladle().plan(read(bench, whole, refresh));
     } catch (InvalidJobException refused) {
       if (refused.problems().get(0).path().equals("$.sink.mode")) {
         throw new InvalidJobException(

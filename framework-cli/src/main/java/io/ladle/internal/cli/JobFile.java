@@ -42,7 +42,9 @@ final class JobFile {
     bench.advise(bench.adviceFor(file.toString(), flags.variables()));
     Map<String, Object> json = flags.laidOver(read(file));
     String name = file.toString().equals("-") ? "job" : MoreFiles.getNameWithoutExtension(file);
-    return bench.read(setUp.apply(bench.reader(flags.variables())), json, name);
+    return bench
+        .read(setUp.apply(bench.reader(flags.variables())), json, name)
+        .withOnly(flags.only());
   }
 
   static Map<String, Object> read(Path file) {

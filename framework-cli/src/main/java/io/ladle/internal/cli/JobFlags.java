@@ -22,6 +22,17 @@ final class JobFlags {
       description = "Take a risk that a stop has named, as the job's key \"allow\" does.")
   private List<String> allow = new ArrayList<>();
 
+  @Option(
+      names = "--only",
+      paramLabel = "TABLE",
+      split = ",",
+      description = "Of many tables, take just these; a pattern will do.")
+  private List<String> only = new ArrayList<>();
+
+  List<String> only() {
+    return only;
+  }
+
   Map<String, String> variables() {
     return variables;
   }

@@ -20,6 +20,7 @@ import picocli.CommandLine.Option;
 final class PlanCommand extends Subcommand {
 
   @Mixin private JobFile job = new JobFile();
+  @Mixin private RefreshFlag refresh = new RefreshFlag();
 
   @Option(
       names = "--ddl",
@@ -33,7 +34,8 @@ final class PlanCommand extends Subcommand {
       printDdl(bench, ddl);
       return;
     }
-    bench.show(bench.ladle().plan(job.parse(bench)), PlanView::json, PlanView::print);
+    JobSpec spec = job.parse(bench, refresh::setUp).withFullRefresh(refresh.isGiven());
+    bench.show(bench.ladle().plan(spec), PlanView::json, PlanView::print);
   }
 
   private void printDdl(Workbench bench, String language) throws IOException {

@@ -9,8 +9,8 @@ final class RunCommand extends RunningCommand {
   @Mixin private JobFile job = new JobFile();
 
   @Override
-  JobSpec job(Workbench bench) {
-    JobSpec spec = job.parse(bench);
+  JobSpec job(Workbench bench, RefreshFlag refresh) {
+    JobSpec spec = job.parse(bench, refresh::setUp);
     bench.leaveOutputTo(spec.sink().options().asMap());
     return spec;
   }

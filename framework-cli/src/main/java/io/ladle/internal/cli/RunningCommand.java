@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** A command that runs a job and reports on it. */
@@ -31,15 +32,17 @@ abstract class RunningCommand extends Subcommand {
       description = "Write the report as a web page too.")
   private @Nullable Path page;
 
+  @Mixin private RefreshFlag refresh = new RefreshFlag();
+
   private List<Verdict> verdicts = List.of();
 
   /** The job to run. */
-  abstract JobSpec job(Workbench bench) throws IOException;
+  abstract JobSpec job(Workbench bench, RefreshFlag refresh) throws IOException;
 
   @Override
   final void run(Workbench bench) throws IOException {
     Optional<PageFile> file = Optional.ofNullable(page).map(PageFile::new);
-    JobSpec spec = job(bench);
+    JobSpec spec = job(bench, refresh).withFullRefresh(refresh.isGiven());
     Instant started = Instant.now();
     JobReport report;
     try {

@@ -2,13 +2,13 @@ package io.ladle.internal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.Maps;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.Preview;
 import io.ladle.api.job.Progress;
 import io.ladle.api.job.Verdict;
-import io.ladle.api.option.Options;
 import io.ladle.internal.builtin.BuiltIns;
 import io.ladle.internal.kerberos.Login;
 import io.ladle.internal.kerberos.LoginCheck;
@@ -43,6 +43,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSError;
 import org.apache.hadoop.mapred.JobConf;
@@ -124,7 +125,10 @@ public final class Engine {
             spec.state(),
             spec.hadoop(),
             spec.allow(),
-            spec.retries());
+            spec.retries(),
+            spec.each(),
+            spec.only(),
+            spec.fullRefresh());
     return withPlan(
         strict,
         OptionalInt.of(rows),
@@ -140,8 +144,8 @@ public final class Engine {
       Setting setting = setting(spec.hadoop());
       JobPlanner planner = new JobPlanner(spec, new JobScope(spec, setting, new Cancellation()));
       Set<String> found = new LinkedHashSet<>();
-      for (Options target : planner.sinkKeys()) {
-        found.addAll(setting.sink(spec.sink().type()).cleanup(target));
+      for (JobSpec table : planner.tables()) {
+        found.addAll(setting.sink(spec.sink().type()).cleanup(table.sink().options()));
       }
       return List.copyOf(found);
     } catch (IOException | RuntimeException failed) {
@@ -200,13 +204,16 @@ public final class Engine {
    * Compares a job's source, all of it even if the job is incremental, with what its sink holds.
    */
   public List<Verdict> verify(JobSpec job, Consumer<Progress> listener, Cancellation cancellation) {
-    Options keys = job.source().options();
-    Options whole =
-        setting(job.hadoop())
-            .incremental(job.source())
-            .map(source -> source.whole(keys))
-            .orElse(keys);
-    JobSpec spec = job.with(job.name(), whole, job.sink().options());
+    Setting setting = setting(job.hadoop());
+    UnaryOperator<JobSpec.Parts> whole =
+        parts ->
+            setting
+                .incremental(parts.source())
+                .map(source -> parts.withSource(source.whole(parts.source().options())))
+                .orElse(parts);
+    JobSpec spec =
+        job.withFullRefresh(false)
+            .withParts(whole.apply(job.parts()), Maps.transformValues(job.each(), whole::apply));
     return withPlan(
         spec,
         OptionalInt.empty(),
@@ -226,7 +233,7 @@ public final class Engine {
       Consumer<Progress> listener,
       Consumer<JobReport> done,
       Cancellation cancellation) {
-    if (setting(spec.hadoop()).incremental(spec.source()).isPresent()) {
+    if (setting(spec.hadoop()).incremental(spec).isPresent()) {
       done.accept(run(spec, listener, cancellation));
       return verify(spec, listener, cancellation);
     }
@@ -255,14 +262,15 @@ public final class Engine {
   }
 
   private static <T> T withPlan(
-      JobSpec spec,
+      JobSpec job,
       Setting setting,
       OptionalInt rowLimit,
       Purpose purpose,
       Cancellation cancellation,
       Work<T> work) {
-    JobScope scope = new JobScope(spec, setting, cancellation);
+    JobScope scope = new JobScope(job, setting, cancellation);
     try {
+      JobSpec spec = job.fullRefresh() ? FullRefresh.of(job, setting) : job;
       JobPositions positions = new JobPositions(spec, scope);
       JobPlan planned;
       try {

@@ -27,7 +27,7 @@ final class JobPositions {
     this.scope = scope;
     setting = scope.setting();
     folder =
-        spec.state().isPresent() && setting.incremental(spec.source()).isPresent()
+        spec.state().isPresent() && setting.incremental(spec).isPresent()
             ? Optional.of(
                 new StateFolder(spec.state().get(), spec.name(), setting.hadoop(), scope.json()))
             : Optional.empty();
@@ -68,6 +68,11 @@ final class JobPositions {
       }
 
       @Override
+      public Map<String, Position> all() throws IOException {
+        return store(target).read();
+      }
+
+      @Override
       public Optional<Contents> contents() throws IOException {
         return setting.sink(spec.sink().type()) instanceof PositionKeeper keeper
             ? keeper.positions(target).contents()
@@ -76,7 +81,7 @@ final class JobPositions {
 
       @Override
       public boolean isTransformed(String column) {
-        return spec.transforms().stream()
+        return table.transforms().stream()
             .anyMatch(transform -> names(transform.options().asMap(), column));
       }
 

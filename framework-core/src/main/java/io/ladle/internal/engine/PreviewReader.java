@@ -25,7 +25,7 @@ final class PreviewReader {
     List<String> warnings = new ArrayList<>(plan.warnings());
     if (job.tables().size() > 1) {
       warnings.add(
-          "this is %s, the first of %s tables; name another in \"tables\" to see it"
+          "this is %s, the first of %s tables; name another with --only to see it"
               .formatted(plan.name(), job.tables().size()));
     }
     Schema schema = plan.sinkSchema();

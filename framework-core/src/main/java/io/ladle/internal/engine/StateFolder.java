@@ -103,6 +103,7 @@ final class StateFolder implements PositionStore {
   void begin(List<TablePlan> tables) throws IOException {
     List<Intent> intents =
         tables.stream()
+            .filter(table -> table.move().isPresent())
             .map(
                 table ->
                     new Intent(table.runId(), table.writing().sink(), table.move().orElseThrow()))

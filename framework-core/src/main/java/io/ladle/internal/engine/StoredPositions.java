@@ -34,7 +34,7 @@ public final class StoredPositions {
     source =
         scope
             .setting()
-            .incremental(spec.source())
+            .incremental(spec)
             .orElseThrow(
                 () ->
                     new InvalidJobException(
@@ -53,9 +53,12 @@ public final class StoredPositions {
   public List<StoredPosition> read() throws IOException {
     JobPositions positions = new JobPositions(spec, scope);
     Set<StoredPosition> all = new LinkedHashSet<>();
-    for (Options target : new JobPlanner(spec, scope).sinkKeys()) {
+    for (JobSpec table : new JobPlanner(spec, scope).tables()) {
+      if (scope.setting().incremental(table.source()).isEmpty()) {
+        continue;
+      }
       positions
-          .store(target)
+          .store(table.sink().options())
           .read()
           .forEach(
               (name, position) ->

@@ -48,7 +48,7 @@ record Verification(JobSpec spec, JobScope scope, JobPlan planned, Consumer<Prog
         TablePlan copy = ReadBack.plan(table, planned.many(), spec, scope, held);
         List<String> key =
             scope.setting().sink(spec.sink().type()) instanceof ReadableSink sink
-                ? sink.key(spec.sink().options())
+                ? sink.key(scope.secrets().thaw(table.writing().sink()))
                 : List.of();
         pairs.add(
             new Pair(

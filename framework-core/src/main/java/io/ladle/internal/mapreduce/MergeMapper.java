@@ -10,7 +10,6 @@ import io.ladle.internal.plan.MergePlan;
 import io.ladle.internal.plan.Run;
 import java.io.IOException;
 import java.util.List;
-import java.util.Objects;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.NullWritable;
@@ -37,7 +36,11 @@ final class MergeMapper extends Mapper<NullWritable, Batch, BytesWritable, Bytes
     task.serve(() -> task.write(batch));
     JobPlan.Piece piece = task.piece();
     Run run = task.host().runs().get(piece.table());
-    MergePlan merge = Objects.requireNonNull(run.plan().merge());
+    MergePlan merge = run.plan().merge();
+    if (merge == null) {
+      // Only others of the job's tables are merged, and this one's sink has its rows.
+      return;
+    }
     List<String> names =
         AbsentValues.carry(batch.schema(), run.forTask(piece.task()).plan().sinkSchema()).names();
     int absent = names.indexOf(AbsentValues.COLUMN);

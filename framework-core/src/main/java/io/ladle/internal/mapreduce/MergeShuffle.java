@@ -1,12 +1,12 @@
 package io.ladle.internal.mapreduce;
 
 import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.MergePlan;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.plan.TablePlan;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.mapreduce.Job;
@@ -44,7 +44,8 @@ public final class MergeShuffle extends Partitioner<BytesWritable, BytesWritable
     List<JobPlan.Piece> writers = new ArrayList<>();
     for (int table = 0; table < runs.size(); table++) {
       TablePlan plan = runs.get(table).plan();
-      for (int task = Objects.requireNonNull(plan.merge()).firstWriter();
+      MergePlan merge = plan.merge();
+      for (int task = merge == null ? plan.tasks() : merge.firstWriter();
           task < plan.tasks();
           task++) {
         writers.add(new JobPlan.Piece(table, task, ""));

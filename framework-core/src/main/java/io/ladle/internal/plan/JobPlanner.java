@@ -2,9 +2,9 @@ package io.ladle.internal.plan;
 
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.Problem;
-import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.LeaseGroup;
+import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.PositionKeeper;
 import io.ladle.api.connector.Sink;
 import io.ladle.api.connector.SourcePlan;
@@ -14,10 +14,14 @@ import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.api.position.Replacing;
+import io.ladle.api.table.JobTable;
 import io.ladle.api.table.SourceGuard;
+import io.ladle.api.table.TablePatterns;
 import io.ladle.api.table.TableReferences;
 import io.ladle.api.table.TableSink;
 import io.ladle.api.table.TableSource;
+import io.ladle.internal.conceal.ColumnOrigins;
+import io.ladle.internal.conceal.HiddenColumns;
 import io.ladle.internal.spec.Setting;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -88,7 +92,10 @@ public final class JobPlanner {
         }
       }
       if (writes && rowLimit.isEmpty() && sink instanceof SourceGuard guard) {
-        guard.guard(spec.source(), many.isPresent() ? many.get().names() : List.of(), targets, run);
+        for (JobSpec.Part source :
+            members.stream().map(table -> table.spec().source()).distinct().toList()) {
+          guard.guard(source, many.isPresent() ? many.get().names() : List.of(), targets, run);
+        }
       }
       List<TablePlan> tables = planEach(members, many.isPresent(), writes, rowLimit);
       if (many.isPresent()) {
@@ -102,29 +109,42 @@ public final class JobPlanner {
     }
   }
 
-  /** The sink's keys for each of the job's tables. */
-  public List<Options> sinkKeys() throws IOException {
+  /** Each of the tables that a run takes, as a job of its own. */
+  public List<JobSpec> tables() throws IOException {
     try (TableSource.Tables<?, ?> many = pickTables(OptionalInt.of(0)).orElse(null)) {
-      return many == null ? List.of(spec.sink().options()) : sinkKeys(many.names());
+      return many == null ? List.of(spec) : members(many).stream().map(Member::spec).toList();
     }
   }
 
   /** The tables of a job that asks for many, for the caller to close. */
   private Optional<TableSource.Tables<?, ?>> pickTables(OptionalInt rowLimit) throws IOException {
     Options keys = spec.source().options();
-    return setting.source(spec.source().type()) instanceof TableSource<?, ?> source
-            && source.readsMany(keys)
-        ? Optional.of(
-            source.tables(keys, new PartContext("$.source", run, spec, setting, true, rowLimit)))
-        : Optional.empty();
+    if (setting.source(spec.source().type()) instanceof TableSource<?, ?> source
+        && source.readsMany(keys)) {
+      return Optional.of(source.tables(keys, ofSource(rowLimit)));
+    }
+    if (!spec.only().isEmpty()) {
+      throw new InvalidJobException(
+          "--only", "is for a job of many tables, whose source has \"tables\"");
+    }
+    return Optional.empty();
+  }
+
+  private PlanContext ofSource(OptionalInt rowLimit) {
+    return new PartContext("$.source", run, spec, setting, true, rowLimit);
   }
 
   /** One of the job's tables, as a job and a run of its own. */
-  private record Member(JobSpec spec, RunContext run, TablePlanner.SourcePlanner source) {}
+  private record Member(
+      JobSpec spec,
+      List<PlannedPart> transforms,
+      RunContext run,
+      TablePlanner.SourcePlanner source) {}
 
   private Member onlyMember(LeaseGroup held) {
     return new Member(
         spec,
+        scope.secrets().freezeTransforms(spec, Optional.empty()),
         run,
         context -> {
           SourcePlan<?, ?> plan =
@@ -135,19 +155,39 @@ public final class JobPlanner {
   }
 
   private List<Member> members(TableSource.Tables<?, ?> tables) throws IOException {
-    List<TableName> names = tables.names();
-    List<Options> targets = sinkKeys(names);
-    boolean oneSchema = names.stream().map(TableName::schema).distinct().count() == 1;
+    List<JobTable> all = tables.all().orElseGet(() -> chooseAmong(tables.names()));
+    List<JobTable> taken = all.stream().filter(JobTable::taken).toList();
+    List<Options> targets = sinkKeys(taken);
+    boolean oneSchema = all.stream().map(table -> table.name().schema()).distinct().count() == 1;
     List<Member> members = new ArrayList<>();
-    for (TableName table : names) {
-      JobSpec own =
-          spec.with(
-              oneSchema ? table.name() : table.toString(),
-              spec.source().options(),
-              targets.get(members.size()));
-      members.add(new Member(own, run.sibling(), context -> tables.plan(table, context)));
+    for (JobTable table : taken) {
+      TableName name = table.name();
+      JobSpec.Parts own = partsOf(table);
+      members.add(
+          new Member(
+              spec.withParts(own, spec.each())
+                  .with(
+                      oneSchema ? name.name() : name.toString(),
+                      own.source().options(),
+                      targets.get(members.size())),
+              scope.secrets().freezeTransforms(spec, table.entry()),
+              run.sibling(),
+              context -> tables.plan(name, context)));
     }
     return members;
+  }
+
+  private List<JobTable> chooseAmong(List<TableName> names) {
+    return TablePatterns.choose(
+        spec.source().options(),
+        names.stream()
+            .map(name -> new TablePatterns.Candidate(name, List.of(name.toString()), true, true))
+            .toList(),
+        ofSource(OptionalInt.empty()));
+  }
+
+  private JobSpec.Parts partsOf(JobTable table) {
+    return table.entry().map(spec.each()::get).orElse(spec.parts());
   }
 
   /** Plans them all, so that one refusal names the faults of every table. */
@@ -155,11 +195,16 @@ public final class JobPlanner {
       List<Member> members, boolean many, boolean writes, OptionalInt rowLimit) throws IOException {
     List<TablePlan> plans = new ArrayList<>();
     List<Problem> problems = new ArrayList<>();
+    boolean movesPositions =
+        members.stream().anyMatch(table -> setting.incremental(table.spec().source()).isPresent());
     for (Member table : members) {
       try {
-        plans.add(
-            new TablePlanner(table.spec(), scope, table.run(), rowLimit)
-                .plan(table.source(), many, writes, tracker(table.spec(), table.run(), rowLimit)));
+        TablePlan plan =
+            new TablePlanner(
+                    table.spec(), table.transforms(), scope, table.run(), rowLimit, movesPositions)
+                .plan(table.source(), many, writes, tracker(table, rowLimit));
+        refuseUnmasking(table, plan.sourceSchema());
+        plans.add(plan);
       } catch (InvalidJobException refused) {
         String which = many ? "table " + table.spec().name() + ": " : "";
         refused
@@ -173,9 +218,36 @@ public final class JobPlanner {
     return plans;
   }
 
-  private Optional<PositionTracker> tracker(JobSpec table, Context context, OptionalInt rowLimit)
+  /**
+   * A table's own transforms stand in place of the job's, and must not lift a mask by oversight.
+   */
+  private void refuseUnmasking(Member table, Schema read) {
+    if (table.spec().transforms().equals(spec.transforms())) {
+      return;
+    }
+    HiddenColumns own = new TransformChain(table.transforms(), read, scope).lineage().atSource();
+    for (PlannedPart common : scope.secrets().freezeTransforms(spec, Optional.empty())) {
+      ColumnOrigins origins;
+      try {
+        origins = new TransformChain(List.of(common), read, scope).lineage();
+      } catch (InvalidJobException ofOtherColumns) {
+        continue;
+      }
+      for (String column : read.names()) {
+        if (origins.isMasked(column) && !own.contains(column)) {
+          throw new InvalidJobException(
+              common.path(),
+              "hides \"%s\", but this table's own \"transforms\" replace the job's, and do not. Repeat it there; or to show the column, move the job's to the entry \"*\" of \"each\""
+                  .formatted(column));
+        }
+      }
+    }
+  }
+
+  private Optional<PositionTracker> tracker(Member member, OptionalInt rowLimit)
       throws IOException {
-    if (setting.incremental(spec.source()).isEmpty()) {
+    JobSpec table = member.spec();
+    if (setting.incremental(table.source()).isEmpty()) {
       return Optional.empty();
     }
     Optional<List<String>> key =
@@ -183,41 +255,38 @@ public final class JobPlanner {
             ? keeper.replacesBy(table.sink().options(), run)
             : Optional.empty();
     UnaryOperator<Schema> transforms =
-        read -> new TransformChain(scope.secrets().freezeTransforms(spec), read, scope).schema();
+        read -> new TransformChain(member.transforms(), read, scope).schema();
     return Optional.of(
         new TablePositionTracker(
             positions.apply(table),
-            spec.name(),
-            context,
+            spec,
+            member.run(),
             key.map(columns -> new Replacing(columns, transforms)),
             rowLimit.isPresent()));
   }
 
-  private List<Options> sinkKeys(List<TableName> tables) throws IOException {
+  private List<Options> sinkKeys(List<JobTable> members) throws IOException {
+    Map<TableName, Options> templates = new LinkedHashMap<>();
+    members.forEach(table -> templates.put(table.name(), partsOf(table).sink().options()));
+    List<TableName> tables = List.copyOf(templates.keySet());
     List<Options> keys =
         setting.sink(spec.sink().type()) instanceof TableSink sink
-            ? sink.forTables(spec.sink().options(), tables, run)
-            : tables.stream().map(this::fillPlainly).toList();
+            ? sink.forEachTable(templates, run)
+            : templates.entrySet().stream()
+                .map(table -> fillPlainly(table.getValue(), table.getKey()))
+                .toList();
     Map<Options, TableName> taken = new HashMap<>();
     for (int i = 0; i < keys.size(); i++) {
       TableName rival = taken.put(keys.get(i), tables.get(i));
       if (rival != null) {
-        throw new InvalidJobException(
-            "$.sink",
-            "%s and %s would go to the same place; name each target with %s"
-                .formatted(
-                    rival,
-                    tables.get(i),
-                    rival.name().equals(tables.get(i).name())
-                        ? "${schema} and ${table}"
-                        : "${table}"));
+        throw TableReferences.collision(rival, tables.get(i));
       }
     }
     return keys;
   }
 
-  private Options fillPlainly(TableName table) {
-    Map<String, Object> keys = new LinkedHashMap<>(spec.sink().options().asMap());
+  private static Options fillPlainly(Options template, TableName table) {
+    Map<String, Object> keys = new LinkedHashMap<>(template.asMap());
     keys.replaceAll(
         (key, value) ->
             value instanceof String text ? TableReferences.fill(text, table, name -> name) : value);

@@ -10,6 +10,7 @@ import io.ladle.internal.spec.Setting;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.ConfigRedactor;
@@ -27,12 +28,18 @@ public record JobSecrets(Map<String, Map<String, Object>> parts, Map<String, Str
     Map<String, Map<String, Object>> parts = new LinkedHashMap<>();
     parts.put("$.source", secret(setting.source(spec.source().type()), spec.source().options()));
     parts.put("$.sink", secret(setting.sink(spec.sink().type()), spec.sink().options()));
-    for (int i = 0; i < spec.transforms().size(); i++) {
-      JobSpec.Part part = spec.transforms().get(i);
-      parts.put(
-          "$.transforms[" + i + "]",
-          secret(setting.named(Transform.class, part.type()), part.options()));
-    }
+    Map<String, JobSpec.Parts> owners =
+        new LinkedHashMap<>(Map.of(owner(Optional.empty()), spec.parts()));
+    spec.each().forEach((entry, own) -> owners.put(owner(Optional.of(entry)), own));
+    owners.forEach(
+        (owner, own) -> {
+          for (int i = 0; i < own.transforms().size(); i++) {
+            JobSpec.Part part = own.transforms().get(i);
+            parts.put(
+                owner + ".transforms[" + i + "]",
+                secret(setting.named(Transform.class, part.type()), part.options()));
+          }
+        });
     Map<String, String> hadoop = new LinkedHashMap<>(spec.hadoop());
     if (!hadoop.isEmpty()) {
       ConfigRedactor redactor = new ConfigRedactor(setting.hadoop());
@@ -41,6 +48,10 @@ public record JobSecrets(Map<String, Map<String, Object>> parts, Map<String, Str
           .removeIf(key -> redactor.redact(key, "").isEmpty() && !Secrets.isSecretProperty(key));
     }
     return new JobSecrets(parts, hadoop);
+  }
+
+  private static String owner(Optional<String> entry) {
+    return entry.map("$.source.tables.each."::concat).orElse("$");
   }
 
   private static Map<String, Object> secret(Configurable extension, Options options) {
@@ -64,10 +75,13 @@ public record JobSecrets(Map<String, Map<String, Object>> parts, Map<String, Str
     return new PlannedPart(path, part.type(), open, plan);
   }
 
-  /** A job's transforms without their secret keys. */
-  List<PlannedPart> freezeTransforms(JobSpec spec) {
-    return IntStream.range(0, spec.transforms().size())
-        .mapToObj(i -> freeze("$.transforms[" + i + "]", spec.transforms().get(i), ""))
+  /**
+   * The transforms of a job, or of an entry of its {@code tables.each}, without their secret keys.
+   */
+  List<PlannedPart> freezeTransforms(JobSpec spec, Optional<String> entry) {
+    List<JobSpec.Part> own = entry.map(spec.each()::get).orElse(spec.parts()).transforms();
+    return IntStream.range(0, own.size())
+        .mapToObj(i -> freeze(owner(entry) + ".transforms[" + i + "]", own.get(i), ""))
         .toList();
   }
 

@@ -1,5 +1,6 @@
 package io.ladle.internal.plan;
 
+import com.google.common.collect.Maps;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Coverage;
@@ -9,6 +10,7 @@ import io.ladle.api.data.Column;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.mirror.Extent;
 import io.ladle.api.position.PositionTracker;
+import io.ladle.api.table.TableChoice;
 import io.ladle.internal.spec.Setting;
 import java.net.URI;
 import java.util.List;
@@ -32,6 +34,7 @@ final class PartContext extends ForwardingContext implements PlanContext {
   Optional<PositionTracker> positions = Optional.empty();
   Coverage coverage = Coverage.SELECTED;
   Extent extent = Extent.ALL;
+  boolean movesPositions;
   boolean replacesRows;
   boolean oneTask;
   boolean compares;
@@ -121,6 +124,22 @@ final class PartContext extends ForwardingContext implements PlanContext {
   @Override
   public Optional<PositionTracker> positions() {
     return positions;
+  }
+
+  @Override
+  public boolean movesPositions() {
+    return movesPositions || positions.isPresent();
+  }
+
+  @Override
+  public boolean refreshes() {
+    return spec.fullRefresh();
+  }
+
+  @Override
+  public TableChoice tableChoice() {
+    return new TableChoice(
+        spec.only(), Maps.transformValues(spec.each(), own -> own.source().options()));
   }
 
   @Override

@@ -33,8 +33,19 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import org.apache.hadoop.fs.Path;
 
-/** Asks the source, transforms and sink of one table for their plans. It changes nothing. */
-record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt rowLimit) {
+/**
+ * Asks the source, transforms and sink of one table for their plans. It changes nothing.
+ *
+ * @param transforms the table's, without their secret keys
+ * @param movesPositions whether any table of the run has a position
+ */
+record TablePlanner(
+    JobSpec spec,
+    List<PlannedPart> transforms,
+    JobScope scope,
+    RunContext run,
+    OptionalInt rowLimit,
+    boolean movesPositions) {
   /** How the source is asked. */
   @FunctionalInterface
   interface SourcePlanner {
@@ -77,6 +88,7 @@ record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt ro
       context.expected = expected;
       context.inputs = inputs;
       context.positions = tracker;
+      context.movesPositions = movesPositions;
       context.replacesRows = replaces;
     }
 
@@ -94,7 +106,7 @@ record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt ro
     }
     SourcePlan<?, ?> reading = table.plan(ofSource);
     Optional<Move> move = tracker.flatMap(PositionTracker::move);
-    List<PlannedPart> transforms = scope.secrets().freezeTransforms(spec);
+
     TransformChain chain = new TransformChain(transforms, reading.schema(), scope);
     if (spec.state().isEmpty() && rowLimit.isEmpty()) {
       ConcealedPlan.checkPosition(chain.lineage(), move);
@@ -122,7 +134,7 @@ record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt ro
           "an incremental position moves in one commit with all its rows, so tasks cannot commit by themselves; use \"commit\": \"atomic\"");
     }
     SourcePlan<?, ?> shown = ConcealedPlan.of(reading, chain.lineage(), move);
-    TablePlan plan = assemble(shown, transforms, writing, ofSource, move);
+    TablePlan plan = assemble(shown, writing, ofSource, move);
     if (writes && rowLimit.isEmpty() && read == Coverage.UNCONFIRMED) {
       EmptyInput.checkSource(new Run(plan, scope, false));
     }
@@ -211,11 +223,7 @@ record TablePlanner(JobSpec spec, JobScope scope, RunContext run, OptionalInt ro
   }
 
   private TablePlan assemble(
-      SourcePlan<?, ?> reading,
-      List<PlannedPart> transforms,
-      SinkPlan<?> writing,
-      PartContext context,
-      Optional<Move> move)
+      SourcePlan<?, ?> reading, SinkPlan<?> writing, PartContext context, Optional<Move> move)
       throws IOException {
     List<TablePlan.PlannedSplit> splits = TablePlan.PlannedSplit.of(reading.splits(), scope.json());
     return new TablePlan(

@@ -1,7 +1,9 @@
 package io.ladle.internal.plan;
 
+import io.ladle.api.LadleException;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Risk;
+import io.ladle.api.job.JobSpec;
 import io.ladle.api.position.Contents;
 import io.ladle.api.position.EmptiedTargetException;
 import io.ladle.api.position.Move;
@@ -20,6 +22,11 @@ public final class TablePositionTracker implements PositionTracker {
   public interface Lookup {
     Optional<Position> find(String name) throws IOException;
 
+    /** All the positions that are kept where that one is. */
+    default Map<String, Position> all() throws IOException {
+      return Map.of();
+    }
+
     /** Whether the target has rows, if its sink can tell. */
     default Optional<Contents> contents() throws IOException {
       return Optional.empty();
@@ -37,7 +44,7 @@ public final class TablePositionTracker implements PositionTracker {
   }
 
   private final Lookup lookup;
-  private final String job;
+  private final JobSpec job;
   private final Context run;
   private final Optional<Replacing> replacing;
   private final boolean previews;
@@ -49,7 +56,7 @@ public final class TablePositionTracker implements PositionTracker {
   private @Nullable Position next;
 
   TablePositionTracker(
-      Lookup lookup, String job, Context run, Optional<Replacing> replacing, boolean previews) {
+      Lookup lookup, JobSpec job, Context run, Optional<Replacing> replacing, boolean previews) {
     this.lookup = lookup;
     this.job = job;
     this.run = run;
@@ -64,7 +71,7 @@ public final class TablePositionTracker implements PositionTracker {
 
   @Override
   public String job() {
-    return job;
+    return job.name();
   }
 
   @Override
@@ -80,6 +87,11 @@ public final class TablePositionTracker implements PositionTracker {
     expected = stored.map(Position::run).orElse("");
     reloads = stored.isEmpty();
     contents = drained || previews ? Optional.empty() : lookup.contents();
+    if (job.fullRefresh()) {
+      refuseSharedTarget();
+      reloads = true;
+      return Optional.empty();
+    }
     if (stored.isEmpty()
         || contents.filter(Contents::empty).isEmpty()
         || !stored.get().hasFilled(contents.get(), lookup.isWithTarget())
@@ -95,6 +107,25 @@ public final class TablePositionTracker implements PositionTracker {
             .formatted(contents.get().name(), RESET, Risk.GAPS.consent()));
   }
 
+  /** The other source would go on from its position, and never bring its rows back. */
+  private void refuseSharedTarget() throws IOException {
+    if (run.allows(Risk.GAPS) || contents.filter(now -> !now.empty()).isEmpty()) {
+      return;
+    }
+    for (Map.Entry<String, Position> other : lookup.all().entrySet()) {
+      if (!other.getKey().equals(name)
+          && other.getValue().hasFilled(contents.get(), lookup.isWithTarget())) {
+        throw new LadleException(
+            "a full refresh would also delete the rows that the job \"%s\" has brought to %s, under the position \"%s\". Reset that position first, so that its next run brings them back. To go on without them, %s"
+                .formatted(
+                    other.getValue().text(Position.JOB),
+                    contents.get().name(),
+                    other.getKey(),
+                    Risk.GAPS.consent()));
+      }
+    }
+  }
+
   @Override
   public void drain() {
     drained = true;
@@ -107,8 +138,12 @@ public final class TablePositionTracker implements PositionTracker {
 
   @Override
   public void end(Map<String, ?> values, boolean delivers) {
-    String target = contents.filter(now -> delivers || !now.empty()).map(Contents::id).orElse("");
-    next = Position.of(values, run.runId(), job, target);
+    String target =
+        contents
+            .filter(now -> delivers || !(now.empty() || job.fullRefresh()))
+            .map(Contents::id)
+            .orElse("");
+    next = Position.of(values, run.runId(), job.name(), target);
   }
 
   @Override

@@ -12,6 +12,8 @@ import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.api.option.Suggestions;
+import io.ladle.api.table.TableSink;
+import io.ladle.api.table.TableSource;
 import io.ladle.api.transform.Transform;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.message.Secrets;
@@ -19,6 +21,7 @@ import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.spec.KeyReader.Keys;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,6 +32,7 @@ import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /** Turns the plain values of one job into its specification, or reports all its faults. */
@@ -37,6 +41,7 @@ public final class JobParser {
   private final Function<Map<String, String>, Setting> settings;
   private final KeyReader reader;
   private Predicate<Class<?>> checked = kind -> true;
+  private boolean hasState;
   private boolean sinkKeepsPositions;
 
   /**
@@ -107,38 +112,130 @@ public final class JobParser {
     Options top = job.options();
     Setting setting = settings.apply(top.get(JobKeys.HADOOP));
 
+    Optional<Object> plainSource = job.require("source", () -> "It says where the rows come from.");
+    TableKeys tables =
+        new TableKeys(plainSource.orElse(null) instanceof Map<?, ?> keys ? keys : Map.of());
     Optional<JobSpec.Part> source =
-        job.require("source", () -> "It says where the rows come from.")
-            .flatMap(plain -> part("$.source", plain, Source.class, setting));
+        plainSource.flatMap(
+            plain ->
+                part(
+                    "$.source",
+                    plain instanceof Map ? tables.source() : plain,
+                    Source.class,
+                    setting));
     List<JobSpec.Part> transforms =
-        job.take("transforms").map(plain -> transforms(plain, setting)).orElse(List.of());
+        job.take("transforms").map(plain -> transforms("$", plain, setting)).orElse(List.of());
+    Variables given = reader.variables();
     if (source.map(setting::readsMany).orElse(true)) {
       reader.keepTableReferences();
     }
-    sinkKeepsPositions =
-        !top.has(JobKeys.STATE) && source.flatMap(setting::incremental).isPresent();
+    hasState = top.has(JobKeys.STATE);
+    Optional<Object> plainSink = job.require("sink", () -> "It says where the rows go.");
     Optional<JobSpec.Part> sink =
-        job.require("sink", () -> "It says where the rows go.")
-            .flatMap(plain -> part("$.sink", plain, Sink.class, setting));
+        plainSink.flatMap(plain -> sink("$.sink", plain, source, setting));
+    Map<String, JobSpec.Parts> each = new LinkedHashMap<>();
+    if (reader.problems().isEmpty()
+        && tables.each().isPresent()
+        && plainSink.orElseThrow() instanceof Map<?, ?> sinkKeys) {
+      Common common =
+          new Common(
+              new JobSpec.Parts(source.orElseThrow(), transforms, sink.orElseThrow()),
+              tables.source(),
+              sinkKeys,
+              given,
+              setting);
+      object(TableKeys.PATH, tables.each().get())
+          .forEach(
+              (table, own) ->
+                  table(TableKeys.PATH + "." + table, own, common)
+                      .ifPresent(parts -> each.put(table.toString(), parts)));
+    }
     Set<Risk> allow = allowed(top, setting.hadoop());
     int retries = top.find(JobKeys.RETRIES).orElse(retries(setting.hadoop()));
     job.refuseRest();
 
     refuseFaults();
     return new JobSpec(
-        top.find(JobKeys.NAME).orElse(defaultName),
-        source.orElseThrow(),
-        transforms,
-        sink.orElseThrow(),
-        number(top, JobKeys.TASKS),
-        rejects(top),
-        new JobSpec.Limits(
-            number(top.get(JobKeys.LIMITS), JobKeys.CONNECTIONS),
-            number(top.get(JobKeys.LIMITS), JobKeys.ROWS_PER_SECOND)),
-        top.find(JobKeys.STATE),
-        top.get(JobKeys.HADOOP),
-        allow,
-        retries);
+            top.find(JobKeys.NAME).orElse(defaultName),
+            source.orElseThrow(),
+            transforms,
+            sink.orElseThrow(),
+            number(top, JobKeys.TASKS),
+            rejects(top),
+            new JobSpec.Limits(
+                number(top.get(JobKeys.LIMITS), JobKeys.CONNECTIONS),
+                number(top.get(JobKeys.LIMITS), JobKeys.ROWS_PER_SECOND)),
+            top.find(JobKeys.STATE),
+            top.get(JobKeys.HADOOP),
+            allow,
+            retries)
+        .withParts(new JobSpec.Parts(source.orElseThrow(), transforms, sink.orElseThrow()), each);
+  }
+
+  /** The job's own parts, checked and as they are written. */
+  private record Common(
+      JobSpec.Parts parts,
+      Map<?, ?> source,
+      Map<?, ?> sink,
+      Variables variables,
+      Setting setting) {}
+
+  /** Reads one entry of {@code tables.each}. */
+  private Optional<JobSpec.Parts> table(String path, Object plain, Common job) {
+    Setting setting = job.setting();
+    Map<Object, Object> own = object(path, plain);
+    Optional<Object> ownTransforms = TableKeys.take(own, "transforms");
+    Map<Object, Object> ownSink =
+        TableKeys.take(own, "sink").map(keys -> object(path + ".sink", keys)).orElse(Map.of());
+    Source<?, ?> reads = setting.source(job.parts().source().type());
+    Sink<?, ?> writes = setting.sink(job.parts().sink().type());
+    reader.use(job.variables());
+    Optional<JobSpec.Part> source =
+        part(
+            path,
+            TableKeys.lay(
+                job.source(),
+                own,
+                declared(reads, job.parts().source()),
+                key -> reads instanceof TableSource<?, ?> many && many.variesByTable(key),
+                (key, message) -> reader.fault(path + "." + key, message)),
+            Source.class,
+            setting);
+    List<JobSpec.Part> transforms =
+        ownTransforms.map(list -> transforms(path, list, setting)).orElse(job.parts().transforms());
+    reader.keepTableReferences();
+    return sink(
+            path + ".sink",
+            TableKeys.lay(
+                job.sink(),
+                ownSink,
+                declared(writes, job.parts().sink()),
+                key -> !(writes instanceof TableSink many) || many.variesByTable(key),
+                (key, message) -> reader.fault(path + ".sink." + key, message)),
+            source,
+            setting)
+        .flatMap(sink -> source.map(read -> new JobSpec.Parts(read, transforms, sink)));
+  }
+
+  private static List<Option<?>> declared(Configurable extension, JobSpec.Part part) {
+    return Stream.concat(
+            extension.options().stream(),
+            extension.furtherOptions(part.options()).orElse(List.of()).stream())
+        .toList();
+  }
+
+  private Map<Object, Object> object(String path, Object plain) {
+    if (plain instanceof Map<?, ?> keys) {
+      return new LinkedHashMap<>(keys);
+    }
+    reader.fault(path, "expected an object in braces");
+    return new LinkedHashMap<>();
+  }
+
+  private Optional<JobSpec.Part> sink(
+      String path, Object plain, Optional<JobSpec.Part> source, Setting setting) {
+    sinkKeepsPositions = !hasState && source.flatMap(setting::incremental).isPresent();
+    return part(path, plain, Sink.class, setting);
   }
 
   private int retries(Configuration hadoop) {
@@ -188,14 +285,15 @@ public final class JobParser {
         : Optional.empty();
   }
 
-  private List<JobSpec.Part> transforms(Object plain, Setting setting) {
+  private List<JobSpec.Part> transforms(String owner, Object plain, Setting setting) {
     if (!(plain instanceof List<?> items)) {
-      reader.fault("$.transforms", "expected a list in brackets");
+      reader.fault(owner + ".transforms", "expected a list in brackets");
       return List.of();
     }
     List<JobSpec.Part> parts = new ArrayList<>();
     for (int i = 0; i < items.size(); i++) {
-      part("$.transforms[" + i + "]", items.get(i), Transform.class, setting).ifPresent(parts::add);
+      part(owner + ".transforms[" + i + "]", items.get(i), Transform.class, setting)
+          .ifPresent(parts::add);
     }
     return parts;
   }
@@ -249,14 +347,18 @@ public final class JobParser {
             : keys.options();
     if (complete && checked.test(kind)) {
       List<String> refused = reader.problems().stream().map(Problem::path).toList();
-      extension.check(
-          options,
+      Problems faults =
           (key, message) -> {
             // A key that is misspelt, or whose value was refused, has its one fault already.
             if (!keys.isMisspelt(key) && !refused.contains(path + "." + key)) {
               reader.fault(path + "." + key, message);
             }
-          });
+          };
+      if (path.startsWith(TableKeys.PATH) && extension instanceof TableSource<?, ?> many) {
+        many.checkTable(options, faults);
+      } else {
+        extension.check(options, faults);
+      }
     }
     return new JobSpec.Part(extension.name(), options);
   }

@@ -49,6 +49,14 @@ final class KeyReader {
     return secrets;
   }
 
+  Variables variables() {
+    return variables;
+  }
+
+  void use(Variables others) {
+    variables = others;
+  }
+
   /** From now on, leaves {@code ${table}} and {@code ${schema}} for the planner to fill in. */
   void keepTableReferences() {
     Map<String, String> set = new HashMap<>(Map.of("table", "${table}", "schema", "${schema}"));

@@ -10,6 +10,7 @@ import io.ladle.api.table.TableSource;
 import io.ladle.internal.plugin.Extensions;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
 /**
@@ -44,6 +45,13 @@ public record Setting(Configuration hadoop, Extensions extensions) {
             && found.isIncremental(source.options())
         ? Optional.of(found)
         : Optional.empty();
+  }
+
+  /** A job's source, if any of its tables may go on from a position. */
+  public Optional<IncrementalSource> incremental(JobSpec job) {
+    return Stream.concat(Stream.of(job.parts()), job.each().values().stream())
+        .flatMap(parts -> incremental(parts.source()).stream())
+        .findFirst();
   }
 
   /** Whether a job's source reads many tables. */

@@ -9,6 +9,7 @@ import io.ladle.api.format.Format;
 import io.ladle.api.option.Configurable;
 import io.ladle.api.option.Option;
 import io.ladle.api.plugin.Installed;
+import io.ladle.api.table.TablePatterns;
 import io.ladle.api.transform.Transform;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,6 +25,23 @@ public final class JobSchema {
 
   /** A variable may stand for any single value. */
   private static final Map<String, Object> VARIABLE = Map.of("$ref", "#/definitions/variable");
+
+  /** The engine reads this key of {@code tables}, and no source declares it. */
+  private static final Map<String, Object> EACH =
+      ImmutableMap.of(
+          "description",
+              "For a table's name or a pattern: its own source keys, transforms and sink keys.",
+          "type", "object",
+          "additionalProperties",
+              ImmutableMap.of(
+                  "type",
+                  "object",
+                  "properties",
+                  ImmutableMap.of(
+                      "transforms",
+                      Map.of("$ref", "#/properties/transforms"),
+                      "sink",
+                      Map.of("type", "object"))));
 
   private JobSchema() {}
 
@@ -143,7 +161,11 @@ public final class JobSchema {
         yield option.choices().isEmpty() ? map : anyOf(map, Map.of("enum", option.choices()));
       }
       case GROUP -> {
-        Map<String, Object> whole = object(properties(option.members()), option.members());
+        Map<String, Object> members = properties(option.members());
+        if (option == TablePatterns.KEY) {
+          members.put("each", EACH);
+        }
+        Map<String, Object> whole = object(members, option.members());
         Option<?> first = option.members().get(0);
         yield first.shape() == Option.Shape.INTEGER ? whole : anyOf(whole, values(first));
       }

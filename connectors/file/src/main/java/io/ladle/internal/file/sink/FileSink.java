@@ -38,6 +38,7 @@ import io.ladle.internal.file.Partitions;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -209,6 +210,37 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
         .map(path -> template.with(PATH.name(), path))
         .map(keys -> keys.with(FileSinkKeys.AMONG_MANY.name(), true))
         .toList();
+  }
+
+  /** Tables with other keys of their own could still name one path. */
+  @Override
+  public List<Options> forEachTable(Map<TableName, Options> templates, Context context)
+      throws IOException {
+    List<Options> filled = TableSink.super.forEachTable(templates, context);
+    Map<Path, TableName> taken = new HashMap<>();
+    for (TableName table : templates.keySet()) {
+      TableName rival =
+          taken.put(Locations.qualify(filled.get(taken.size()).get(PATH), configuration), table);
+      if (rival != null) {
+        throw TableReferences.collision(rival, table);
+      }
+    }
+    return filled;
+  }
+
+  @Override
+  public Options forRefresh(Options options, Problems problems) {
+    if (destination(options).kind() == TargetKind.PIPE
+        || options.get(MODE) == FolderMode.OVERWRITE) {
+      return options;
+    }
+    if (options.get(MODE) != FolderMode.APPEND && options.get(MODE) != FolderMode.CREATE) {
+      return options.with(FileSinkKeys.REFRESH.name(), true);
+    }
+    Options keys = options.with(MODE.name(), Option.spelling(FolderMode.OVERWRITE));
+    return keys.has(FileSinkKeys.PARTITION_BY)
+        ? keys.with(FileSinkKeys.REPLACE.name(), Option.spelling(OverwriteScope.ALL))
+        : keys;
   }
 
   @Override

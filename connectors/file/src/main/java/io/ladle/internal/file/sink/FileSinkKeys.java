@@ -76,6 +76,10 @@ final class FileSinkKeys {
   static final Option<Boolean> AMONG_MANY =
       Option.flag("amongMany", "Whether the job has many tables.").orElse(false);
 
+  /** Nor this: a full refresh does, for a mode that matches keys. */
+  static final Option<Boolean> REFRESH =
+      Option.flag("refresh", "Whether the stored rows are left out of a merge.").orElse(false);
+
   static final List<Option<?>> ALL =
       List.of(
           PATH,
@@ -99,6 +103,9 @@ final class FileSinkKeys {
 
   /** Whether stored rows stay, so that the new ones must have their columns. */
   static boolean keepsRows(Options options) {
+    if (options.get(REFRESH)) {
+      return false;
+    }
     return options.get(MODE) == FolderMode.APPEND
         || options.get(MODE) == FolderMode.MERGE
         || options.find(REPLACE).equals(Optional.of(OverwriteScope.PARTITIONS));

@@ -110,7 +110,7 @@ record FileTarget(SingleFile file, FileCommitter committer) implements Target {
             false,
             table,
             "",
-            new Terms(OverwriteScope.ALL, false, false, false, false, secluded),
+            new Terms(OverwriteScope.ALL, false, false, false, false, secluded, false),
             TargetKind.FILE,
             stamp);
     return new SinkPlan<>(

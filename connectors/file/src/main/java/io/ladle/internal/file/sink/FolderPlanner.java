@@ -80,7 +80,7 @@ final class FolderPlanner {
         && !context.allows(Risk.GAPS)) {
       refuse(TargetRules.refusalOfGaps(target, folder, stored));
     }
-    if (exists && mode != FolderMode.APPEND && mode != FolderMode.MERGE) {
+    if (exists && (given.refreshes() || (mode != FolderMode.APPEND && mode != FolderMode.MERGE))) {
       refuse(TargetRules.refusalOfInput(target, context.inputs()));
     }
     String basis = "";
@@ -105,7 +105,8 @@ final class FolderPlanner {
             given.deletesOthers(),
             move.isPresent(),
             given.amongMany(),
-            isSecluded(stored));
+            isSecluded(stored),
+            given.refreshes());
     Path workspace = committer.workspace(context.runId());
     FileSink.Plan plan =
         new FileSink.Plan(

@@ -81,7 +81,8 @@ record FolderTarget(
 
   @Override
   public boolean replacesRows(FileSink.Plan plan, Context context) throws IOException {
-    if (plan.mode() != FolderMode.OVERWRITE || plan.terms().replace() != OverwriteScope.ALL) {
+    if ((plan.mode() != FolderMode.OVERWRITE && !plan.terms().refreshes())
+        || plan.terms().replace() != OverwriteScope.ALL) {
       return false;
     }
     FileSystem fs = committer.look();

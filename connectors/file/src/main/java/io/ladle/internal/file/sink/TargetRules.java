@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import io.ladle.api.connector.Risk;
+import io.ladle.api.position.PositionTracker;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Inventory;
@@ -157,7 +158,9 @@ final class TargetRules {
   Optional<String> refusalToPublish(
       FileSystem fs, Path target, DataFolder folder, FileSink.Plan plan) throws IOException {
     Optional<String> refusal = refusal(fs, target, plan.mode(), plan.terms());
-    if (plan.mode() == FolderMode.MERGE && !basis(fs, folder).equals(plan.basis())) {
+    if (plan.mode() == FolderMode.MERGE
+        && !plan.terms().refreshes()
+        && !basis(fs, folder).equals(plan.basis())) {
       return Optional.of("its files are no longer those that were merged; run the job again");
     }
     return refusal.isEmpty()
@@ -181,9 +184,9 @@ final class TargetRules {
       return Optional.empty();
     }
     return Optional.of(
-        ("%s no longer has the rows that earlier runs delivered: %s. To load all rows again, empty"
-                + " it and run \"ladle state JOB.json --reset\". To go on without them, %s")
-            .formatted(Locations.show(target), loss, Risk.GAPS.consent()));
+        ("%s no longer has the rows that earlier runs delivered: %s. To load all rows again, %s."
+                + " To go on without them, %s")
+            .formatted(Locations.show(target), loss, PositionTracker.REFRESH, Risk.GAPS.consent()));
   }
 
   /** A hash of the names, sizes and times of a folder's data files, or empty if it has none. */

@@ -11,6 +11,7 @@ import io.ladle.api.option.Options;
  * @param forgetsDamage whether the manifest stops listing files that are missing or changed
  * @param amongMany whether the folder is one of a job's many tables
  * @param secluded whether the stored files are closed to others, so that staged ones must be too
+ * @param refreshes whether a merge replaces the stored rows, and reads none of them
  */
 public record Terms(
     OverwriteScope replace,
@@ -18,8 +19,10 @@ public record Terms(
     boolean deletesOthers,
     boolean forgetsDamage,
     boolean amongMany,
-    boolean secluded) {
-  static final Terms PLAIN = new Terms(OverwriteScope.ALL, false, false, false, false, false);
+    boolean secluded,
+    boolean refreshes) {
+  static final Terms PLAIN =
+      new Terms(OverwriteScope.ALL, false, false, false, false, false, false);
 
   /** Those that a job's keys give, before its target has been looked at. */
   static Terms of(Options options) {
@@ -29,6 +32,7 @@ public record Terms(
         options.get(FileSinkKeys.DELETE_OTHER_FILES),
         false,
         options.get(FileSinkKeys.AMONG_MANY),
-        false);
+        false,
+        options.get(FileSinkKeys.REFRESH));
   }
 }

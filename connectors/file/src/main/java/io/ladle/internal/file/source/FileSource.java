@@ -113,6 +113,11 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
   }
 
   @Override
+  public boolean variesByTable(String key) {
+    return !key.equals(FileSourceKeys.PATH.name()) && !key.equals(TablePatterns.KEY.name());
+  }
+
+  @Override
   public List<URI> inputs(Options options) throws IOException {
     if (isPipe(options)) {
       return List.of();
@@ -190,8 +195,7 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
       throw new LadleException(
           one.get() + ", and no folder of tables; correct the source's \"path\"");
     }
-    return new FolderTables(
-        entries, formats, options, context, (table, planning) -> plan(table, options, planning));
+    return new FolderTables(entries, formats, options, context, this::plan);
   }
 
   private SourcePlan<FileReadPlan, FileReadPlan.Share> plan(

@@ -5,6 +5,7 @@ import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Options;
+import io.ladle.api.table.JobTable;
 import io.ladle.api.table.TablePatterns;
 import io.ladle.api.table.TableSource;
 import io.ladle.internal.file.Formats;
@@ -26,12 +27,12 @@ final class FolderTables implements TableSource.Tables<FileReadPlan, FileReadPla
   /** Plans the reading of one path. */
   @FunctionalInterface
   interface PathPlanner {
-    SourcePlan<FileReadPlan, FileReadPlan.Share> plan(Path path, PlanContext context)
+    SourcePlan<FileReadPlan, FileReadPlan.Share> plan(Path path, Options keys, PlanContext context)
         throws IOException;
   }
 
   private final Map<TableName, List<Path>> paths = new LinkedHashMap<>();
-  private final List<TableName> picked;
+  private final List<JobTable> picked;
   private final PathPlanner planner;
 
   FolderTables(
@@ -58,7 +59,7 @@ final class FolderTables implements TableSource.Tables<FileReadPlan, FileReadPla
       }
     }
     picked =
-        TablePatterns.pick(
+        TablePatterns.select(
             options,
             paths.keySet().stream()
                 .map(name -> new TablePatterns.Candidate(name, List.of(name.name()), true, true))
@@ -68,7 +69,12 @@ final class FolderTables implements TableSource.Tables<FileReadPlan, FileReadPla
 
   @Override
   public List<TableName> names() {
-    return picked;
+    return picked.stream().filter(JobTable::taken).map(JobTable::name).toList();
+  }
+
+  @Override
+  public Optional<List<JobTable>> all() {
+    return Optional.of(picked);
   }
 
   @Override
@@ -81,7 +87,9 @@ final class FolderTables implements TableSource.Tables<FileReadPlan, FileReadPla
           "both %s and %s stand for it; move one away"
               .formatted(Locations.show(found.get(0)), Locations.show(found.get(1))));
     }
-    return planner.plan(found.get(0), context);
+    JobTable own =
+        picked.stream().filter(each -> each.name().equals(table)).findFirst().orElseThrow();
+    return planner.plan(found.get(0), own.keys(), context);
   }
 
   @Override

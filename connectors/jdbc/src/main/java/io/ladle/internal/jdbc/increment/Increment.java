@@ -35,7 +35,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Increment {
   private static final String RELOAD =
-      "To load all rows again, empty the target and " + PositionTracker.RESET;
+      "To load all rows again, "
+          + PositionTracker.REFRESH
+          + ", or empty the target and "
+          + PositionTracker.RESET;
 
   private final Selection rows;
   private final Peak peak;

@@ -1,5 +1,6 @@
 package io.ladle.internal.jdbc.sink;
 
+import com.google.common.collect.Maps;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
@@ -122,9 +123,21 @@ public final class JdbcSink
   @Override
   public List<Options> forTables(Options template, List<TableName> tables, Context context)
       throws IOException {
-    JdbcDatabase database = dialects.database(template);
+    return forEachTable(Maps.toMap(tables, table -> template), context);
+  }
+
+  @Override
+  public boolean variesByTable(String key) {
+    return !key.equals(JdbcSinkKeys.COMMIT.name())
+        && ConnectionKeys.ALL.stream().map(Option::name).noneMatch(key::equals);
+  }
+
+  @Override
+  public List<Options> forEachTable(Map<TableName, Options> templates, Context context)
+      throws IOException {
+    JdbcDatabase database = dialects.database(templates.values().iterator().next());
     try (JdbcSession session = database.open(context)) {
-      return new TargetNames(Link.of(database, session.connection()), template).forTables(tables);
+      return new TargetNames(Link.of(database, session.connection())).forTables(templates);
     } catch (SQLException e) {
       throw database.failure("cannot list the sink's tables", e);
     }
@@ -134,12 +147,12 @@ public final class JdbcSink
   public void guard(
       JobSpec.Part source, List<TableName> picked, List<Options> targets, Context context)
       throws IOException {
-    if (targets.isEmpty() || !source.type().equals(name())) {
+    List<Options> emptied = targets.stream().filter(JdbcSinkKeys::empties).toList();
+    if (emptied.isEmpty() || !source.type().equals(name())) {
       return;
     }
-    Options options = targets.get(0);
-    if (options.get(JdbcSinkKeys.MODE) != LoadMode.OVERWRITE
-        || options.get(JdbcSinkKeys.COMMIT) != JdbcSinkKeys.Commit.DIRECT) {
+    Options options = emptied.get(0);
+    if (options.get(JdbcSinkKeys.COMMIT) != JdbcSinkKeys.Commit.DIRECT) {
       return;
     }
     JdbcDatabase from = dialects.database(source.options());
@@ -149,7 +162,7 @@ public final class JdbcSink
           JdbcSession writing = to.open(context)) {
         new SourceOverlap(to.dialect(), reading.connection(), writing.connection())
             .refuse(
-                source.options(), picked, targets.stream().map(keys -> written(to, keys)).toList());
+                source.options(), picked, emptied.stream().map(keys -> written(to, keys)).toList());
       } catch (SQLException e) {
         throw to.failure("cannot tell whether the source reads the sink's tables", e);
       }
@@ -168,6 +181,22 @@ public final class JdbcSink
           "an incremental job adds to the rows of its earlier runs; use append or upsert");
     }
     return options;
+  }
+
+  /** An update adds no rows, so it gets them all again and removes none. */
+  @Override
+  public Options forRefresh(Options options, Problems problems) {
+    Options keys =
+        options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT
+            ? options.without(JdbcSinkKeys.COMMIT)
+            : options;
+    LoadMode mode = keys.get(JdbcSinkKeys.MODE);
+    if (mode == LoadMode.UPSERT) {
+      return keys.with(JdbcSinkKeys.REFRESH.name(), true);
+    }
+    return mode.isKeyed()
+        ? keys
+        : keys.with(JdbcSinkKeys.MODE.name(), Option.spelling(LoadMode.OVERWRITE));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
 import io.ladle.internal.jdbc.ConnectionKeys;
 import java.util.List;
 import java.util.stream.Stream;
@@ -54,6 +55,10 @@ final class JdbcSinkKeys {
   static final Option<Boolean> ONE_OF_MANY =
       Option.flag("oneOfMany", "Whether the job has other targets").orElse(false);
 
+  /** No job sets this either: a full refresh does, for a mode that matches keys. */
+  static final Option<Boolean> REFRESH =
+      Option.flag("refresh", "Whether the table's rows are removed first").orElse(false);
+
   static final List<Option<?>> ALL =
       Stream.concat(
               ConnectionKeys.ALL.stream(),
@@ -61,4 +66,9 @@ final class JdbcSinkKeys {
           .toList();
 
   private JdbcSinkKeys() {}
+
+  /** Whether a load removes the table's rows before it writes its own. */
+  static boolean empties(Options options) {
+    return options.get(MODE) == LoadMode.OVERWRITE || options.get(REFRESH);
+  }
 }

@@ -48,7 +48,7 @@ final class LoadPlanner {
     LoadMode asked = options.get(JdbcSinkKeys.MODE);
     mode = asked == LoadMode.CREATE ? LoadMode.APPEND : asked;
     direct = options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT;
-    incremental = context.positions().isPresent();
+    incremental = context.movesPositions();
   }
 
   SinkPlan<LoadPlan> plan(Schema input, String server) throws SQLException {
@@ -63,6 +63,15 @@ final class LoadPlanner {
     }
     if (table.isPresent() && options.get(JdbcSinkKeys.MODE) == LoadMode.CREATE) {
       requireEmpty(table.get().name(), names);
+    }
+    if (table.isPresent()
+        && incremental
+        && context.positions().isEmpty()
+        && !options.has(JdbcSinkKeys.MODE)
+        && mayHaveRows(table.get().name())) {
+      throw context.invalid(
+          JdbcSinkKeys.MODE.name(),
+          "unlike the job's other tables it is read whole, so each run would add its rows again; set its \"mode\" in \"each\" to overwrite or upsert, or to append if that is meant");
     }
     if (direct && AbsentValues.indexIn(input) >= 0) {
       throw context.invalid(
@@ -89,7 +98,7 @@ final class LoadPlanner {
               incremental,
               additions(target, input),
               choice.way(),
-              mode == LoadMode.OVERWRITE && mayHaveRows(table.get().name()));
+              JdbcSinkKeys.empties(options) && mayHaveRows(table.get().name()));
       StagingLayout layout =
           StagingLayout.of(link.loading(), table.get(), target, plan.withoutAdditions());
       warnings.addAll(new TargetChecks(link, options, context, table.get(), plan).run(layout));

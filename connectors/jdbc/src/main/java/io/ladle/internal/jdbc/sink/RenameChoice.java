@@ -81,7 +81,7 @@ final class RenameChoice {
   }
 
   private static Optional<String> obstacle(PlanContext context, boolean keyed) {
-    if (context.positions().isPresent()) {
+    if (context.movesPositions()) {
       return Optional.of("a position must move with the rows");
     }
     return keyed && context.allowsRejects()

@@ -69,7 +69,7 @@ record SpooledLoad(JdbcDatabase database, Map<String, Run> runs) implements Load
   public Lease prepare(List<Planned<LoadPlan>> tables) {
     Run run = new Run();
     for (Planned<LoadPlan> table : tables) {
-      if (table.plan().incremental() && table.move().isEmpty()) {
+      if (table.plan().incremental() && tables.stream().allMatch(each -> each.move().isEmpty())) {
         throw new InvalidJobException(
             "$.state",
             "after a crash, nothing could tell this folder whether the rows had landed; remove it, and the position is kept beside the table");
@@ -156,7 +156,7 @@ record SpooledLoad(JdbcDatabase database, Map<String, Run> runs) implements Load
     new Emptying(link, new ForeignKeyChecks(link))
         .run(
             ordered.stream()
-                .filter(table -> table.plan().mode() == LoadMode.OVERWRITE)
+                .filter(table -> JdbcSinkKeys.empties(table.options()))
                 .map(table -> layouts.get(table.plan().table()))
                 .toList());
     for (Staged<LoadPlan, LoadReceipt> table : ordered) {

@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Applies the staged rows of a job's tables, moves their positions and records their outcomes, in
@@ -32,7 +34,7 @@ final class TablePublisher {
 
   private final JdbcDatabase database;
   private final List<Staged<LoadPlan, LoadReceipt>> tables;
-  private final LoadMode mode;
+
   private final String whole;
   private Care care = Care.ALL_AT_ONCE;
   private String subject;
@@ -44,7 +46,7 @@ final class TablePublisher {
         tables.stream()
             .sorted(Comparator.comparing(table -> table.plan().table().toString()))
             .toList();
-    mode = tables.get(0).plan().mode();
+
     whole = tables.size() == 1 ? tables.get(0).plan().table().toString() : "the tables";
     subject = whole;
   }
@@ -110,10 +112,19 @@ final class TablePublisher {
       link.execute("SET CONSTRAINTS ALL DEFERRED");
     }
     ForeignKeyChecks checks = new ForeignKeyChecks(link);
-    if (mode == LoadMode.OVERWRITE) {
+    Set<TableName> emptied =
+        tables.stream()
+            .filter(table -> JdbcSinkKeys.empties(table.options()))
+            .map(table -> table.plan().table())
+            .collect(Collectors.toSet());
+    if (!emptied.isEmpty()) {
       Emptying emptying = new Emptying(link, checks);
       loads.forEach((name, load) -> emptying.expect(name, load.query()));
-      emptying.run(order.stream().map(step -> of(loads, step).layout()).toList());
+      emptying.run(
+          order.stream()
+              .filter(step -> emptied.contains(step.table()))
+              .map(step -> of(loads, step).layout())
+              .toList());
     }
     if (care == Care.SIFT_WITH_DEFERRED_CONSTRAINTS) {
       link.executeAll(link.sql().checkConstraintsAtOnce().stream().toList());
@@ -142,7 +153,7 @@ final class TablePublisher {
       TableName name = table.plan().table();
       table.context().forgetRejects();
       loads.put(name, new TableLoad(link, table));
-      if (mode != LoadMode.APPEND) {
+      if (table.plan().mode() != LoadMode.APPEND) {
         RunTable.takeTurn(link, name, link.sessionSchema().isEmpty());
       }
       Optional<Move> move = table.context().move();

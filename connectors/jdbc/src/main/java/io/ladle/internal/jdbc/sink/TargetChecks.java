@@ -43,7 +43,7 @@ record TargetChecks(Link link, Options options, PlanContext context, Table table
     if (plan.mode() != LoadMode.APPEND) {
       checkRowSecurity(link, context, table, plan);
     }
-    if (plan.mode() == LoadMode.OVERWRITE) {
+    if (JdbcSinkKeys.empties(options)) {
       checkCascades(link, table, plan, children);
     }
     return warnings;

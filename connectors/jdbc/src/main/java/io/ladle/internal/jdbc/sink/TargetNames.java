@@ -11,11 +11,10 @@ import io.ladle.internal.jdbc.TableNames;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Gives each of a job's many tables its target. */
@@ -26,45 +25,52 @@ final class TargetNames {
   private static final String SCHEMA = "\uE000Schema";
 
   private final Link link;
-  private final Options template;
-  private final TableName pattern;
   private final List<TableName> present;
 
-  TargetNames(Link link, Options template) throws SQLException {
+  TargetNames(Link link) throws SQLException {
     this.link = link;
-    this.template = template;
-    pattern =
-        new TableNames(link.dialect())
-            .parse(
-                TableReferences.fill(
-                    template.get(JdbcSinkKeys.TABLE), new TableName(SCHEMA, TABLE), name -> name));
     present = link.dialect().catalog().list(link.connection()).stream().map(Table::name).toList();
   }
 
   /** The sink's keys for each source table. */
-  List<Options> forTables(List<TableName> sources) throws SQLException {
+  List<Options> forTables(Map<TableName, Options> templates) throws SQLException {
     String home = link.resolve(new TableName(null, "ladle_runs")).schema();
-    List<TableName> targets = new ArrayList<>();
-    for (TableName source : sources) {
+    Map<TableName, Options> targets = new LinkedHashMap<>();
+    Map<TableName, TableName> sources = new HashMap<>();
+    for (Map.Entry<TableName, Options> table : templates.entrySet()) {
+      TableName source = table.getKey();
+      TableName pattern =
+          new TableNames(link.dialect())
+              .parse(
+                  TableReferences.fill(
+                      table.getValue().get(JdbcSinkKeys.TABLE),
+                      new TableName(SCHEMA, TABLE),
+                      name -> name));
       String schema =
           pattern.schema() == null
               ? home
               : name(pattern.schema(), source, present.stream().map(TableName::schema));
       Stream<String> neighbours =
           present.stream()
-              .filter(table -> Objects.equals(table.schema(), schema))
+              .filter(other -> Objects.equals(other.schema(), schema))
               .map(TableName::name);
-      targets.add(new TableName(schema, name(pattern.name(), source, neighbours)));
+      TableName target = new TableName(schema, name(pattern.name(), source, neighbours));
+      TableName rival = sources.put(target, source);
+      if (rival != null) {
+        throw TableReferences.collision(rival, source);
+      }
+      targets.put(target, table.getValue());
     }
     ListMultimap<TableName, String> children = children(targets);
-    Set<TableName> read = new HashSet<>(sources);
-    Map<String, Object> way = WayChoice.forAll(link, template, targets);
+
+    Map<String, Object> way = WayChoice.forAll(link, targets);
     List<Options> keys = new ArrayList<>();
-    for (TableName target : targets) {
-      Map<String, Object> own = new HashMap<>(template.asMap());
+    for (Map.Entry<TableName, Options> table : targets.entrySet()) {
+      TableName target = table.getKey();
+      Map<String, Object> own = new HashMap<>(table.getValue().asMap());
       own.put(JdbcSinkKeys.TABLE.name(), new TableNames(link.dialect()).write(target));
       own.put(JdbcSinkKeys.CHILDREN.name(), List.copyOf(children.get(target)));
-      own.put(JdbcSinkKeys.NAMESAKE.name(), read.contains(target));
+      own.put(JdbcSinkKeys.NAMESAKE.name(), templates.containsKey(target));
       own.put(JdbcSinkKeys.ONE_OF_MANY.name(), targets.size() > 1);
       own.putAll(way);
       own.values().removeIf(List.of()::equals);
@@ -74,11 +80,14 @@ final class TargetNames {
   }
 
   /** For each target, the others that reference it. Only some loads need to know. */
-  private ListMultimap<TableName, String> children(List<TableName> targets) throws SQLException {
+  private ListMultimap<TableName, String> children(Map<TableName, Options> targets)
+      throws SQLException {
     ListMultimap<TableName, String> children = ArrayListMultimap.create();
-    if (template.get(JdbcSinkKeys.MODE) == LoadMode.OVERWRITE
-        || template.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT) {
-      for (TableName target : targets.stream().filter(present::contains).toList()) {
+    for (Map.Entry<TableName, Options> table : targets.entrySet()) {
+      TableName target = table.getKey();
+      if (present.contains(target)
+          && (JdbcSinkKeys.empties(table.getValue())
+              || table.getValue().get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT)) {
         ForeignKey.from(link, target).stream()
             .filter(key -> !key.isLoop())
             .forEach(key -> children.put(key.parent(), target.toString()));

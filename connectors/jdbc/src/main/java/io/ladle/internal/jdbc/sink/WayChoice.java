@@ -11,6 +11,7 @@ import io.ladle.api.option.Options;
 import io.ladle.internal.jdbc.ReadTables;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,9 +72,14 @@ record WayChoice(LoadPlan.Way way, String reason) {
     } else {
       choice =
           RenameChoice.forOne(
-              link, options, context, input, table, inOneProcess(link, options, List.of(table)));
+              link,
+              options,
+              context,
+              input,
+              table,
+              inOneProcess(link, JdbcSinkKeys.empties(options), List.of(table)));
     }
-    boolean recorded = context.positions().isPresent();
+    boolean recorded = context.movesPositions();
     return recorded && choice.way().stages() ? staging(choice.reason()) : choice;
   }
 
@@ -101,9 +107,11 @@ record WayChoice(LoadPlan.Way way, String reason) {
   }
 
   /** The keys that give each of a job's many targets the one way that suits them all. */
-  static Map<String, Object> forAll(Link link, Options template, List<TableName> targets)
+  static Map<String, Object> forAll(Link link, Map<TableName, Options> templates)
       throws SQLException {
-    if (template.get(JdbcSinkKeys.COMMIT) != JdbcSinkKeys.Commit.ATOMIC
+    List<TableName> targets = List.copyOf(templates.keySet());
+    Collection<Options> keys = templates.values();
+    if (keys.iterator().next().get(JdbcSinkKeys.COMMIT) != JdbcSinkKeys.Commit.ATOMIC
         || !link.loading().canRecordRuns()) {
       return Map.of();
     }
@@ -112,11 +120,10 @@ record WayChoice(LoadPlan.Way way, String reason) {
       tables.add(link.find(target));
     }
     WayChoice choice =
-        template.get(JdbcSinkKeys.MODE).isKeyed()
+        keys.stream().anyMatch(own -> own.get(JdbcSinkKeys.MODE).isKeyed())
             ? forKeys(link, tables)
-            : inOneProcess(link, template, tables);
+            : inOneProcess(link, keys.stream().anyMatch(JdbcSinkKeys::empties), tables);
     if (choice.way() == LoadPlan.Way.ONE_TRANSACTION
-        && !targets.isEmpty()
         && tables.stream().allMatch(Optional::isEmpty)) {
       choice = RenameChoice.forAll(link, targets, choice);
     }
@@ -141,7 +148,7 @@ record WayChoice(LoadPlan.Way way, String reason) {
     return staging(KEYED);
   }
 
-  private static WayChoice inOneProcess(Link link, Options options, List<Optional<Table>> targets)
+  private static WayChoice inOneProcess(Link link, boolean empties, List<Optional<Table>> targets)
       throws SQLException {
     if (link.loading().fitting().isPresent()) {
       return staging("this database fits its tables to the staged values");
@@ -152,7 +159,7 @@ record WayChoice(LoadPlan.Way way, String reason) {
     }
     Set<TableName> names = present.stream().map(Table::name).collect(Collectors.toSet());
     for (Table table : present) {
-      Optional<String> obstacle = obstacle(link, options, table, names);
+      Optional<String> obstacle = obstacle(link, empties, table, names);
       if (obstacle.isPresent()) {
         return present.size() == targets.size() && targets.size() <= MOST_TABLES_MADE
             ? inSession(link, obstacle.get())
@@ -164,7 +171,7 @@ record WayChoice(LoadPlan.Way way, String reason) {
 
   /** Why a table cannot take its rows a few at a time, as they come. */
   private static Optional<String> obstacle(
-      Link link, Options options, Table table, Set<TableName> targets) throws SQLException {
+      Link link, boolean empties, Table table, Set<TableName> targets) throws SQLException {
     if (table.isView()) {
       return Optional.of(table.name() + " is a view, which hides its foreign keys");
     }
@@ -177,8 +184,7 @@ record WayChoice(LoadPlan.Way way, String reason) {
     if (link.loading().defersChecks(link.connection(), table)) {
       return Optional.of("a check of " + table.name() + " may wait for the commit");
     }
-    boolean blind =
-        options.get(JdbcSinkKeys.MODE) == LoadMode.OVERWRITE && Emptying.isBlind(link, table);
+    boolean blind = empties && Emptying.isBlind(link, table);
     return blind
         ? Optional.of("this account may not see all tables that reference " + table.name())
         : Optional.empty();

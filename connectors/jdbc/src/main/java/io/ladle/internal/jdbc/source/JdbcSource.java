@@ -93,6 +93,16 @@ public final class JdbcSource
   }
 
   @Override
+  public boolean variesByTable(String key) {
+    return JdbcSourceKeys.variesByTable(key);
+  }
+
+  @Override
+  public void checkTable(Options options, Problems problems) {
+    JdbcSourceKeys.checkTable(options, problems);
+  }
+
+  @Override
   public Class<ReadPlan> planType() {
     return ReadPlan.class;
   }

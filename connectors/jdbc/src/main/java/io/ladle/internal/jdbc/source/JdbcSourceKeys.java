@@ -86,7 +86,12 @@ final class JdbcSourceKeys {
     if (options.has(TablePatterns.KEY)) {
       for (Option<?> key : List.of(TABLE, QUERY, COLUMNS, ORDER_BY, TYPES, ENCODINGS)) {
         if (options.has(key)) {
-          problems.add(key.name(), "does not go with \"tables\"; give that table a job of its own");
+          problems.add(
+              key.name(),
+              "does not go with \"tables\"; "
+                  + (variesByTable(key.name())
+                      ? "set it for one table, in \"each\" there"
+                      : "give that table a job of its own"));
         }
       }
     } else if (options.has(TABLE) && options.has(QUERY)) {
@@ -94,6 +99,18 @@ final class JdbcSourceKeys {
     } else if (!options.has(TABLE) && !options.has(QUERY)) {
       problems.add(TABLE.name(), "give a \"table\" or a \"query\" to read, or \"tables\"");
     }
+    checkTable(options, problems);
+  }
+
+  /** All tables are read on the same connections, and from one snapshot. */
+  static boolean variesByTable(String key) {
+    return Stream.concat(
+            ConnectionKeys.ALL.stream(), Stream.of(TABLE, QUERY, TablePatterns.KEY, CONSISTENCY))
+        .noneMatch(shared -> shared.name().equals(key));
+  }
+
+  /** Those of the checks that are about how one table is read. */
+  static void checkTable(Options options, Problems problems) {
     if (options.has(IncrementKeys.GROUP) && options.has(ORDER_BY)) {
       problems.add(ORDER_BY.name(), "an incremental run keeps no order of yours; remove this");
     }

@@ -9,6 +9,7 @@ import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.option.Options;
+import io.ladle.api.table.JobTable;
 import io.ladle.api.table.TablePatterns;
 import io.ladle.api.table.TableSource;
 import io.ladle.internal.jdbc.JdbcDatabase;
@@ -25,14 +26,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The tables that a job's patterns pick, on one snapshot. */
 final class PickedTables implements TableSource.Tables<ReadPlan, SplitQueries> {
   private final JdbcDatabase database;
-  private final Options options;
+
   private final JdbcSession session;
-  private final Map<TableName, Table> tables;
+  private final List<JobTable> all;
+  private final Map<TableName, Table> tables = new LinkedHashMap<>();
+  private final Map<Optional<Table>, Options> keys = new LinkedHashMap<>();
   private final ReadPlanner.Lookout lookout;
   private final Snapshot snapshot;
   private int splits;
@@ -45,13 +48,23 @@ final class PickedTables implements TableSource.Tables<ReadPlan, SplitQueries> {
       PlanContext context)
       throws SQLException, IOException {
     this.database = database;
-    this.options = options;
     this.session = session;
-    tables = pick(context);
-    ReadPlanner planner = new ReadPlanner(database, options, context);
-    List<Optional<Table>> sources = tables.values().stream().map(Optional::of).toList();
-    lookout = planner.lookOut(session, sources);
-    snapshot = new SnapshotTaker(database, sessions, options, context).take(session, sources);
+    all = pick(options, context);
+    for (JobTable taken : all.stream().filter(JobTable::taken).toList()) {
+      Table table =
+          database
+              .dialect()
+              .catalog()
+              .find(session.connection(), taken.name())
+              .orElseThrow(
+                  () ->
+                      new LadleException(
+                          taken.name() + " was dropped as the job started; run the job again"));
+      tables.put(taken.name(), table);
+      keys.put(Optional.of(table), taken.keys());
+    }
+    lookout = ReadPlanner.lookOut(database, session, keys, context);
+    snapshot = new SnapshotTaker(database, sessions, options, context).take(session, keys);
   }
 
   static PickedTables open(
@@ -72,7 +85,7 @@ final class PickedTables implements TableSource.Tables<ReadPlan, SplitQueries> {
     }
   }
 
-  private Map<TableName, Table> pick(PlanContext context) throws SQLException {
+  private List<JobTable> pick(Options options, PlanContext context) throws SQLException {
     Catalog catalog = database.dialect().catalog();
     Connection connection = session.connection();
     TableNames names = new TableNames(database.dialect());
@@ -93,11 +106,11 @@ final class PickedTables implements TableSource.Tables<ReadPlan, SplitQueries> {
       candidates.add(new TablePatterns.Candidate(name, spellings, atHome, ordinary));
     }
     candidates.sort(Comparator.comparing(candidate -> candidate.name().toString()));
-    List<TableName> matched = TablePatterns.pick(options, candidates, context);
+    List<JobTable> matched = TablePatterns.select(options, candidates, context);
     List<String> unreadable =
         forbidden.stream()
             .map(Table::name)
-            .filter(Set.copyOf(matched)::contains)
+            .filter(matched.stream().map(JobTable::name).collect(Collectors.toSet())::contains)
             .map(name -> TextNode.valueOf(names.write(name)).toString())
             .toList();
     if (!unreadable.isEmpty()) {
@@ -108,18 +121,12 @@ final class PickedTables implements TableSource.Tables<ReadPlan, SplitQueries> {
               + unreadable
               + "}");
     }
-    Map<TableName, Table> picked = new LinkedHashMap<>();
-    for (TableName name : matched) {
-      picked.put(
-          name,
-          catalog
-              .find(connection, name)
-              .orElseThrow(
-                  () ->
-                      new LadleException(
-                          name + " was dropped as the job started; run the job again")));
-    }
-    return picked;
+    return matched;
+  }
+
+  @Override
+  public Optional<List<JobTable>> all() {
+    return Optional.of(all);
   }
 
   @Override
@@ -130,14 +137,11 @@ final class PickedTables implements TableSource.Tables<ReadPlan, SplitQueries> {
   @Override
   public SourcePlan<ReadPlan, SplitQueries> plan(TableName name, PlanContext context)
       throws IOException {
+    Optional<Table> table = Optional.of(Objects.requireNonNull(tables.get(name)));
     try {
       SourcePlan<ReadPlan, SplitQueries> plan =
-          new ReadPlanner(database, options, context)
-              .plan(
-                  session,
-                  Optional.of(Objects.requireNonNull(tables.get(name))),
-                  snapshot,
-                  lookout);
+          new ReadPlanner(database, Objects.requireNonNull(keys.get(table)), context)
+              .plan(session, table, snapshot, lookout);
       splits += plan.splits().size();
       return plan;
     } catch (SQLException e) {

@@ -5,6 +5,7 @@ import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.Retry;
 import io.ladle.api.dialect.SnapshotSync;
 import io.ladle.api.dialect.Table;
+import io.ladle.api.dialect.TableName;
 import io.ladle.internal.jdbc.JdbcDatabase;
 import io.ladle.internal.jdbc.JdbcSession;
 import java.io.IOException;
@@ -32,14 +33,14 @@ final class PooledSnapshot implements Snapshot {
    *
    * @param sources its tables, or for a query one entry with none
    * @param query its query, or an empty text
-   * @param where its filter, in parentheses
+   * @param filters the filter of each source that has one, in parentheses
    * @param divided the sources that may have several splits, largest first
    * @param tasks the number of tasks that all of it is worth
    */
   record Demand(
       List<Optional<Table>> sources,
       String query,
-      Optional<String> where,
+      Map<Optional<Table>, String> filters,
       List<Optional<Table>> divided,
       int tasks) {}
 
@@ -106,8 +107,8 @@ final class PooledSnapshot implements Snapshot {
               + unshared
               + "; if they need not fit each other, use \"per-task\"");
     }
-    String sql = demand.query() + demand.where().orElse("");
     for (Optional<Table> source : demand.sources()) {
+      String sql = demand.query() + demand.filters().getOrDefault(source, "");
       Optional<String> uncovered =
           sync.isPresent() ? sync.get().uncovered(connection, source, sql) : Optional.empty();
       if (uncovered.isPresent()) {
@@ -142,13 +143,17 @@ final class PooledSnapshot implements Snapshot {
     }
     int room = Math.min(MOST_SPARES, context.connections().orElse(Integer.MAX_VALUE) - wanted);
     List<JdbcSession> spares = new ArrayList<>();
+    Map<TableName, String> filters = new HashMap<>();
+    demand
+        .filters()
+        .forEach((source, where) -> source.ifPresent(table -> filters.put(table.name(), where)));
     try {
       SnapshotSync.Agreement begun =
           sync.begin(
               readers.stream().map(JdbcSession::connection).toList(),
               new SnapshotSync.Scope(
                   tables(demand.sources()),
-                  demand.where(),
+                  filters,
                   tables(divided),
                   () -> {
                     Optional<JdbcSession> spare =

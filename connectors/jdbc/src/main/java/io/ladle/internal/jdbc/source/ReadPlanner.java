@@ -38,7 +38,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,9 +68,10 @@ final class ReadPlanner {
           name.isEmpty()
               ? Optional.empty()
               : Optional.of(new TableNames(dialect).require(session.connection(), name.get()));
-      Lookout lookout = lookOut(session, List.of(table));
+      Lookout lookout = lookOut(database, session, Map.of(table, options), context);
       Snapshot snapshot =
-          new SnapshotTaker(database, sessions, options, context).take(session, List.of(table));
+          new SnapshotTaker(database, sessions, options, context)
+              .take(session, Map.of(table, options));
       abandoned = snapshot;
       SourcePlan<ReadPlan, SplitQueries> plan = plan(session, table, snapshot, lookout);
       snapshot.endPlanning(plan.splits().size());
@@ -181,37 +181,52 @@ final class ReadPlanner {
    */
   record Lookout(Map<Optional<Table>, Peak> peaks, Optional<Writers> writers) {}
 
-  Lookout lookOut(JdbcSession session, List<Optional<Table>> sources) throws SQLException {
-    if (!options.has(IncrementKeys.GROUP)) {
-      return new Lookout(Map.of(), Optional.empty());
-    }
-    Map<Optional<Table>, Peak> peaks = new HashMap<>();
-    for (Optional<Table> table : sources) {
-      SelectedColumns columns = columns(session, table);
+  static Lookout lookOut(
+      JdbcDatabase database,
+      JdbcSession session,
+      Map<Optional<Table>, Options> sources,
+      PlanContext context)
+      throws SQLException {
+    Map<Optional<Table>, Peak> peaks = new LinkedHashMap<>();
+    for (Map.Entry<Optional<Table>, Options> source : sources.entrySet()) {
+      Optional<Table> table = source.getKey();
       try {
-        SqlField field =
-            columns.selected(
-                "incremental.column", options.get(IncrementKeys.GROUP).get(IncrementKeys.COLUMN));
-        peaks.put(
-            table,
-            new Peak(
-                selection(table, columns, new Snapshot.Absent(session, "")),
-                field,
-                scan(session),
-                context));
+        new ReadPlanner(database, source.getValue(), context)
+            .peak(session, table)
+            .ifPresent(peak -> peaks.put(table, peak));
       } catch (InvalidJobException refused) {
         throw sources.size() == 1
             ? refused
-            : context.invalid(
-                "incremental.column",
+            : new InvalidJobException(
+                refused.problems().get(0).path(),
                 "table " + table.orElseThrow().name() + ": " + refused.problems().get(0).message());
       }
     }
-    List<Table> tables = sources.stream().flatMap(Optional::stream).toList();
+    if (peaks.isEmpty()) {
+      return new Lookout(peaks, Optional.empty());
+    }
+    List<Table> tables = peaks.keySet().stream().flatMap(Optional::stream).toList();
     return new Lookout(
         peaks,
         Optional.of(
-            Writers.await(dialect, session.connection(), tables, context.rowLimit().isEmpty())));
+            Writers.await(
+                database.dialect(), session.connection(), tables, context.rowLimit().isEmpty())));
+  }
+
+  private Optional<Peak> peak(JdbcSession session, Optional<Table> table) throws SQLException {
+    if (!options.has(IncrementKeys.GROUP)) {
+      return Optional.empty();
+    }
+    SelectedColumns columns = columns(session, table);
+    SqlField field =
+        columns.selected(
+            "incremental.column", options.get(IncrementKeys.GROUP).get(IncrementKeys.COLUMN));
+    return Optional.of(
+        new Peak(
+            selection(table, columns, new Snapshot.Absent(session, "")),
+            field,
+            scan(session),
+            context));
   }
 
   private Scan scan(JdbcSession session) {

@@ -100,7 +100,7 @@ public final class ReadSessions {
         sync.get()
             .begin(
                 List.of(session.connection()),
-                new SnapshotSync.Scope(List.of(), Optional.empty(), List.of(), Optional::empty));
+                new SnapshotSync.Scope(List.of(), Map.of(), List.of(), Optional::empty));
       }
       begun = true;
       return session;

@@ -14,7 +14,9 @@ import io.ladle.internal.jdbc.split.Strategy;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Takes the best snapshot that a job, its database and the place where it runs allow. */
@@ -38,11 +40,15 @@ final class SnapshotTaker {
   /**
    * Begins the session's transaction. Closing the snapshot closes the session.
    *
-   * @param sources the tables, or for a query one entry with none
+   * @param keys the keys of each table, or for a query one entry with no table
    */
-  Snapshot take(JdbcSession session, List<Optional<Table>> sources)
+  Snapshot take(JdbcSession session, Map<Optional<Table>, Options> keys)
       throws SQLException, IOException {
-    checkRowSecurity(session, sources);
+    List<Optional<Table>> sources = List.copyOf(keys.keySet());
+    Map<Optional<Table>, String> filters = new LinkedHashMap<>();
+    keys.forEach(
+        (source, own) -> ReadPlanner.where(own).ifPresent(where -> filters.put(source, where)));
+    checkRowSecurity(session, sources, filters);
     session.beginReading();
     if (context.rowLimit().isPresent()) {
       return new Snapshot.Absent(session, "a preview needs no snapshot");
@@ -60,15 +66,13 @@ final class SnapshotTaker {
         if (query.isPresent()) {
           snapshots.get().checkQuery(session.connection(), token, query.get());
         }
-        Optional<String> where = ReadPlanner.where(options);
-        if (where.isPresent()) {
-          for (Optional<Table> source : sources) {
-            String from =
-                source
-                    .map(table -> database.dialect().syntax().quote(table.name()))
-                    .orElseGet(() -> query.orElseThrow() + ReadPlanner.QUERY_ALIAS);
-            snapshots.get().checkFilter(session.connection(), token, from, where.get());
-          }
+        for (Map.Entry<Optional<Table>, String> filter : filters.entrySet()) {
+          String from =
+              filter
+                  .getKey()
+                  .map(table -> database.dialect().syntax().quote(table.name()))
+                  .orElseGet(() -> query.orElseThrow() + ReadPlanner.QUERY_ALIAS);
+          snapshots.get().checkFilter(session.connection(), token, from, filter.getValue());
         }
         return new Snapshot.Held(database, session, snapshots.get(), token);
       } catch (UnavailableException e) {
@@ -76,18 +80,18 @@ final class SnapshotTaker {
       }
     }
     return new PooledSnapshot(
-        database, sessions, context, session, demand(sources, query.orElse("")), unshared);
+        database, sessions, context, session, demand(keys, query.orElse(""), filters), unshared);
   }
 
-  private void checkRowSecurity(JdbcSession session, List<Optional<Table>> sources)
+  private void checkRowSecurity(
+      JdbcSession session, List<Optional<Table>> sources, Map<Optional<Table>, String> filters)
       throws SQLException {
     if (context.allows(Risk.ROW_SECURITY)) {
       return;
     }
-    String sql =
-        options.find(JdbcSourceKeys.QUERY).map(ReadPlanner::enclose).orElse("")
-            + ReadPlanner.where(options).orElse("");
+    String query = options.find(JdbcSourceKeys.QUERY).map(ReadPlanner::enclose).orElse("");
     for (Optional<Table> source : sources) {
+      String sql = query + filters.getOrDefault(source, "");
       Optional<TableName> filtered =
           database.dialect().catalog().filteredTable(session.connection(), source, sql);
       if (filtered.isPresent()) {
@@ -98,19 +102,24 @@ final class SnapshotTaker {
     }
   }
 
-  private PooledSnapshot.Demand demand(List<Optional<Table>> sources, String query) {
+  private PooledSnapshot.Demand demand(
+      Map<Optional<Table>, Options> keys, String query, Map<Optional<Table>, String> filters) {
+    List<Optional<Table>> sources = List.copyOf(keys.keySet());
     List<Optional<Table>> divided =
         sources.stream()
-            .filter(source -> canBeCut(source) && context.tasks(bytes(source)) > 1)
+            .filter(
+                source ->
+                    canBeCut(source, keys.getOrDefault(source, options))
+                        && context.tasks(bytes(source)) > 1)
             .sorted(Comparator.comparingLong(SnapshotTaker::bytes).reversed())
             .toList();
     long all =
         sources.stream().mapToLong(table -> Math.max(0, bytes(table)) + TABLE_OVERHEAD).sum();
     int tasks = context.tasks(sources.size() == 1 ? bytes(sources.get(0)) : all);
-    return new PooledSnapshot.Demand(sources, query, ReadPlanner.where(options), divided, tasks);
+    return new PooledSnapshot.Demand(sources, query, filters, divided, tasks);
   }
 
-  private boolean canBeCut(Optional<Table> source) {
+  private static boolean canBeCut(Optional<Table> source, Options options) {
     return source.filter(table -> !table.primaryKey().isEmpty()).isPresent()
         || options.get(JdbcSourceKeys.SPLIT).has(JdbcSourceKeys.BY)
         || options.get(JdbcSourceKeys.SPLIT).get(JdbcSourceKeys.STRATEGY) == Strategy.PAGING

@@ -2,6 +2,7 @@ package io.ladle.dialect.mysql.internal.read;
 
 import io.ladle.api.dialect.SnapshotSync;
 import io.ladle.api.dialect.Table;
+import io.ladle.api.dialect.TableName;
 import io.ladle.dialect.mysql.internal.sql.MySqlSyntax;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -99,7 +100,7 @@ final class LockedStart {
     long deadline = System.nanoTime() + PATIENCE.toNanos();
     try {
       for (int i = 0; i < tables.size(); i++) {
-        if (!lock(lockers.get(i), syntax.quote(tables.get(i).name()), deadline)) {
+        if (!lock(lockers.get(i), tables.get(i).name(), deadline)) {
           tables.add(0, tables.remove(i));
           return false;
         }
@@ -114,7 +115,8 @@ final class LockedStart {
     }
   }
 
-  private boolean lock(Locker locker, String table, long deadline) throws SQLException {
+  private boolean lock(Locker locker, TableName name, long deadline) throws SQLException {
+    String table = syntax.quote(name);
     CountDownLatch answered = new CountDownLatch(1);
     CompletableFuture<Boolean> killed =
         CompletableFuture.supplyAsync(
@@ -132,11 +134,11 @@ final class LockedStart {
       answered.countDown();
       inTime = !killed.join();
     }
-    if (inTime && scope.where().isPresent()) {
+    if (inTime && scope.filters().containsKey(name)) {
       // The server refuses this if the filter reads any table that is not locked.
       Statements.execute(
           locker.connection(),
-          "SELECT 1 FROM " + table + " WHERE " + scope.where().get() + " LIMIT 0");
+          "SELECT 1 FROM " + table + " WHERE " + scope.filters().get(name) + " LIMIT 0");
     }
     return inTime;
   }
