@@ -216,7 +216,7 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   @Override
   public List<Options> forEachTable(Map<TableName, Options> templates, Context context)
       throws IOException {
-    List<Options> filled = TableSink.super.forEachTable(templates, context);
+    List<Options> filled = FolderSink.super.forEachTable(templates, context);
     Map<Path, TableName> taken = new HashMap<>();
     for (TableName table : templates.keySet()) {
       TableName rival =
