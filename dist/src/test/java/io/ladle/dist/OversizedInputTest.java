@@ -90,7 +90,7 @@ class OversizedInputTest {
     Files.writeString(folder.resolve("jsonl"), "{\"v\": \"" + "x".repeat(HUGE) + "\"}");
     expect(files("csv", "csv"), "parquet", "limit of .*heap");
     expect(files("jsonl", "jsonl"), "parquet", "limit of .*heap");
-    for (String format : List.of("parquet", "avro", "sequencefile")) {
+    for (String format : List.of("parquet", "orc", "avro", "sequencefile")) {
       new InProcess().run(job(files("csv", "csv"), files(format, format)));
       expect(files(format, format), "csv", "limit of .*heap|heap .*limit of");
     }

@@ -48,6 +48,21 @@ INSERT INTO t VALUES (1, '2024-05-01 12:00', -1.5, ''), (2, '2024-05-01 12:00', 
   }
 
   @Test
+  void anOrcFileKeepsItsTypesAndInfinities() throws Exception {
+    Path csv = folder.resolve("times.csv");
+    ladle.run(
+        Jobs.job(
+            Jobs.file(SAMPLES.resolve("times.orc").toAbsolutePath().toString(), "orc"),
+            Jobs.file(csv.toString(), "csv")));
+    assertThat(Files.readAllLines(csv))
+        .containsExactly(
+            "day,at,moment,opens",
+            "-infinity,-infinity,-infinity,09:30:00",
+            "1582-10-10,1582-10-10 12:00:00,1582-10-10 12:00:00+00:00,09:30:00",
+            "infinity,infinity,infinity,09:30:00");
+  }
+
+  @Test
   void aStateFolderCarriesOn() throws Exception {
     try (TestDatabase database = TestDatabase.postgres()) {
       database.execute(TABLE);

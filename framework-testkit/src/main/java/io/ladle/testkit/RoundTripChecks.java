@@ -48,7 +48,7 @@ interface RoundTripChecks extends LoadChecks {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "csv", "avro", "jsonl"})
+  @ValueSource(strings = {"parquet", "orc", "csv", "avro", "jsonl"})
   default void everyTypeComesBackFromAFileUnchanged(String format) throws Exception {
     createTypedTables();
 

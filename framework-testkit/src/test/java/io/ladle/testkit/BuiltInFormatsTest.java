@@ -55,6 +55,19 @@ final class BuiltInFormatsTest {
   }
 
   @Nested
+  final class Orc extends FormatContract {
+    @Override
+    protected String format() {
+      return "orc";
+    }
+
+    @Override
+    protected Map<String, ?> writeKeys() {
+      return Map.of("stripeSize", "1KB");
+    }
+  }
+
+  @Nested
   final class SequenceFile extends FormatContract {
     @Override
     protected String format() {

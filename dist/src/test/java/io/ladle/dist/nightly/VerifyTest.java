@@ -124,7 +124,7 @@ FROM generate_series(1, 3000) i""";
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "csv", "avro", "jsonl", "sequencefile"})
+  @ValueSource(strings = {"parquet", "orc", "csv", "avro", "jsonl", "sequencefile"})
   void filesEqualTheirSourceWithTransformsAppliedUntilItChanges(String format) {
     String job =
         Jobs.job(

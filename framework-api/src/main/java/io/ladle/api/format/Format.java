@@ -52,6 +52,11 @@ public interface Format extends Pluggable {
     return Optional.empty();
   }
 
+  /** Whether a file is of this format, by its first 64 bytes or more, as ISO 8859-1. */
+  default boolean recognizes(String head) {
+    return magic().filter(head::startsWith).isPresent();
+  }
+
   /** How the names of its files end, in lower case and before any codec's, such as {@code .csv}. */
   List<String> extensions();
 

@@ -65,7 +65,7 @@ public final class Formats {
   /** The format whose files start with these bytes. Plugins are loaded only if no other is it. */
   public Optional<Format> ofBytes(byte[] head) {
     String start = new String(head, StandardCharsets.ISO_8859_1);
-    Predicate<Format> fits = format -> format.magic().filter(start::startsWith).isPresent();
+    Predicate<Format> fits = format -> format.recognizes(start);
     return extensions.atHand(Format.class).stream()
         .filter(fits)
         .findFirst()

@@ -213,7 +213,7 @@ class IncrementsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "csv", "jsonl", "text", "avro", "sequencefile"})
+  @ValueSource(strings = {"parquet", "orc", "csv", "jsonl", "text", "avro", "sequencefile"})
   void olderFilesReadAsIfTheyHadTheAddedColumnsAndWiderTypes(String format) {
     String sink = "out, `format`: `" + format + "`";
     engine.run(job("a.csv, `types`: {`id`: `int32`, `v`: `float32`}", 1, sink));

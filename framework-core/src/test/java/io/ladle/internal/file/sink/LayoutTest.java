@@ -60,7 +60,7 @@ class LayoutTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"parquet", "csv", "jsonl", "text", "avro", "sequencefile"})
+  @ValueSource(strings = {"parquet", "orc", "csv", "jsonl", "text", "avro", "sequencefile"})
   void partitionsReadBackWithTheirTypesAndPlaces(String format) throws Exception {
     jobs.save("in.csv", "day,v,at\n2024-02-29,a,1.50\n2024-03-01,b,\n2024-02-29,c,1.50\n");
     String source = "in.csv, `types`: {`day`: `date`, `at`: `decimal(4,2)`}";
@@ -203,6 +203,8 @@ class LayoutTest {
   @ParameterizedTest
   @CsvSource({
     "parquet,snappy",
+    "orc,snappy",
+    "orc,none",
     "csv,none",
     "csv,zstd",
     "csv,gzip",

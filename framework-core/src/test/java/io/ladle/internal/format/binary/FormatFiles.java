@@ -19,6 +19,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -68,10 +69,10 @@ public record FormatFiles(Format format, Path folder) {
     }
   }
 
-  /** A task that keeps its bad rows. */
-  public record Task(List<BadRow> rejected) implements TaskContext {
+  /** A task that keeps its bad rows and its warnings. */
+  public record Task(List<BadRow> rejected, Map<String, Long> warnings) implements TaskContext {
     public Task() {
-      this(new ArrayList<>());
+      this(new ArrayList<>(), new HashMap<>());
     }
 
     @Override
@@ -101,7 +102,7 @@ public record FormatFiles(Format format, Path folder) {
 
     @Override
     public void warn(String text, long count) {
-      throw new AssertionError(text);
+      warnings.merge(text, count, Long::sum);
     }
 
     @Override
@@ -134,6 +135,7 @@ public record FormatFiles(Format format, Path folder) {
     Task task = new Task();
     Rows rows = read(new Local(file), Map.of(), Batch.DEFAULT_MAX_VALUE_SIZE, task, cuts);
     assertThat(task.rejected()).isEmpty();
+    assertThat(task.warnings()).isEmpty();
     return rows;
   }
 

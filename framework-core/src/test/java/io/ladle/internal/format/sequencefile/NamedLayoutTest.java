@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -77,7 +78,7 @@ class NamedLayoutTest {
             format.schema(file, none, TABLE),
             none,
             1000,
-            new FormatFiles.Task(rejected))) {
+            new FormatFiles.Task(rejected, new HashMap<>()))) {
       for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
         for (int row = 0; row < batch.size(); row++) {
           rows.add(batch.text(row));

@@ -12,7 +12,7 @@ public final class MarkedStream extends InputStream {
   private final long length;
   private long position;
 
-  MarkedStream(InputFile file) throws IOException {
+  public MarkedStream(InputFile file) throws IOException {
     length = file.length();
     in = file.open();
   }

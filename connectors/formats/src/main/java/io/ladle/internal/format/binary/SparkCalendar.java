@@ -60,7 +60,8 @@ public final class SparkCalendar {
     return decoding;
   }
 
-  private static long day(long stored) {
+  /** The Gregorian day that has the date of one in the old calendar. */
+  public static long day(long stored) {
     return stored >= FIRST_GREGORIAN_DAY || stored == -DataType.INFINITY
         ? stored
         : wallClock(stored * DAY_SECONDS, TimeZone.getTimeZone(ZoneOffset.UTC))

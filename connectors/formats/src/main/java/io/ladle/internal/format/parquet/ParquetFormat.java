@@ -15,6 +15,7 @@ import io.ladle.internal.format.binary.BinaryFormat;
 import io.ladle.internal.format.binary.Carriers;
 import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RowSource;
+import io.ladle.internal.format.binary.WriterHeap;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
@@ -45,10 +46,6 @@ public final class ParquetFormat extends BinaryFormat {
       Option.text("int96", "The type of INT96 columns, which have no stated zone or precision.")
           .where(INT96_TYPES::contains, "one of " + String.join(", ", INT96_TYPES))
           .orElse(INT96_TYPES.get(0));
-
-  private static final long NARROW_GROUP = 32L << 20;
-  private static final long COLUMN_SHARE = 1L << 20;
-  private static final long LARGEST_DEFAULT_GROUP = 128L << 20;
 
   public ParquetFormat() {
     super("Parquet");
@@ -84,25 +81,11 @@ public final class ParquetFormat extends BinaryFormat {
   @Override
   public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
       throws IOException {
-    long budget = options.find(ROW_GROUP_SIZE).orElseGet(() -> defaultGroup(schema));
+    long budget = options.find(ROW_GROUP_SIZE).orElseGet(() -> WriterHeap.forColumnsOf(schema));
     List<Integer> ids =
         options.find(FIELD_IDS).orElse(List.of()).stream().map(Integer::valueOf).toList();
     return new ParquetWriter(
         schema, options.get(Carriers.KEY), ids, options.get(COMPRESSION), budget, out);
-  }
-
-  /** Larger groups would pack a narrow table no tighter. */
-  private static long defaultGroup(Schema schema) {
-    return Math.min(shareOfHeap(), Math.max(NARROW_GROUP, schema.size() * COLUMN_SHARE));
-  }
-
-  /**
-   * A local run has a task on each core, and their row groups together get a quarter of its heap.
-   */
-  private static long shareOfHeap() {
-    Runtime runtime = Runtime.getRuntime();
-    int tasks = Math.max(4, Math.min(runtime.availableProcessors(), 32));
-    return Math.min(LARGEST_DEFAULT_GROUP, runtime.maxMemory() / 4 / tasks);
   }
 
   @Override

@@ -1,0 +1,151 @@
+package io.ladle.internal.format.orc;
+
+import io.ladle.api.connector.TaskContext;
+import io.ladle.api.convert.TypeWishes;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
+import io.ladle.api.format.Compression;
+import io.ladle.api.format.FileJoiner;
+import io.ladle.api.format.FileRange;
+import io.ladle.api.format.FormatWriter;
+import io.ladle.api.format.InputFile;
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import io.ladle.internal.format.binary.BinaryFormat;
+import io.ladle.internal.format.binary.MarkedStream;
+import io.ladle.internal.format.binary.RowSource;
+import io.ladle.internal.format.binary.WriterHeap;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Apache ORC. It names no class of that library, which other jobs then need not load. */
+public final class OrcFormat extends BinaryFormat {
+  /** How timestamps with no zone are stored. Hive and Spark have no such type in common. */
+  enum Timestamps {
+    /** As ORC's TIMESTAMP, which Spark takes to be in its JVM's zone. */
+    ORC,
+    /** As Spark's TIMESTAMP_NTZ, which other readers take for a number. */
+    SPARK
+  }
+
+  private static final Option<Compression> COMPRESSION =
+      Compression.option(
+          "The codec of the streams.",
+          Compression.SNAPPY,
+          Compression.ZSTD,
+          Compression.DEFLATE,
+          Compression.NONE);
+  private static final Option<Long> STRIPE_SIZE =
+      Option.size(
+          "stripeSize",
+          "The heap that each task fills before it writes a stripe. By default 32MB, and up to"
+              + " 128MB for a wide table; less in a small heap.");
+  private static final Option<Timestamps> TIMESTAMPS =
+      Option.choice(
+              "timestamps",
+              "Whose type holds a timestamp with no zone: ORC's, or Spark's TIMESTAMP_NTZ, which"
+                  + " other readers take for a number.",
+              Timestamps.class)
+          .orElse(Timestamps.ORC);
+  private static final Option<Boolean> NANOSECONDS =
+      Option.flag(
+              "nanoseconds",
+              "Whether other writers' timestamps have nine digits, and not six, after the point.")
+          .orElse(false);
+
+  public OrcFormat() {
+    super("ORC");
+  }
+
+  @Override
+  public String name() {
+    return "orc";
+  }
+
+  @Override
+  public String description() {
+    return "Apache ORC, with row indexes and statistics";
+  }
+
+  @Override
+  public List<Option<?>> writeOptions() {
+    return List.of(COMPRESSION, STRIPE_SIZE, TIMESTAMPS);
+  }
+
+  @Override
+  public TypeWishes wishes() {
+    return TypeWishes.COLUMNAR;
+  }
+
+  @Override
+  public Map<String, String> toMatch(InputFile stored) throws IOException {
+    return OrcInput.timestamps(stored)
+        .map(shown -> Map.of(TIMESTAMPS.name(), Option.spelling(shown)))
+        .orElse(Map.of());
+  }
+
+  @Override
+  public String suffix(Options options) {
+    // As Spark names them.
+    return switch (options.get(COMPRESSION)) {
+      case SNAPPY -> ".snappy.orc";
+      case ZSTD -> ".zstd.orc";
+      case DEFLATE -> ".zlib.orc";
+      default -> ".orc";
+    };
+  }
+
+  @Override
+  public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
+      throws IOException {
+    long budget = options.find(STRIPE_SIZE).orElseGet(() -> WriterHeap.forColumnsOf(schema));
+    return new OrcWriter(
+        schema, options.get(TIMESTAMPS), options.get(COMPRESSION), budget, out, context);
+  }
+
+  @Override
+  public Optional<FileJoiner> joiner(Options options) {
+    return Optional.of(new OrcJoiner());
+  }
+
+  @Override
+  public List<String> fieldNames(List<String> columns) {
+    return columns.stream().map(OrcFormat::fieldName).toList();
+  }
+
+  /** The library cannot read a file with an empty name in it. */
+  static String fieldName(String name) {
+    return name.isEmpty() ? "_unnamed" : name;
+  }
+
+  @Override
+  public Optional<String> magic() {
+    return Optional.of("ORC");
+  }
+
+  /** Text may start with those letters too, as "ORCID" does, but has no control characters. */
+  @Override
+  public boolean recognizes(String head) {
+    return super.recognizes(head)
+        && head.chars().anyMatch(next -> next < ' ' && !Character.isWhitespace(next));
+  }
+
+  @Override
+  public List<String> extensions() {
+    return List.of(".orc");
+  }
+
+  @Override
+  public List<Option<?>> readOptions() {
+    return List.of(NANOSECONDS);
+  }
+
+  @Override
+  protected RowSource rows(MarkedStream in, FileRange range, List<Column> wanted, Options options)
+      throws IOException {
+    return new OrcRows(in, range, options.get(NANOSECONDS) ? 9 : 6);
+  }
+}
