@@ -12,12 +12,14 @@ import io.ladle.api.job.PlanReport;
 import io.ladle.api.job.Preview;
 import io.ladle.api.job.Progress;
 import io.ladle.api.job.Redactor;
+import io.ladle.api.job.RunOutcome;
 import io.ladle.api.job.Verdict;
 import io.ladle.api.job.VerifiedRun;
 import io.ladle.api.position.StoredPosition;
 import io.ladle.api.table.ListedTable;
 import io.ladle.api.table.TableLister;
 import io.ladle.internal.engine.Engine;
+import io.ladle.internal.engine.Schedule;
 import io.ladle.internal.engine.StoredPositions;
 import io.ladle.internal.message.Secrets;
 import io.ladle.internal.plan.Cancellation;
@@ -27,6 +29,7 @@ import io.ladle.internal.spec.JobJson;
 import io.ladle.internal.spec.Literals;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -167,6 +170,28 @@ public final class Ladle implements AutoCloseable {
    */
   public RunningJob start(JobSpec job, Consumer<Progress> listener) {
     return new RunningJob(begin(job.name(), stop -> engine.run(job, listener, stop)));
+  }
+
+  /**
+   * Starts to run a job again and again, and returns at once. It rides out a server that is away,
+   * and ends when it is cancelled or at a failure that will not pass. {@link RunningJob#await} then
+   * tells of the last run that ended by itself. A full refresh holds until its first success.
+   *
+   * @param interval from the start of one run to that of the next; runs never overlap
+   * @param outcomes told of each run, on the job's own thread; an exception from it stops the job
+   */
+  public RunningJob repeat(JobSpec job, Duration interval, Consumer<RunOutcome> outcomes) {
+    return repeat(job, interval, outcomes, progress -> {});
+  }
+
+  /** Repeats a job, and tells a listener of each run's progress as {@link #start} does. */
+  public RunningJob repeat(
+      JobSpec job, Duration interval, Consumer<RunOutcome> outcomes, Consumer<Progress> listener) {
+    Preconditions.checkArgument(
+        interval.toMillis() > 0, "the interval is not positive: %s", interval);
+    Schedule schedule =
+        new Schedule((spec, stop) -> engine.run(spec, listener, stop), interval, outcomes);
+    return new RunningJob(begin(job.name(), stop -> schedule.run(job, stop)));
   }
 
   /** Says what a job would do, and moves nothing. */

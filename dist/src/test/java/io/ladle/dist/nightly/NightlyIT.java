@@ -127,4 +127,32 @@ class NightlyIT {
           .doesNotContain("<script", "<b>", "<i>", "http:", "https:", source.password());
     }
   }
+
+  @Test
+  void aRepeatingJobStopsCleanlyOnASignal(Distribution ladle) throws Exception {
+    try (Nightly job = new Nightly("postgres", Nightly.Target.UPSERT, folder)) {
+      job.source().execute(Nightly.insert(1, 3, "NULL"));
+      Path metrics = folder.resolve("job.prom");
+      try (Running running =
+          ladle
+              .job(folder, job.job(), "--every", "100ms", "--metrics", "job.prom", "--json")
+              .interruptible()
+              .start()) {
+        running.awaitMoment("the first run", () -> Files.exists(metrics));
+        job.source().execute(Nightly.insert(4, 5, "NULL"));
+        running.awaitMoment(
+            "five rows",
+            () ->
+                Files.readAllLines(metrics)
+                    .contains("ladle_rows_written_total{job_name=\"job\"} 5"));
+
+        running.interrupt();
+
+        assertThat(running.finish().succeeded().out().lines())
+            .hasSizeGreaterThan(1)
+            .allMatch(line -> line.startsWith("{\"status\":\"succeeded\""));
+      }
+      job.isWhole();
+    }
+  }
 }

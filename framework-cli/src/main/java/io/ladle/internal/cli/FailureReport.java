@@ -27,37 +27,46 @@ record FailureReport(LadleException failure, Exit exit) {
       return;
     }
     terminal.out().flush();
-    List<Problem> problems =
-        failure instanceof InvalidJobException invalid ? invalid.problems() : List.of();
-    List<String> faults =
-        (problems.isEmpty()
-                ? Stream.of(String.valueOf(failure.getMessage()))
-                : problems.stream().map(Problem::toString))
-            .map(terminal.advice())
-            .toList();
-    String message = String.join("\n", faults);
+    List<Problem> problems = problems();
+    List<String> faults = faults(terminal);
     if (problems.size() > 1) {
       terminal
           .err()
           .println("error: the job has " + problems.size() + " faults, and nothing was started");
       faults.forEach(fault -> terminal.err().println("  " + Words.lines(fault)));
     } else {
-      terminal.err().println("error: " + Words.lines(message));
+      terminal.err().println("error: " + Words.lines(faults.get(0)));
     }
     if (json) {
-      Map<String, @Nullable Object> document = new LinkedHashMap<>();
-      document.put("status", exit.name().toLowerCase(Locale.ROOT));
-      document.put("error", message);
-      document.put("problems", problems);
-      document.put("rowsRead", 0);
-      document.put("rowsWritten", exit == Exit.UNKNOWN ? null : landedRows());
-      document.put("rowsRejected", 0);
-      document.put("tasks", List.of());
-      if (failure instanceof PartialLoadException partial) {
-        document.put("landedTasks", partial.tasks());
-      }
-      terminal.json(document);
+      terminal.json(document(terminal));
     }
+  }
+
+  Object document(Terminal terminal) {
+    Map<String, @Nullable Object> document = new LinkedHashMap<>();
+    document.put("status", exit.name().toLowerCase(Locale.ROOT));
+    document.put("error", String.join("\n", faults(terminal)));
+    document.put("problems", problems());
+    document.put("rowsRead", 0);
+    document.put("rowsWritten", exit == Exit.UNKNOWN ? null : landedRows());
+    document.put("rowsRejected", 0);
+    document.put("tasks", List.of());
+    if (failure instanceof PartialLoadException partial) {
+      document.put("landedTasks", partial.tasks());
+    }
+    return document;
+  }
+
+  private List<Problem> problems() {
+    return failure instanceof InvalidJobException invalid ? invalid.problems() : List.of();
+  }
+
+  private List<String> faults(Terminal terminal) {
+    return (problems().isEmpty()
+            ? Stream.of(String.valueOf(failure.getMessage()))
+            : problems().stream().map(Problem::toString))
+        .map(terminal.advice())
+        .toList();
   }
 
   private Long landedRows() {

@@ -41,6 +41,11 @@ abstract class Subcommand {
     return Exit.DONE;
   }
 
+  /** Whether its JSON is a document on each line. */
+  boolean printsLines() {
+    return false;
+  }
+
   /** Opens what does the work. */
   @FunctionalInterface
   interface Opener {
@@ -62,8 +67,12 @@ abstract class Subcommand {
       return exit();
     } catch (IOException | RuntimeException | Error thrown) {
       LadleException failure = log.secrets().explain(thrown);
-      new FailureReport(failure, Exit.of(failure))
-          .show(bench == null ? terminal : bench.terminal(), json);
+      FailureReport report = new FailureReport(failure, Exit.of(failure));
+      Terminal shown = bench == null ? terminal : bench.terminal();
+      report.show(shown, json && !printsLines());
+      if (json && printsLines()) {
+        shown.jsonLine(report.document(shown));
+      }
       if (verbose) {
         terminal.err().println(log.secrets().redact(Throwables.getStackTraceAsString(thrown)));
       }

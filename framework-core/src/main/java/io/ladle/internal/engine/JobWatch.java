@@ -2,6 +2,7 @@ package io.ladle.internal.engine;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ladle.api.LadleException;
+import io.ladle.api.TransientException;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.Retry;
 import io.ladle.api.job.Progress;
@@ -172,12 +173,13 @@ final class JobWatch {
     }
     List<WorkFolder.Fault> faults = runner.work().faults();
     if (!faults.isEmpty()) {
-      return new LadleException(
-          faults.stream()
-              .filter(WorkFolder.Fault::fatal)
-              .findFirst()
-              .orElse(faults.get(faults.size() - 1))
-              .message());
+      Optional<WorkFolder.Fault> fatal =
+          faults.stream().filter(WorkFolder.Fault::fatal).findFirst();
+      String message = fatal.orElse(faults.get(faults.size() - 1)).message();
+      // A cluster has used up its attempts on a fault that a later run may be spared.
+      return fatal.isPresent() || plan.local()
+          ? new LadleException(message)
+          : new LadleException(message, new TransientException(message, null));
     }
     return new IOException(
         "Hadoop's job %s ended as %s; --verbose shows its log. %s"

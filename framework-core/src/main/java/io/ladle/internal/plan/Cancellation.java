@@ -6,11 +6,14 @@ import io.ladle.api.connector.Retry;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -26,6 +29,7 @@ public final class Cancellation {
   private final Map<Object, Closeable> actions = new LinkedHashMap<>();
   private volatile @Nullable Throwable reason;
   private final List<Cancellation> children = new ArrayList<>();
+  private final CountDownLatch given = new CountDownLatch(1);
   private Retry retry = Retry.TASK;
 
   /** The signal of one of a job's runs: this one sets it off, but not the other way round. */
@@ -36,6 +40,25 @@ public final class Cancellation {
       children.add(child);
     }
     return child;
+  }
+
+  /** Lets go of a child whose run has ended. */
+  public void forget(Cancellation child) {
+    synchronized (actions) {
+      children.remove(child);
+    }
+  }
+
+  /** Waits until a time has passed, or the signal is given. An interrupt gives it. */
+  public void await(Duration time) {
+    try {
+      if (reason == null && !given.await(time.toMillis(), TimeUnit.MILLISECONDS)) {
+        return;
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    cancel();
   }
 
   /** Stops the run at the user's wish. */
@@ -51,6 +74,7 @@ public final class Cancellation {
         return;
       }
       reason = why;
+      given.countDown();
       due = List.copyOf(actions.values());
       children.forEach(child -> child.cancel(why));
     }

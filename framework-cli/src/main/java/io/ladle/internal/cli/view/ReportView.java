@@ -12,18 +12,19 @@ public final class ReportView {
 
   private ReportView() {}
 
+  static String headline(JobReport report) {
+    return Words.line(
+        "%s: %s from %s to %s in %s"
+            .formatted(
+                report.name(),
+                Words.count(report.rowsWritten(), "row"),
+                report.source().subject(),
+                report.sink().subject(),
+                Words.time(report.elapsed())));
+  }
+
   public static void print(JobReport report, Terminal terminal) {
-    terminal
-        .out()
-        .println(
-            Words.line(
-                "%s: %s from %s to %s in %s"
-                    .formatted(
-                        report.name(),
-                        Words.count(report.rowsWritten(), "row"),
-                        report.source().subject(),
-                        report.sink().subject(),
-                        Words.time(report.elapsed()))));
+    terminal.out().println(headline(report));
     TextTable facts = new TextTable();
     if (report.rowsRead() != report.rowsWritten()) {
       facts.add("read", Words.count(report.rowsRead(), "row"));

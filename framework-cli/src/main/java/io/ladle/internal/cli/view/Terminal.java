@@ -2,6 +2,7 @@ package io.ladle.internal.cli.view;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -23,8 +24,17 @@ public record Terminal(
 
   /** Writes the one document of {@code --json}. */
   public void json(Object document) {
+    write(document, new ObjectMapper().writerWithDefaultPrettyPrinter());
+  }
+
+  /** Writes one of several documents, on a line of its own. */
+  public void jsonLine(Object document) {
+    write(document, new ObjectMapper().writer());
+  }
+
+  private void write(Object document, ObjectWriter writer) {
     try {
-      out.println(new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(document));
+      out.println(writer.writeValueAsString(document));
     } catch (JsonProcessingException notPlain) {
       throw new UncheckedIOException(notPlain);
     }
