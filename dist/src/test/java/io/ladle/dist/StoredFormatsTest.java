@@ -53,7 +53,7 @@ INSERT INTO t VALUES (1, '2024-05-01 12:00', -1.5, ''), (2, '2024-05-01 12:00', 
     ladle.run(
         Jobs.job(
             Jobs.file(SAMPLES.resolve("times.orc").toAbsolutePath().toString(), "orc"),
-            Jobs.file(csv.toString(), "csv")));
+            "{\"type\": \"file\", \"path\": \"" + csv + "\"}"));
     assertThat(Files.readAllLines(csv))
         .containsExactly(
             "day,at,moment,opens",

@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** Writes one file, a batch of ORC's for each of Ladle's. */
 final class OrcWriter implements FormatWriter {
   private static final String MISREAD =
-      "dates before the year 1, or from 1582-10-05 to 1582-10-14, are exact in ORC, but Spark reads"
-          + " them as other days; it reads them well in Parquet";
+      "values before the year 1, or from 1582-10-05 to 1582-10-14, which Spark reads as other days"
+          + " in ORC, though not in Parquet";
 
   /** About what the index and the footers say of one column in one stripe. */
   private static final long COLUMN_FOOTER = 128;
