@@ -6,9 +6,15 @@ import io.ladle.dist.harness.InProcess;
 import io.ladle.dist.harness.Jobs;
 import io.ladle.testkit.TestDatabase;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.avro.file.DataFileReader;
+import org.apache.avro.generic.GenericDatumReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +51,48 @@ INSERT INTO t VALUES (1, '2024-05-01 12:00', -1.5, ''), (2, '2024-05-01 12:00', 
       assertThat(InProcess.column(database.connect(), "SELECT copy::text FROM copy ORDER BY id"))
           .isEqualTo(InProcess.column(database.connect(), "SELECT t::text FROM t ORDER BY id"));
     }
+  }
+
+  /** These two samples have one row of the columns below. */
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "avro"})
+  void anAppendKeepsTheStoredTypes(String format) throws Exception {
+    Path data = copyOf("typed-" + format);
+    try (TestDatabase database = TestDatabase.postgres()) {
+      database.execute(
+          "CREATE TABLE t (id int PRIMARY KEY, u uuid, at time, n numeric, tags int[]);"
+              + " INSERT INTO t VALUES (2, '00000000-0000-0000-0000-00000000000b', '10:00', 2.5, '{3}')");
+      String files = Jobs.file(data.toString(), format);
+      ladle.run(
+          Jobs.job(
+              Jobs.jdbc(database, "\"table\": \"t\""),
+              files.replace("}", ", \"mode\": \"append\"}")));
+      ladle.run(Jobs.job(files, Jobs.jdbc(database, "\"table\": \"copy\", \"create\": true")));
+
+      assertThat(InProcess.column(database.connect(), "SELECT copy::text FROM copy ORDER BY id"))
+          .containsExactly(
+              "(1,00000000-0000-0000-0000-00000000000a,09:30:00,1.50,\"{1,2}\")",
+              "(2,00000000-0000-0000-0000-00000000000b,10:00:00,2.5,{3})");
+      assertThat(schemasIn(data, format)).hasSize(1);
+    }
+  }
+
+  /** The different schemas of a folder's files, as other readers see them. */
+  private static Collection<?> schemasIn(Path data, String format) throws Exception {
+    Set<Object> schemas = new HashSet<>();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(data, "part-*")) {
+      for (Path file : files) {
+        if (format.equals("parquet")) {
+          schemas.add(InProcess.inDuckDb("SELECT column_type FROM (DESCRIBE '" + file + "')"));
+        } else {
+          try (DataFileReader<Object> avro =
+              new DataFileReader<>(file.toFile(), new GenericDatumReader<>())) {
+            schemas.add(avro.getSchema());
+          }
+        }
+      }
+    }
+    return schemas;
   }
 
   @Test

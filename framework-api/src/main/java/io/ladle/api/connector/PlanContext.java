@@ -1,10 +1,13 @@
 package io.ladle.api.connector;
 
 import io.ladle.api.InvalidJobException;
+import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
 import io.ladle.api.mirror.Extent;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.api.table.TableChoice;
+import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
@@ -44,6 +47,15 @@ public interface PlanContext extends Context {
    * whose data has no types or no names, such as text, takes them from here.
    */
   List<Column> expected();
+
+  /**
+   * For a source that can choose among types: what the sink {@linkplain Sink#wishes wishes} for
+   * some columns, by their names here. The fixed ones are those that it {@linkplain #expected
+   * expects}.
+   */
+  default TypeWishes wishes(Schema read) throws IOException {
+    return TypeWishes.NONE.withFixed(expected());
+  }
 
   /**
    * For a source: whether each row replaces the values of a stored row with the same key, so that a

@@ -1,5 +1,6 @@
 package io.ladle.api.connector;
 
+import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.option.Configurable;
@@ -36,6 +37,11 @@ public interface Sink<P extends Record, R extends Record> extends Configurable {
   /** On the client, before the source plans: the columns of a target that exists already. */
   default List<Column> expected(Options options, Context context) throws IOException {
     return List.of();
+  }
+
+  /** On the client, before the source plans: which types it would rather be given. */
+  default TypeWishes wishes(Options options, Context context) throws IOException {
+    return TypeWishes.NONE;
   }
 
   /** On the client, before the source plans: whether one task must write all the rows. */

@@ -51,6 +51,11 @@ public final class NestedReader {
     return absent;
   }
 
+  /** Whether a list comes next, for a caller that reads JSON of any shape. */
+  public boolean isAtList() {
+    return peek() == '[';
+  }
+
   /** Goes into the list, map or struct that comes next. */
   public void enter() {
     peek();

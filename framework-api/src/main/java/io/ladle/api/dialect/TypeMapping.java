@@ -33,6 +33,19 @@ public interface TypeMapping {
     return Optional.empty();
   }
 
+  /** How a column is read as lists, if it is one of arrays. */
+  default Optional<ArrayMapping> asList(SqlColumn column, Options options) {
+    return Optional.empty();
+  }
+
+  /**
+   * Whether {@code MIN}, {@code MAX} and {@code ROUND} are exact for numbers of no precision, so
+   * that a job can ask which decimal holds them.
+   */
+  default boolean measuresNumbers() {
+    return false;
+  }
+
   /**
    * For a column of text, the mapping that gives its bytes as they are stored, for a job that names
    * their true encoding. It has the column's usual type, but neither its reader nor the bulk reader

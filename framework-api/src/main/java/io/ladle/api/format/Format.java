@@ -77,7 +77,7 @@ public interface Format extends Pluggable {
    * The values of {@link #writeOptions} with which new files have the types of a stored one, beside
    * which they will lie. They go before a job's own.
    */
-  default Map<String, String> toMatch(InputFile stored) throws IOException {
+  default Map<String, String> toMatch(InputFile stored, Schema schema) throws IOException {
     return Map.of();
   }
 

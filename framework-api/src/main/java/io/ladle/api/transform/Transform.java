@@ -65,6 +65,14 @@ public interface Transform extends Configurable {
     }
 
     /**
+     * Whether it only hands an input column's values on, so that its result is the same whichever
+     * type the source gives them.
+     */
+    default boolean passesOn(String column) {
+      return false;
+    }
+
+    /**
      * Changes some rows, and keeps no reference to them. It may leave rows out, but never adds or
      * reorders any: each keeps its {@linkplain Batch#position position}, by which a sink tells rows
      * apart, and the engine carries the {@linkplain Batch#markDelete marks of deletes} across it.

@@ -55,6 +55,15 @@ public final class ColumnOrigins {
     return names;
   }
 
+  /** The name under which a column arrives, if every step only hands it on. */
+  public Optional<String> untouched(String column) {
+    Optional<String> name = Optional.of(column);
+    for (Transform.Step step : steps) {
+      name = name.filter(step::passesOn).flatMap(it -> after(step, it));
+    }
+    return name;
+  }
+
   private Fate fate(String column, int from) {
     String name = column;
     for (Transform.Step step : steps.subList(from, steps.size())) {

@@ -6,12 +6,15 @@ import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Coverage;
 import io.ladle.api.connector.ForwardingContext;
 import io.ladle.api.connector.PlanContext;
+import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.mirror.Extent;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.api.table.TableChoice;
 import io.ladle.internal.spec.Setting;
+import java.io.IOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
@@ -21,6 +24,12 @@ import java.util.stream.Stream;
 
 /** What a source or a sink is given while it plans. It remembers the size that it is told. */
 final class PartContext extends ForwardingContext implements PlanContext {
+  /** Finds the sink's wishes, which few sources ask for. */
+  @FunctionalInterface
+  interface Wisher {
+    TypeWishes of(Schema read) throws IOException;
+  }
+
   private final String path;
   private final JobSpec spec;
   private final Parallelism parallelism;
@@ -38,6 +47,7 @@ final class PartContext extends ForwardingContext implements PlanContext {
   boolean replacesRows;
   boolean oneTask;
   boolean compares;
+  Wisher wishes = PlanContext.super::wishes;
 
   /**
    * A context.
@@ -97,6 +107,11 @@ final class PartContext extends ForwardingContext implements PlanContext {
   @Override
   public List<Column> expected() {
     return expected;
+  }
+
+  @Override
+  public TypeWishes wishes(Schema read) throws IOException {
+    return wishes.of(read);
   }
 
   @Override

@@ -13,6 +13,7 @@ import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.Source;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.convert.BatchConverter;
+import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
@@ -31,6 +32,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 
 /**
@@ -72,10 +74,9 @@ record TablePlanner(
           spec.sink().options(),
           (key, message) -> sinkFaults.add(new Problem("$.sink." + key, message)));
     }
-    List<Column> expected =
-        sinkFaults.isEmpty()
-            ? beforeTransforms(sink.expected(spec.sink().options(), run))
-            : List.of();
+    List<Column> stored =
+        sinkFaults.isEmpty() ? sink.expected(spec.sink().options(), run) : List.of();
+    List<Column> expected = beforeTransforms(stored);
     List<URI> inputs = source.inputs(sourceKeys);
     boolean replaces =
         writes
@@ -103,6 +104,12 @@ record TablePlanner(
       throw new InvalidJobException(
           "$.source.incremental",
           "this source cannot tell a mirror which rows are gone; remove this, or choose another mode");
+    }
+    if (rowLimit.isEmpty()) {
+      ofSource.wishes =
+          read ->
+              SourceWishes.of(
+                  wishes(sink, stored, writes), read, new TransformChain(transforms, read, scope));
     }
     SourcePlan<?, ?> reading = table.plan(ofSource);
     Optional<Move> move = tracker.flatMap(PositionTracker::move);
@@ -141,12 +148,22 @@ record TablePlanner(
     if (writing.shared() instanceof Merging merging
         && !merging.mergeKey().isEmpty()
         && rowLimit.isEmpty()) {
-      PartContext stored = new PartContext("$.sink", run, spec, setting, true, rowLimit);
-      stored.expected = writing.schema().columns();
-      stored.positions = tracker;
-      plan = MergePlanner.merge(plan, merging, scope, stored);
+      PartContext held = new PartContext("$.sink", run, spec, setting, true, rowLimit);
+      held.expected = writing.schema().columns();
+      held.positions = tracker;
+      plan = MergePlanner.merge(plan, merging, scope, held);
     }
     return plan;
+  }
+
+  /** Rows that are only compared must have the types that the target has now. */
+  private TypeWishes wishes(Sink<?, ?> sink, List<Column> expected, boolean writes)
+      throws IOException {
+    TypeWishes own = sink.wishes(spec.sink().options(), run);
+    return own.withFixed(
+        Stream.of(own.fixed(), expected, writes ? List.<Column>of() : own.former())
+            .flatMap(List::stream)
+            .toList());
   }
 
   private <P extends Record> Coverage coverage(Source<P, ?> source, SourcePlan<?, ?> reading) {

@@ -118,11 +118,15 @@ public final class Comparison {
       return DigestRequest.Leeway.TRUTH_WORDS;
     }
     Column.Origin stored = sink.origin();
-    if (stored == null || stored.equals(source.origin())) {
+    if (stored == null || (stored.equals(source.origin()) && source.type().equals(sink.type()))) {
       return DigestRequest.Leeway.NONE;
     }
     return switch (type.kind()) {
       case JSON -> DigestRequest.Leeway.JSON_LAYOUT;
+      case LIST, MAP, STRUCT ->
+          type.leaves().contains(DataType.NUMERIC)
+              ? DigestRequest.Leeway.JSON_LAYOUT
+              : DigestRequest.Leeway.NONE;
       case NUMERIC -> DigestRequest.Leeway.TRAILING_ZEROS;
       case STRING ->
           PADDED.matcher(stored.typeName()).matches()

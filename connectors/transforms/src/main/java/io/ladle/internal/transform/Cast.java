@@ -12,9 +12,11 @@ import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Converts columns as a sink would: a value that the new type cannot hold makes a bad row. */
 public final class Cast extends NamedTransform {
@@ -34,6 +36,7 @@ public final class Cast extends NamedTransform {
   public Optional<Step> bind(Options options, Schema input, Problems problems) {
     Binding binding = new Binding(input, problems);
     List<Column> columns = new ArrayList<>(input.columns());
+    Set<String> named = new HashSet<>();
     options
         .get(COLUMNS)
         .forEach(
@@ -45,6 +48,7 @@ public final class Cast extends NamedTransform {
                   .ifPresent(
                       i -> {
                         Column was = input.column(i);
+                        named.add(was.name());
                         if (!BatchConverter.canConvert(was.type(), type)) {
                           binding.fault(
                               key,
@@ -58,7 +62,7 @@ public final class Cast extends NamedTransform {
                         }
                       });
             });
-    return binding.step(() -> new Casting(input, new Schema(columns, key(input, columns))));
+    return binding.step(() -> new Casting(input, new Schema(columns, key(input, columns)), named));
   }
 
   /** Distinct texts, such as 7 and 07, may be read as one value. */
@@ -73,15 +77,21 @@ public final class Cast extends NamedTransform {
     return mayCollide ? List.of() : input.key();
   }
 
-  private record Casting(Schema schema, BatchConverter converter, Reshaping relabel)
+  private record Casting(
+      Schema schema, Set<String> named, BatchConverter converter, Reshaping relabel)
       implements Step {
-    Casting(Schema from, Schema to) {
-      this(to, new BatchConverter(from, to), new Reshaping(to, Reshaping.unchanged(to)));
+    Casting(Schema from, Schema to, Set<String> named) {
+      this(to, named, new BatchConverter(from, to), new Reshaping(to, Reshaping.unchanged(to)));
     }
 
     @Override
     public boolean keepsRows() {
       return true;
+    }
+
+    @Override
+    public boolean passesOn(String column) {
+      return !named.contains(column);
     }
 
     @Override

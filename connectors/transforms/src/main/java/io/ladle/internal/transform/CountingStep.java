@@ -35,6 +35,11 @@ final class CountingStep implements Transform.Step {
   }
 
   @Override
+  public boolean passesOn(String column) {
+    return step.passesOn(column);
+  }
+
+  @Override
   public Batch apply(Batch input, TaskContext context) throws IOException {
     Batch result = step.apply(input, context);
     for (int i = 0; i < counts.length; i++) {

@@ -12,6 +12,7 @@ import io.ladle.api.transform.Transform;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -51,6 +52,7 @@ final class Reshaping implements Transform.Step {
   private final Condition keep;
   private final Set<String> conceals;
   private final Map<String, String> renames = new HashMap<>();
+  private final Set<String> copied = new HashSet<>();
   private @Nullable Batch out;
   private int[] kept = new int[0];
 
@@ -67,6 +69,7 @@ final class Reshaping implements Transform.Step {
     this.conceals = conceals;
     for (Output output : outputs) {
       if (output instanceof Copied copy) {
+        copied.add(input.column(copy.from()).name());
         renames.put(input.column(copy.from()).name(), copy.column().name());
       }
     }
@@ -88,6 +91,12 @@ final class Reshaping implements Transform.Step {
             .map(output -> output.column().name())
             .collect(Collectors.toUnmodifiableSet());
     return new Reshaping(input, outputs, (batch, row) -> Condition.Truth.TRUE, hidden);
+  }
+
+  /** This step, whose result depends on the types of some columns although it copies them. */
+  Reshaping dependingOn(List<Column> columns) {
+    columns.forEach(column -> copied.remove(column.name()));
+    return this;
   }
 
   /** All of the input's columns, in a list for the caller to change. */
@@ -123,6 +132,11 @@ final class Reshaping implements Transform.Step {
   @Override
   public boolean keepsRows() {
     return keep.equals(EVERY_ROW);
+  }
+
+  @Override
+  public boolean passesOn(String column) {
+    return copied.contains(column);
   }
 
   @Override

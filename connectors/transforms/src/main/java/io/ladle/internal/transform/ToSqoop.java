@@ -70,7 +70,8 @@ public final class ToSqoop extends NamedTransform {
     }
     return Optional.of(
         new CountingStep(
-            new Reshaping(input, outputs),
+            new Reshaping(input, outputs)
+                .dependingOn(options.get(FOR) == Files.AVRO ? input.columns() : List.of()),
             inexact,
             (column, count, context) -> {
               if (!context.allows(Risk.AMBIGUOUS_TEXT)) {

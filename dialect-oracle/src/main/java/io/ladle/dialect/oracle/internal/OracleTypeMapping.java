@@ -38,6 +38,11 @@ final class OracleTypeMapping implements TypeMapping {
   }
 
   @Override
+  public boolean measuresNumbers() {
+    return true;
+  }
+
+  @Override
   public Optional<ColumnMapping> asText(SqlColumn column, Options options) {
     OracleType type = OracleType.of(column);
     return Optional.ofNullable(text(type, column)).map(mapping -> ordered(mapping, type));

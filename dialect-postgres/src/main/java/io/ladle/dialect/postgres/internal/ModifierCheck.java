@@ -39,11 +39,11 @@ final class ModifierCheck implements ValueCheck {
         OR given ~* ':[0-9]+[.][0-9]{6}0*[1-9]|[.][0-9]{6}0*[1-9][0-9]* *(s|$)'""";
 
   private final String table;
-  private final List<String> fields;
+  private final List<Load.Field> fields;
   private final List<String> suspects;
   private @Nullable List<ModifiedPart> parts;
 
-  private ModifierCheck(String table, List<String> fields, List<String> suspects) {
+  private ModifierCheck(String table, List<Load.Field> fields, List<String> suspects) {
     this.table = table;
     this.fields = fields;
     this.suspects = suspects;
@@ -56,14 +56,12 @@ final class ModifierCheck implements ValueCheck {
     return suspects.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            new ModifierCheck(
-                syntax.literal(syntax.quote(load.table())),
-                load.fields().stream().map(Load.Field::name).toList(),
-                suspects));
+            new ModifierCheck(syntax.literal(syntax.quote(load.table())), load.fields(), suspects));
   }
 
   private static boolean isParsed(Load.Field field) {
-    return field.binding().type().kind() == DataType.Kind.STRING && !BinaryRows.canWrite(field);
+    DataType type = field.binding().type();
+    return (type.kind() == DataType.Kind.STRING || type.isJson()) && !BinaryRows.canWrite(field);
   }
 
   @Override
@@ -82,11 +80,14 @@ final class ModifierCheck implements ValueCheck {
   private void check(Connection connection, List<Batch> batches, ModifiedPart part)
       throws SQLException {
     TextForm form = TextForm.of(DataType.STRING);
+    int column = fields.stream().map(Load.Field::name).toList().indexOf(part.column());
     UnaryOperator<String> spelling =
-        part.path().isEmpty() ? IntervalUnits.of(part.typeName()) : UnaryOperator.identity();
+        part.path().isEmpty()
+            ? IntervalUnits.of(part.typeName())
+            : ArrayText.of(fields.get(column));
     Set<String> texts = new HashSet<>();
     for (Batch batch : batches) {
-      ColumnVector values = batch.vector(fields.indexOf(part.column()));
+      ColumnVector values = batch.vector(column);
       for (int row = 0; row < batch.size(); row++) {
         if (!values.isNull(row)) {
           texts.addAll(part.textsIn(spelling.apply(form.print(values, row))));

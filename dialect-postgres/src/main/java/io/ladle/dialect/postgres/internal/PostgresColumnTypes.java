@@ -8,6 +8,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** The types of the columns of a table that a job creates. */
@@ -58,14 +59,36 @@ final class PostgresColumnTypes {
           return false;
         }
         SqlColumn column = new SqlColumn("", spelling, Types.OTHER, 0, known.getInt(2), true);
-        return PostgresTypes.closest(column).orElse(DataType.STRING).equals(type);
+        Optional<String> element = TypeName.elementOf(spelling);
+        return (element.isPresent() && type.isNested())
+            ? innermost(type)
+                .filter(it -> isReadAs(PostgresTypes.element(element.get()), it))
+                .isPresent()
+            : isReadAs(PostgresTypes.closest(column).orElse(DataType.STRING), type);
       }
     } catch (IllegalArgumentException impossibleModifiers) {
       return false;
     }
   }
 
+  /** A survey of its values may have made a decimal of a number. */
+  private static boolean isReadAs(DataType closest, DataType type) {
+    return closest.equals(type)
+        || (closest.equals(DataType.NUMERIC) && type.kind() == DataType.Kind.DECIMAL);
+  }
+
+  /** The type of the values in a list of any depth, unless they are maps or structs. */
+  static Optional<DataType> innermost(DataType type) {
+    return type.kind() == DataType.Kind.LIST
+        ? innermost(type.members().get(0).type())
+        : Optional.of(type).filter(leaf -> !leaf.isNested());
+  }
+
   private static String closest(DataType type, boolean inKey) {
+    // Lists of lists may be ragged, which no array is.
+    if (type.kind() == DataType.Kind.LIST && !type.members().get(0).type().isNested()) {
+      return closest(type.members().get(0).type(), inKey) + "[]";
+    }
     int size = type.precision();
     // Nanoseconds that are not whole microseconds are refused as they arrive.
     String fraction = type.scale() < MAX_FRACTION ? "(" + type.scale() + ")" : "";

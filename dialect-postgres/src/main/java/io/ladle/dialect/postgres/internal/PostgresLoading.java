@@ -63,14 +63,15 @@ final class PostgresLoading implements Loading {
     }
     TextForm form = TextForm.of(type);
     int step = -TypeName.parse(column.typeName()).scale();
-    boolean rounds = step > 0 && type.kind() != DataType.Kind.STRING;
-    UnaryOperator<String> spelling = IntervalUnits.of(column.typeName());
+    boolean rounds = step > 0 && type.kind() != DataType.Kind.STRING && !type.isJson();
+    UnaryOperator<String> units = IntervalUnits.of(column.typeName());
+    UnaryOperator<String> arrays = ArrayText.of(column.typeName(), type);
     ColumnBinding binding =
         ColumnBinding.of(
             type,
             Types.OTHER,
             (statement, parameter, from, row) -> {
-              String text = spelling.apply(form.print(from, row));
+              String text = units.apply(arrays.apply(form.print(from, row)));
               if (rounds && !text.matches("NaN|0|.*0{" + step + "}")) {
                 throw new ValueException(text + " would be rounded in " + column.typeName());
               }
@@ -88,6 +89,10 @@ final class PostgresLoading implements Loading {
    */
   private static DataType widened(SqlColumn column, DataType closest, Column input) {
     DataType from = input.type();
+    Optional<String> element = TypeName.elementOf(column.typeName());
+    if (element.isPresent() && from.isJson()) {
+      return from.kind() == DataType.Kind.LIST ? list(from, element.get()) : DataType.JSON;
+    }
     boolean ownText =
         from.kind() == DataType.Kind.STRING
             && new Column.Origin(PostgresDialect.NAME, column.typeName()).equals(input.origin());
@@ -101,6 +106,19 @@ final class PostgresLoading implements Loading {
           : closest;
     }
     return closest;
+  }
+
+  /** With the array's own elements, so that the engine refuses what the server would round. */
+  private static DataType list(DataType from, String element) {
+    DataType own = PostgresTypes.element(element);
+    Optional<DataType> leaf = PostgresColumnTypes.innermost(from);
+    boolean mayBeNan =
+        leaf.filter(it -> it.kind() == DataType.Kind.NUMERIC || it.isDouble()).isPresent();
+    if (leaf.isEmpty() || element.matches("jsonb?")) {
+      return from;
+    }
+    return from.mapLeaves(
+        it -> mayBeNan && own.kind() == DataType.Kind.DECIMAL ? DataType.NUMERIC : own);
   }
 
   @Override

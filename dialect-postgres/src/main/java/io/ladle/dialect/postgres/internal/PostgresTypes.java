@@ -1,6 +1,7 @@
 package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.data.DataType;
+import io.ladle.api.dialect.ArrayMapping;
 import io.ladle.api.dialect.ColumnMapping;
 import io.ladle.api.dialect.Ordering;
 import io.ladle.api.dialect.SqlColumn;
@@ -12,6 +13,12 @@ import java.util.function.UnaryOperator;
 
 /** Which of Ladle's types each of PostgreSQL's becomes, and how it is selected and sorted. */
 final class PostgresTypes implements TypeMapping {
+  /** An array's dimensions, or 0 if one of them does not start at 1. */
+  private static final String DEPTH =
+      """
+      CASE WHEN array_ndims(%1$s) = 1 AND array_lower(%1$s, 1) = 1 THEN 1 \
+      WHEN array_dims(%1$s) ~ '[[](-|0|[2-9]|1[0-9])' THEN 0 ELSE array_ndims(%1$s) END""";
+
   private final SqlSyntax syntax;
 
   PostgresTypes(SqlSyntax syntax) {
@@ -48,6 +55,11 @@ final class PostgresTypes implements TypeMapping {
   }
 
   @Override
+  public boolean measuresNumbers() {
+    return true;
+  }
+
+  @Override
   public Optional<ColumnMapping> asText(SqlColumn column, Options options) {
     return mapping(column, DataType.STRING, text(TypeName.parse(column.typeName())));
   }
@@ -57,6 +69,35 @@ final class PostgresTypes implements TypeMapping {
     return column.typeName().endsWith("[]")
         ? mapping(column, DataType.JSON, it -> "to_json(" + it + ")")
         : Optional.empty();
+  }
+
+  @Override
+  public Optional<ArrayMapping> asList(SqlColumn column, Options options) {
+    return TypeName.elementOf(column.typeName())
+        .map(
+            element -> {
+              // Left to itself, to_json would make objects of composites, and embed documents.
+              boolean plain = typed(element).isPresent() || element.equals("inet");
+              String json =
+                  "CASE WHEN %s = 0 THEN %%1$s::text ELSE to_json(%%1$s%s)::text END"
+                      .formatted(DEPTH, plain ? "" : "::text[]");
+              return new ArrayMapping(
+                  element(element),
+                  mapping(column, DataType.STRING, json::formatted).orElseThrow(),
+                  DEPTH::formatted,
+                  (array, aggregate) ->
+                      "(SELECT %s FROM unnest(%s) %s)"
+                          .formatted(aggregate, array, ArrayMapping.ELEMENT));
+            });
+  }
+
+  /** The type of an element in a list. Documents are text, in which their null is not NULL. */
+  static DataType element(String spelling) {
+    return typed(spelling).orElse(DataType.STRING);
+  }
+
+  private static Optional<DataType> typed(String element) {
+    return TypeName.parse(element).closest().filter(type -> !type.isJson());
   }
 
   /** Cut points are bytes too, since the server would refuse to send them as text. */

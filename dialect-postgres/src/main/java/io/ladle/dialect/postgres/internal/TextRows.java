@@ -6,19 +6,23 @@ import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.TextForm;
 import io.ladle.api.dialect.Load;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Writes rows in COPY's text format, for tables with a type that only the server can parse. */
 final class TextRows implements CopyLoader.RowWriter {
   private final TextForm[] forms;
   private final DataType.Kind[] kinds;
+  private final List<UnaryOperator<String>> spellings;
 
   TextRows(List<Load.Field> fields) {
     List<DataType> types = fields.stream().map(field -> field.binding().type()).toList();
     forms = types.stream().map(TextForm::of).toArray(TextForm[]::new);
     kinds = types.stream().map(DataType::kind).toArray(DataType.Kind[]::new);
+    spellings = fields.stream().map(ArrayText::of).toList();
   }
 
   @Override
@@ -40,7 +44,8 @@ final class TextRows implements CopyLoader.RowWriter {
       return;
     }
     switch (kinds[column]) {
-      case STRING, JSON, LIST, MAP, STRUCT, NUMERIC, BITS -> escaped((BytesVector) from, row, out);
+      case STRING, JSON, LIST, MAP, STRUCT, NUMERIC, BITS ->
+          text((BytesVector) from, column, row, out);
       case BINARY -> hex((BytesVector) from, row, out);
       default -> {
         int at = out.reserve(forms[column].maxLength(from, row));
@@ -49,10 +54,20 @@ final class TextRows implements CopyLoader.RowWriter {
     }
   }
 
-  private static void escaped(BytesVector from, int row, CopyBuffer out) throws SQLException {
-    byte[] text = from.buffer();
+  private void text(BytesVector from, int column, int row, CopyBuffer out) throws SQLException {
     int start = from.start(row);
-    int end = start + from.length(row);
+    if (spellings.get(column) instanceof ArrayText array
+        && from.length(row) > 0
+        && from.buffer()[start] != '{') {
+      byte[] text = array.apply(from.getString(row)).getBytes(StandardCharsets.UTF_8);
+      escaped(text, 0, text.length, out);
+    } else {
+      escaped(from.buffer(), start, start + from.length(row), out);
+    }
+  }
+
+  private static void escaped(byte[] text, int from, int end, CopyBuffer out) throws SQLException {
+    int start = from;
     for (int at = start; at < end; at++) {
       byte next = text[at];
       if (next == '\\' || next == '\n' || next == '\r' || next == '\t') {

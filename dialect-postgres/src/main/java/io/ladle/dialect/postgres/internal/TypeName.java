@@ -27,6 +27,13 @@ record TypeName(String base, int precision, int scale) {
         parts.group(3) == null ? 0 : Integer.parseInt(parts.group(3)));
   }
 
+  /** The spelling of an array's elements, if this is one. */
+  static Optional<String> elementOf(String spelling) {
+    return Optional.of(spelling)
+        .filter(name -> name.endsWith("[]"))
+        .map(name -> name.substring(0, name.length() - 2));
+  }
+
   /** The one of Ladle's types that is this type's counterpart, if there is one. */
   Optional<DataType> closest() {
     int length = Math.max(precision, 0);

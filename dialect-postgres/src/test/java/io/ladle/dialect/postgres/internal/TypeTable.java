@@ -112,12 +112,7 @@ final class TypeTable {
               "infinity",
               "-infinity"),
           typed(
-              "time without time zone",
-              "time(6)",
-              "INT64 TimeType(isAdjustedToUTC=0",
-              "24:00:00",
-              "00:00:00",
-              "23:59:59.654321"),
+              "time without time zone", "time(6)", TEXT, "24:00:00", "00:00:00", "23:59:59.654321"),
           typed(
               "timestamp without time zone",
               "timestamp(6)",
@@ -140,11 +135,7 @@ final class TypeTable {
               "0044-03-15 12:00+00 BC",
               "infinity",
               "-infinity"),
-          typed(
-              "uuid",
-              "uuid",
-              "FIXED_LEN_BYTE_ARRAY UUIDType()",
-              "ffeeddcc-bbaa-9988-7766-554433221100"),
+          typed("uuid", "uuid", TEXT, "ffeeddcc-bbaa-9988-7766-554433221100"),
           typed(
               "json", "json", "BYTE_ARRAY JsonType()", "{\"城\": \"Zürich 🚲\",  \"a\":1.50}", "[]"),
           typed(

@@ -72,7 +72,8 @@ class TypesTest {
   void everyTypeReachesParquetWithItsLogicalTypeAndItsValues(boolean bulk, @TempDir Path dir)
       throws SQLException {
     Path out = dir.resolve("out");
-    Map<String, Object> source = JOBS.table("everything", "bulk", bulk);
+    Map<String, Object> source =
+        JOBS.table("everything", "bulk", bulk, "retype", Map.of("list", "string"));
     Engine engine = Jobs.engine();
     Schema schema =
         engine.plan(engine.parse(Jobs.json(source, file(out, "parquet")))).sourceSchema();

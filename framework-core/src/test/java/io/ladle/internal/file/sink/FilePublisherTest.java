@@ -76,7 +76,8 @@ class FilePublisherTest {
               "",
               Terms.PLAIN,
               TargetKind.FILE,
-              0);
+              0,
+              Map.of());
       SingleFile single =
           new SingleFile(
               configuration,

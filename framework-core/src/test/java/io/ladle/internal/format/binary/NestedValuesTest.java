@@ -54,7 +54,7 @@ final class NestedValuesTest {
       Rows read = files.read(file);
       assertThat(read.schema()).isEqualTo(rows.schema());
       assertThat(read.text()).isEqualTo(rows.text());
-      assertThat(format.toMatch(new FormatFiles.Local(file)))
+      assertThat(format.toMatch(new FormatFiles.Local(file), rows.schema()))
           .isEqualTo(Map.of("logicalTypes", choice));
     }
   }

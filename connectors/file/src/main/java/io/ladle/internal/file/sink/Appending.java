@@ -10,12 +10,14 @@ import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Options;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
+import io.ladle.internal.file.Inventory;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
 import io.ladle.internal.file.StoredFile;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -216,5 +218,21 @@ final class Appending {
         return;
       }
     }
+  }
+
+  /** The format's keys with which new files have the types of the newest stored one. */
+  Map<String, String> formatKeys(
+      Manifest.Table added, Inventory stored, Configuration configuration) throws IOException {
+    Optional<FileStatus> newest =
+        stored.files().values().stream()
+            .filter(file -> file.isFile() && file.getLen() > 0)
+            .max(Comparator.comparingLong(FileStatus::getModificationTime));
+    if (newest.isEmpty()) {
+      return Map.of();
+    }
+    InputFile file = new StoredFile(configuration, newest.get().getPath(), newest.get().getLen());
+    return StoredFile.naming(
+        "cannot append beside " + Locations.show(newest.get().getPath()),
+        () -> formats.require(added.format()).toMatch(file, added.fileSchema()));
   }
 }

@@ -14,6 +14,7 @@ import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.PublishContext;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.TaskContext;
+import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.TableName;
@@ -66,6 +67,7 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
    * @param terms what the run may do to the folder that it finds
    * @param kind what the target is; the plans in older state files have none, and mean a folder
    * @param stamp the time that an incremental run gives to its single file, or 0
+   * @param formatKeys the format's keys with which new files have the types of the stored ones
    */
   public record Plan(
       String target,
@@ -77,10 +79,12 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
       String basis,
       Terms terms,
       TargetKind kind,
-      long stamp)
+      long stamp,
+      Map<String, String> formatKeys)
       implements Merging {
     public Plan {
       kind = Objects.requireNonNullElse(kind, TargetKind.FOLDER);
+      formatKeys = Objects.requireNonNullElse(formatKeys, Map.of());
     }
 
     /** The plan for a folder. */
@@ -93,7 +97,28 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
         Manifest.Table table,
         String basis,
         Terms terms) {
-      this(target, workspace, mode, names, sync, table, basis, terms, TargetKind.FOLDER, 0);
+      this(
+          target,
+          workspace,
+          mode,
+          names,
+          sync,
+          table,
+          basis,
+          terms,
+          TargetKind.FOLDER,
+          0,
+          Map.of());
+    }
+
+    Plan withFormatKeys(Map<String, String> keys) {
+      return new Plan(target, workspace, mode, names, sync, table, basis, terms, kind, stamp, keys);
+    }
+
+    Options matching(Options given) {
+      Map<String, Object> keys = new LinkedHashMap<>(given.asMap());
+      keys.putAll(formatKeys);
+      return Options.of(keys);
     }
 
     /** The id of the run, with which its workspace's name ends. */
@@ -324,6 +349,21 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   @Override
   public List<Column> expected(Options options, Context context) throws IOException {
     return targets.of(options).expected();
+  }
+
+  /** A number in a folder's name would get a decimal's zeros. */
+  @Override
+  public TypeWishes wishes(Options given, Context context) throws IOException {
+    Options options = destination(given).keys();
+    TypeWishes ofFormat = formats.require(options.get(FORMAT)).wishes();
+    if (ofFormat.equals(TypeWishes.NONE)) {
+      return ofFormat;
+    }
+    List<Column> former = targets.of(given).former();
+    return ofFormat
+        .withExcept(options.find(FileSinkKeys.PARTITION_BY).orElse(List.of()))
+        .withFormer(former)
+        .withFixed(FileSinkKeys.keepsRows(options) ? former : List.of());
   }
 
   @Override

@@ -9,12 +9,14 @@ import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
+import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.Contents;
 import io.ladle.api.position.PositionStore;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
+import io.ladle.internal.file.StoredFile;
 import java.io.IOException;
 import java.net.URI;
 import java.util.LinkedHashMap;
@@ -73,6 +75,21 @@ record FileTarget(SingleFile file, FileCommitter committer) implements Target {
   }
 
   @Override
+  public List<Column> former() throws IOException {
+    Optional<FileStatus> stored = Locations.status(committer.look(), file.target());
+    if (stored.isEmpty() || !stored.get().isFile() || file.format().magic().isEmpty()) {
+      return List.of();
+    }
+    try {
+      InputFile input = new StoredFile(file.configuration(), file.target(), stored.get().getLen());
+      return file.format().schema(input, Options.of(Map.of()), List.of()).columns();
+    } catch (LadleException unreadable) {
+      // An overwrite may replace it all the same, and an append refuses it later.
+      return List.of();
+    }
+  }
+
+  @Override
   public SinkPlan<FileSink.Plan> plan(Schema input, PlanContext context) throws IOException {
     FileSystem fs = committer.look();
     Path target = file.target();
@@ -112,7 +129,8 @@ record FileTarget(SingleFile file, FileCommitter committer) implements Target {
             "",
             new Terms(OverwriteScope.ALL, false, false, false, false, secluded, false),
             TargetKind.FILE,
-            stamp);
+            stamp,
+            Map.of());
     return new SinkPlan<>(
         table.schema(),
         plan,

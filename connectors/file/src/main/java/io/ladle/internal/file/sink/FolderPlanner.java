@@ -84,6 +84,7 @@ final class FolderPlanner {
       refuse(TargetRules.refusalOfInput(target, context.inputs()));
     }
     String basis = "";
+    Map<String, String> formatKeys = Map.of();
     if (FileSinkKeys.keepsRows(options)) {
       Appending appending = new Appending(formats, fs, folder);
       boolean evolves = options.get(FileSinkKeys.EVOLVE);
@@ -93,6 +94,7 @@ final class FolderPlanner {
       if (!evolves) {
         appending.checkForeign(table, configuration);
       }
+      formatKeys = appending.formatKeys(table, stored, configuration);
       if (mode == FolderMode.MERGE) {
         basis = TargetRules.basis(fs, folder);
         table = appending.rewritten(table);
@@ -110,14 +112,15 @@ final class FolderPlanner {
     Path workspace = committer.workspace(context.runId());
     FileSink.Plan plan =
         new FileSink.Plan(
-            target.toString(),
-            workspace.toString(),
-            mode,
-            options.get(FileSinkKeys.FILE_NAMES),
-            exists && mode != FolderMode.APPEND,
-            table,
-            basis,
-            terms);
+                target.toString(),
+                workspace.toString(),
+                mode,
+                options.get(FileSinkKeys.FILE_NAMES),
+                exists && mode != FolderMode.APPEND,
+                table,
+                basis,
+                terms)
+            .withFormatKeys(formatKeys);
     Map<String, Column> columns = Maps.uniqueIndex(table.schema().columns(), Column::name);
     Schema schema = new Schema(input.names().stream().map(columns::get).toList(), table.key());
     return new SinkPlan<>(

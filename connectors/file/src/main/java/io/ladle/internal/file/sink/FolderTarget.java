@@ -59,9 +59,11 @@ record FolderTarget(
 
   @Override
   public List<Column> expected() throws IOException {
-    if (!FileSinkKeys.keepsRows(keys)) {
-      return List.of();
-    }
+    return FileSinkKeys.keepsRows(keys) ? former() : List.of();
+  }
+
+  @Override
+  public List<Column> former() throws IOException {
     return read().manifest().stream()
         .flatMap(manifest -> manifest.table().schema().columns().stream())
         .map(column -> new Column(column.name(), column.type(), true, column.origin()))
@@ -95,7 +97,8 @@ record FolderTarget(
     Manifest.Table table = plan.table();
     Format format = formats.require(table.format());
     PartWriter parts =
-        new PartWriter(committer.staging(plan, context), format, keys, plan, context);
+        new PartWriter(
+            committer.staging(plan, context), format, plan.matching(keys), plan, context);
     if (!table.partitionBy().isEmpty()) {
       return new PartitionWriter(
           parts, schema, table, keys.get(FileSinkKeys.EMPTY_PARTITION), context);

@@ -83,7 +83,8 @@ final class PipeWriter implements BatchWriter<FileSink.Receipt> {
             "",
             Terms.PLAIN,
             TargetKind.PIPE,
-            0),
+            0,
+            Map.of()),
         new Explanation(
             shown(target),
             Map.of("format", format.name()),

@@ -35,6 +35,11 @@ interface Target {
 
   List<Column> expected() throws IOException;
 
+  /** The columns that it has now, if it says. */
+  default List<Column> former() throws IOException {
+    return List.of();
+  }
+
   SinkPlan<FileSink.Plan> plan(Schema input, PlanContext context) throws IOException;
 
   boolean replacesRows(FileSink.Plan plan, Context context) throws IOException;

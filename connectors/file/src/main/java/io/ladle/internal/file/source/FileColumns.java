@@ -44,6 +44,11 @@ final class FileColumns {
   Schema choose(Schema found) {
 
     List<Column> typed = new ArrayList<>(found.columns());
+    typed.replaceAll(
+        column ->
+            TypeOverrides.rule(options, column.type().kind())
+                .map(type -> retyped(column, type, TypeOverrides.RULES.name()))
+                .orElse(column));
     options
         .get(FileSourceKeys.TYPES)
         .forEach(

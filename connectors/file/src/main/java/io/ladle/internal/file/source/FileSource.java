@@ -100,6 +100,7 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
   @Override
   public void check(Options options, Problems problems) {
     TypeOverrides.check(FileSourceKeys.TYPES, options, problems);
+    TypeOverrides.checkRules(options, problems);
     options
         .find(FileSourceKeys.FORMAT)
         .ifPresent(

@@ -39,6 +39,7 @@ final class FileSourceKeys {
           FORMAT,
           ReadKeys.COLUMNS,
           TYPES,
+          TypeOverrides.RULES,
           AddedColumns.KEY,
           MAX_VALUE_SIZE,
           TablePatterns.KEY);

@@ -39,8 +39,11 @@ public abstract class BinaryFormat implements Format {
   }
 
   @Override
-  public Map<String, String> toMatch(InputFile stored) throws IOException {
-    if (!writeOptions().contains(Carriers.KEY)) {
+  public Map<String, String> toMatch(InputFile stored, Schema schema) throws IOException {
+    if (!writeOptions().contains(Carriers.KEY)
+        || schema.columns().stream()
+            .map(Column::type)
+            .allMatch(it -> Carriers.PORTABLE.of(it).equals(it))) {
       return Map.of();
     }
     try (RowSource source = open(head(stored), List.of(), Options.of(Map.of()))) {

@@ -81,7 +81,7 @@ public final class OrcFormat extends BinaryFormat {
   }
 
   @Override
-  public Map<String, String> toMatch(InputFile stored) throws IOException {
+  public Map<String, String> toMatch(InputFile stored, Schema schema) throws IOException {
     return OrcInput.timestamps(stored)
         .map(shown -> Map.of(TIMESTAMPS.name(), Option.spelling(shown)))
         .orElse(Map.of());

@@ -72,6 +72,7 @@ final class JdbcSourceKeys {
                   SPLIT,
                   CONSISTENCY,
                   TYPES,
+                  TypeOverrides.RULES,
                   ENCODING,
                   ENCODINGS,
                   IncrementKeys.GROUP,
@@ -130,6 +131,7 @@ final class JdbcSourceKeys {
       }
     }
     TypeOverrides.check(TypeOverrides.KEY, options, problems);
+    TypeOverrides.checkRules(options, problems);
     for (Map.Entry<String, String> column : options.get(ENCODINGS).entrySet()) {
       if (!isEncoding(column.getValue())) {
         problems.add(ENCODINGS.name() + "." + column.getKey(), "must be " + AN_ENCODING);

@@ -1,5 +1,6 @@
 package io.ladle.internal.jdbc.source;
 
+import io.ladle.api.dialect.ArrayMapping;
 import io.ladle.api.dialect.ColumnMapping;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.SqlColumn;
@@ -25,6 +26,7 @@ public record ReadPlan(String subject, List<Input> columns, List<Table> tables, 
     CLOSEST,
     TEXT,
     JSON,
+    LIST,
     STORED
   }
 
@@ -42,6 +44,7 @@ public record ReadPlan(String subject, List<Input> columns, List<Table> tables, 
         case CLOSEST -> types.map(column, options);
         case TEXT -> types.asText(column, options);
         case JSON -> types.asJson(column, options);
+        case LIST -> types.asList(column, options).map(ArrayMapping::json);
         case STORED -> types.asStored(column, options);
       };
     }

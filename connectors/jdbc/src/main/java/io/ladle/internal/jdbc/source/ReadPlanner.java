@@ -94,8 +94,9 @@ final class ReadPlanner {
       JdbcSession session, Optional<Table> table, Snapshot snapshot, Lookout lookout)
       throws IOException, SQLException {
     SelectedColumns columns = columns(session, table);
+    tryFilter(session, selection(table, columns, snapshot), columns);
+    List<String> asText = settleTypes(session, selection(table, columns, snapshot), columns);
     Selection selection = selection(table, columns, snapshot);
-    tryFilter(session, selection, columns);
     Optional<Increment> increment = Optional.empty();
     Peak peak = lookout.peaks().get(table);
     if (peak != null) {
@@ -132,8 +133,21 @@ final class ReadPlanner {
                 .map(zones -> zones.around(cut.splits(), request.orderBy()))
                 .orElse(cut.splits()),
             access),
-        explain(session.connection(), subject, table, cut, snapshot, increment),
+        explain(session.connection(), subject, table, cut, snapshot, increment, asText),
         Lease.NONE);
+  }
+
+  /** Gives numbers and arrays the types that the sink wishes, and says why any stay text. */
+  private List<String> settleTypes(JdbcSession session, Selection rows, SelectedColumns columns)
+      throws IOException, SQLException {
+    List<TypeSurvey.Open> open = columns.open();
+    if (open.isEmpty()) {
+      return List.of();
+    }
+    TypeSurvey survey =
+        new TypeSurvey(session.connection(), rows, context.wishes(columns.schema()));
+    survey.decide(open).forEach(columns::settle);
+    return survey.reasons();
   }
 
   /** Tables that are to share one task's connection must all go to that task. */
@@ -332,7 +346,8 @@ final class ReadPlanner {
       Optional<Table> table,
       Cut cut,
       Snapshot snapshot,
-      Optional<Increment> increment)
+      Optional<Increment> increment,
+      List<String> asText)
       throws SQLException {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("dialect", dialect.name());
@@ -344,6 +359,9 @@ final class ReadPlanner {
             .orElse("streaming JDBC"));
     facts.put("strategy", cut.method());
     facts.put("reason", cut.reason());
+    if (!asText.isEmpty()) {
+      facts.put("types", String.join("; ", asText));
+    }
     List<String> warnings = new ArrayList<>(cut.warnings());
     if (increment.isPresent()) {
       facts.putAll(increment.get().facts());

@@ -3,10 +3,12 @@ package io.ladle.internal.jdbc.source;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.convert.BatchConverter;
+import io.ladle.api.convert.TypeOverrides;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnNames;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.ArrayMapping;
 import io.ladle.api.dialect.ColumnMapping;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.Ordering;
@@ -33,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 final class SelectedColumns {
   private static final Pattern DIRECTION = Pattern.compile("(?is)(.*\\S)\\s+(asc|desc)\\s*");
 
-  private record Mapped(ReadPlan.Input input, SqlField field, DataType type) {}
+  /** {@code chosen} says whether the job asks for the type. */
+  private record Mapped(ReadPlan.Input input, SqlField field, DataType type, boolean chosen) {}
 
   private final Dialect dialect;
   private final Options options;
@@ -70,7 +73,7 @@ final class SelectedColumns {
     Map<String, String> encodings = encodings();
     for (SqlColumn column : columns) {
       String name = column.name();
-      map(column, Optional.ofNullable(types.get(name)), encodings.get(name))
+      map(column, Optional.ofNullable(types.get(name)).or(() -> rule(column)), encodings.get(name))
           .ifPresent(mapped -> readable.put(name, mapped));
     }
     List<String> all =
@@ -82,6 +85,38 @@ final class SelectedColumns {
       }
       selected.add(column);
     }
+  }
+
+  private Optional<DataType> rule(SqlColumn column) {
+    TypeMapping types = dialect.types();
+    Optional<DataType.Kind> kind =
+        types.asList(column, options).isPresent()
+            ? Optional.of(DataType.Kind.LIST)
+            : types.map(column, options).map(mapping -> mapping.type().kind());
+    return kind.flatMap(it -> TypeOverrides.rule(options, it));
+  }
+
+  /** The selected columns whose types only their values can tell, unless the job has. */
+  List<TypeSurvey.Open> open() {
+    List<TypeSurvey.Open> open = new ArrayList<>();
+    for (Mapped column : selected) {
+      Optional<ArrayMapping> array = dialect.types().asList(column.input().column(), options);
+      boolean number = column.type().equals(DataType.NUMERIC) && dialect.types().measuresNumbers();
+      if ((number || array.isPresent()) && !column.chosen() && column.input().encoding() == null) {
+        SqlField field = column.field();
+        open.add(new TypeSurvey.Open(field.name(), field.quoted(), array.orElse(null)));
+      }
+    }
+    return open;
+  }
+
+  /** Gives an {@linkplain #open open} column a type. It is still of its database's type. */
+  void settle(String name, DataType type) {
+    Mapped before = require(name);
+    Mapped found = map(before.input().column(), Optional.of(type), null).orElseThrow();
+    Mapped after = new Mapped(found.input(), found.field(), type, false);
+    readable.put(name, after);
+    selected.set(selected.indexOf(before), after);
   }
 
   /** The true encodings that the job names, by column. */
@@ -111,6 +146,9 @@ final class SelectedColumns {
     TypeMapping types = dialect.types();
     if (wanted.kind() == DataType.Kind.JSON && types.asJson(column, options).isPresent()) {
       return ReadPlan.Form.JSON;
+    }
+    if (wanted.isNested() && types.asList(column, options).isPresent()) {
+      return ReadPlan.Form.LIST;
     }
     boolean asText =
         types.map(column, options).filter(mapping -> converts(mapping.type(), wanted)).isEmpty()
@@ -145,7 +183,7 @@ final class SelectedColumns {
     SqlField field =
         new SqlField(
             column.name(), dialect.syntax(), nullable, own.map(mapping::ordered).orElse(mapping));
-    return Optional.of(new Mapped(input, field, type));
+    return Optional.of(new Mapped(input, field, type, wanted.isPresent()));
   }
 
   /** A string is to hold the database's text, which exists for values that no other type holds. */
@@ -230,8 +268,9 @@ final class SelectedColumns {
   /** A column that the job converts is no longer of its database's type. */
   private Column column(Mapped column) {
     SqlField field = column.field();
+    boolean own = !column.chosen() || column.type().equals(field.mapping().type());
     Column.Origin origin =
-        column.type().equals(field.mapping().type()) && column.input().form() != ReadPlan.Form.JSON
+        own && column.input().form() != ReadPlan.Form.JSON
             ? new Column.Origin(dialect.name(), column.input().column().typeName())
             : null;
     return new Column(field.name(), column.type(), field.nullable(), origin);

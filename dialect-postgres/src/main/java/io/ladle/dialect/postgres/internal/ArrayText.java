@@ -1,0 +1,83 @@
+package io.ladle.dialect.postgres.internal;
+
+import io.ladle.api.data.BytesVector;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.NestedReader;
+import io.ladle.api.data.Scalar;
+import io.ladle.api.data.ValueException;
+import io.ladle.api.dialect.Load;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/**
+ * Spells a list, or any array of JSON, as the server spells an array. Other text stays as it is.
+ */
+final class ArrayText implements UnaryOperator<String> {
+  /** The server's own text starts with a bracket only where it states the bounds. */
+  private static final Pattern LIST = Pattern.compile("\\s*\\[(?![-+0-9\\s]*(:|]\\s*[=\\[]))");
+
+  private static final int MOST_DIMENSIONS = 6;
+
+  private final char delimiter;
+  private final Scalar document = new Scalar(DataType.JSON);
+  private final Scalar element;
+  private final NestedReader in = new NestedReader();
+
+  private ArrayText(String elementType, DataType bound) {
+    delimiter =
+        elementType.equals("box") ? ';' : elementType.matches("geo(metry|graphy).*") ? ':' : ',';
+    // A list of strings holds documents as their text, and a document holds them as they are.
+    boolean documents =
+        elementType.matches("jsonb?")
+            && !(bound.isNested() && bound.leaves().get(0).kind() == DataType.Kind.STRING);
+    element = new Scalar(documents ? DataType.JSON : DataType.STRING);
+  }
+
+  /** The spelling for a column of any type, whose values arrive as another. */
+  static UnaryOperator<String> of(String typeName, DataType bound) {
+    return TypeName.elementOf(typeName)
+        .<UnaryOperator<String>>map(element -> new ArrayText(element, bound))
+        .orElse(UnaryOperator.identity());
+  }
+
+  static UnaryOperator<String> of(Load.Field field) {
+    return of(field.column().column().typeName(), field.binding().type());
+  }
+
+  @Override
+  public synchronized String apply(String text) {
+    if (!LIST.matcher(text).lookingAt()) {
+      return text;
+    }
+    document.form().parse(text, document.cleared(), 0);
+    in.open((BytesVector) document.vector(), 0);
+    StringBuilder out = new StringBuilder();
+    list(out, 1);
+    return out.toString();
+  }
+
+  private void list(StringBuilder out, int depth) {
+    if (depth > MOST_DIMENSIONS) {
+      throw new ValueException("a list is deeper than the 6 dimensions of an array");
+    }
+    int start = out.append('{').length();
+    for (in.enter(); in.hasNext(); ) {
+      if (out.length() > start) {
+        out.append(delimiter);
+      }
+      if (in.takeNull()) {
+        out.append("NULL");
+      } else if (in.isAtList()) {
+        list(out, depth + 1);
+      } else {
+        in.value(element);
+        String value = ((BytesVector) element.vector()).getString(0);
+        out.append('"').append(value.replace("\\", "\\\\").replace("\"", "\\\"")).append('"');
+      }
+    }
+    if (depth > 1 && out.length() == start) {
+      throw new ValueException("an array cannot hold an empty list; load it into a json column");
+    }
+    out.append('}');
+  }
+}
