@@ -135,7 +135,7 @@ class NightlyIT {
       Path metrics = folder.resolve("job.prom");
       try (Running running =
           ladle
-              .job(folder, job.job(), "--every", "100ms", "--metrics", "job.prom", "--json")
+              .job(folder, job.job(), "--every", "100ms", "--metrics", "job.prom")
               .interruptible()
               .start()) {
         running.awaitMoment("the first run", () -> Files.exists(metrics));
