@@ -34,6 +34,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 public abstract class LoadingContract extends LoadFixture
     implements LoadModeChecks,
+        MirrorChecks,
         BadRowChecks,
         RoundTripChecks,
         InterruptionChecks,

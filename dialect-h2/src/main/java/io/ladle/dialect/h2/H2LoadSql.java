@@ -76,6 +76,15 @@ record H2LoadSql(SqlSyntax syntax) implements LoadSql {
   }
 
   @Override
+  public String differs(Load.Field field) {
+    String format =
+        field.binding().type().kind() == DataType.Kind.STRING
+            ? "STRINGTOUTF8(t.%1$s) IS DISTINCT FROM STRINGTOUTF8(s.%1$s)"
+            : "t.%1$s IS DISTINCT FROM s.%1$s";
+    return each(List.of(field), format, "");
+  }
+
+  @Override
   public Optional<String> exactKey(Load.Field field) {
     return field.binding().type().kind() == DataType.Kind.STRING
             && field.column().declaration().contains("IGNORECASE")

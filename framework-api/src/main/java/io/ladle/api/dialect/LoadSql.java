@@ -107,6 +107,44 @@ public interface LoadSql {
         : List.of(update(load, query), insert(load, missing));
   }
 
+  /** Deletes the rows whose key a query has. The query may read the same table. */
+  default String delete(Load load, String query) {
+    return "DELETE FROM %s WHERE (%s) IN (%s)"
+        .formatted(syntax().quote(load.table()), names(load.key()), query);
+  }
+
+  /**
+   * The condition that a field of the target's row {@code t} is not exactly that of the staged row
+   * {@code s}, whatever the collation. NULL equals NULL. If in doubt, it holds.
+   */
+  default String differs(Load.Field field) {
+    return each(
+        List.of(field),
+        "(t.%1$s <> s.%1$s OR (t.%1$s IS NULL AND s.%1$s IS NOT NULL) OR (t.%1$s IS NOT NULL AND s.%1$s IS NULL))",
+        "");
+  }
+
+  /**
+   * An expression of the fields' plain names, never NULL, that is equal only for rows with exactly
+   * equal values. With none, a mirror writes all the rows of a table that has no key.
+   */
+  default Optional<String> rowDigest(List<Load.Field> fields) {
+    return Optional.empty();
+  }
+
+  /**
+   * Readies a filled staging table for looking up the target's keys in it, outside a transaction. A
+   * failure only costs time.
+   */
+  default Optional<String> prepareToMatch(Load staging, List<Load.Field> key) {
+    return Optional.of(
+        "CREATE INDEX %s ON %s (%s)"
+            .formatted(
+                syntax().quote(staging.table().name() + "_k"),
+                syntax().quote(staging.table()),
+                names(key)));
+  }
+
   /** The condition that the target's row {@code t} has the key of the staged row {@code s}. */
   default String keysMatch(Load load) {
     return each(load.key(), "t.%1$s = s.%1$s", " AND ");

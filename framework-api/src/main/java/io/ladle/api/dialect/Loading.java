@@ -95,6 +95,16 @@ public interface Loading {
     return false;
   }
 
+  /**
+   * As {@link #leavesOrphans}, for the rows that a mirror is about to delete.
+   *
+   * @param lost a query for their keys, from the table as {@code t}
+   */
+  default boolean areReferenced(
+      Connection connection, TableName table, List<String> key, String lost) throws SQLException {
+    return false;
+  }
+
   /** A table's columns with a counter that this account may not move past the loaded values. */
   default List<String> fixedCounters(Connection connection, TableName table) throws SQLException {
     return List.of();

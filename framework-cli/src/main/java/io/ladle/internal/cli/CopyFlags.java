@@ -47,7 +47,7 @@ final class CopyFlags {
       names = "--mode",
       paramLabel = "MODE",
       description =
-          "What becomes of the target's data: append or overwrite; in a table also upsert or update, and in a folder merge.")
+          "What becomes of the target's data: append, overwrite or mirror; in a table also upsert or update, and in a folder merge.")
   private @Nullable String mode;
 
   @Option(

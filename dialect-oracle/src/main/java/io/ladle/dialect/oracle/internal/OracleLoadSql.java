@@ -43,6 +43,27 @@ record OracleLoadSql(SqlSyntax syntax) implements LoadSql {
     return LoadSql.super.insertRow(new Load(load.table(), false, parameters(load), List.of()));
   }
 
+  /**
+   * Large objects have no operators, and those that are no plain text or bytes count as changed.
+   */
+  @Override
+  public String differs(Load.Field field) {
+    String name = name(field);
+    return switch (OracleType.of(field.column().column())) {
+      case CLOB, NCLOB, BLOB ->
+          "(DBMS_LOB.COMPARE(t.%1$s, s.%1$s) <> 0 OR (t.%1$s IS NULL AND s.%1$s IS NOT NULL) OR (t.%1$s IS NOT NULL AND s.%1$s IS NULL))"
+              .formatted(name);
+      case JSON, XMLTYPE, VECTOR -> "(t.%1$s IS NOT NULL OR s.%1$s IS NOT NULL)".formatted(name);
+      default -> LoadSql.super.differs(field);
+    };
+  }
+
+  /** Oracle joins by hashing, and samples a table that has no statistics. */
+  @Override
+  public Optional<String> prepareToMatch(Load staging, List<Load.Field> key) {
+    return Optional.empty();
+  }
+
   /** An UPDATE takes its key last, so a row with large objects is merged. */
   @Override
   public String updateRow(Load load) {

@@ -170,6 +170,7 @@ final class Translator {
         .replaceAll(
             "\\bINTERVAL (" + Sql.LITERAL + ") DAY\\(9\\) TO SECOND\\(9\\)", "TO_DSINTERVAL($1)")
         .replace("DBMS_LOB.GETLENGTH(", "LENGTH(")
+        .replaceAll("DBMS_LOB\\.COMPARE\\((t\\.\"[^\"]+\"), (s\\.\"[^\"]+\")\\) <> 0", "$1 <> $2")
         .replaceAll("\\bTO_CHAR\\((" + Sql.TABLE + ")\\)", "VALUE_TO_CHAR($1)")
         .replaceAll("\\bXMLSERIALIZE\\(CONTENT (\\S+) AS CLOB\\)", "CAST($1 AS CLOB)")
         .replaceAll("\\bJSON_SERIALIZE\\((\\S+) RETURNING CLOB\\)", "CAST($1 AS CLOB)")

@@ -8,10 +8,16 @@ import io.ladle.api.dialect.TargetColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** PostgreSQL's SQL for loading. It needs no MERGE, which came with version 15. */
 record PostgresLoadSql(SqlSyntax syntax) implements LoadSql {
+  private static final Pattern EXACTLY_COMPARED =
+      Pattern.compile(
+          "smallint|integer|bigint|boolean|date|uuid|bytea|text|numeric\\(.*\\)"
+              + "|character varying(\\(\\d+\\))?|timestamp(\\(\\d\\))? with(out)? time zone");
+
   /** Moves a sequence to the furthest value in its column, but never back or out of its range. */
   private static final String ADVANCE =
       """
@@ -51,6 +57,44 @@ record PostgresLoadSql(SqlSyntax syntax) implements LoadSql {
             each(load.values(), "%1$s = s.%1$s", ", "),
             query,
             keysMatch(load));
+  }
+
+  @Override
+  public String delete(Load load, String query) {
+    return "DELETE FROM %s t USING (%s) s WHERE %s"
+        .formatted(
+            syntax.quote(load.table()),
+            query,
+            load.key().stream()
+                .map(field -> match(field) + "::" + field.column().column().typeName())
+                .collect(Collectors.joining(" AND ")));
+  }
+
+  /** Many types have no equality, or one that overlooks a difference, as of 1.0 and 1.00. */
+  @Override
+  public String differs(Load.Field field) {
+    String format =
+        EXACTLY_COMPARED.matcher(field.column().declaration()).matches()
+            ? "t.%1$s IS DISTINCT FROM s.%1$s"
+            : "NOT record_image_eq(ROW(t.%1$s::%2$s), ROW(s.%1$s))";
+    return format.formatted(syntax.quote(field.name()), field.column().column().typeName());
+  }
+
+  @Override
+  public Optional<String> rowDigest(List<Load.Field> fields) {
+    return Optional.of("md5(ROW(" + names(fields) + ")::text)");
+  }
+
+  /** With no statistics, the planner takes the rows of a run for a handful. */
+  @Override
+  public Optional<String> prepareToMatch(Load staging, List<Load.Field> key) {
+    List<Load.Field> fields = staging.fields();
+    return Optional.of(
+        "ANALYZE %s (%s, %s)"
+            .formatted(
+                syntax.quote(staging.table()),
+                names(key),
+                syntax.quote(fields.get(fields.size() - 2).name())));
   }
 
   @Override

@@ -20,18 +20,48 @@ record Changes(Link link, StagingLayout layout, LoadMode mode, boolean byIndex, 
   /**
    * What applying some rows did.
    *
-   * @param skipped how many a trigger dropped, or an update matched to no row
+   * @param skipped how many a trigger dropped, or an update matched to no row, or a mirror found as
+   *     they are
    * @param counted whether the statements' own counts show that all the rows were there
    */
   record Effect(long skipped, boolean counted) {}
 
+  /** Throws if the run's rows cannot be applied, whatever the target holds. */
+  void check(Staging staging, String all) throws SQLException {
+    if (mode == LoadMode.MIRROR && !distinct && !layout.load().key().isEmpty()) {
+      new Differences(link, layout, staging).requireDistinct(all);
+    }
+  }
+
+  /** Updates the rows whose keys a query has. */
+  void update(Load load, Staging staging, String query) throws SQLException {
+    if (mode == LoadMode.MIRROR) {
+      new Differences(link, layout, staging).update(load, query);
+    } else {
+      link.execute(link.sql().update(load, query));
+    }
+  }
+
   /**
    * Applies the staged rows that meet a condition.
    *
+   * @param all the condition for all the run's rows
    * @param rows how many there are
    */
-  Effect apply(Load load, Staging staging, String condition, long rows) throws SQLException {
+  Effect apply(Load load, Staging staging, String all, String condition, long rows)
+      throws SQLException {
     LoadSql sql = link.sql();
+    if (mode == LoadMode.MIRROR) {
+      Differences differences = new Differences(link, layout, staging);
+      long written = 0;
+      if (rows > 0) {
+        written =
+            load.key().isEmpty()
+                ? differences.insertLacking(load, all, condition)
+                : differences.apply(load, rounds(load, staging, condition).get(0), rows);
+      }
+      return new Effect(Math.max(0, rows - written), true);
+    }
     if (!mode.isKeyed()) {
       String query = staging.select(link, sql.names(load.fields()), condition);
       long skipped = Math.max(0, rows - link.execute(sql.insert(load, query)));
@@ -74,7 +104,7 @@ record Changes(Link link, StagingLayout layout, LoadMode mode, boolean byIndex, 
     List<String> key = keyed.key().stream().map(Load.Field::name).toList();
     boolean indexed = !layout.primaryKey().isEmpty() && key.containsAll(layout.primaryKey());
     return List.of(
-        distinct && indexed
+        (distinct && indexed) || mode == LoadMode.MIRROR
             ? staging.select(link, link.sql().names(keyed.fields()), condition)
             : staging.lastOfEachKey(link, keyed, condition));
   }

@@ -99,7 +99,11 @@ final class Chunk {
         LongVector marks = to.longs(sources.length);
         LongVector positions = to.longs(sources.length + 1);
         for (int row = at; row < at + count; row++) {
-          marks.set(row, mark.getAsLong());
+          boolean delete = from.isDelete(next + row - at);
+          marks.set(row, delete ? LoadReceipt.ofDeletes(mark.getAsLong()) : mark.getAsLong());
+          if (delete) {
+            to.markDelete(row);
+          }
           positions.set(row, to.position(row));
         }
       }

@@ -113,6 +113,14 @@ public final class JdbcSink
           JdbcSinkKeys.COMMIT.name(),
           "with no unique index, two direct tasks could both insert a key; use atomic");
     }
+    if (mode == LoadMode.MIRROR && options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT) {
+      problems.add(
+          JdbcSinkKeys.COMMIT.name(),
+          "a mirror knows what to delete only once it has all rows; use atomic");
+    }
+    if (mode != LoadMode.MIRROR && JdbcSinkKeys.replaced(options).isPresent()) {
+      problems.add(JdbcSinkKeys.REPLACE.name(), "is for the mode mirror; remove it");
+    }
     if (options.has(JdbcSinkKeys.KEY) && !mode.isKeyed() && !options.get(JdbcSinkKeys.CREATE)) {
       problems.add(
           JdbcSinkKeys.KEY.name(),
@@ -223,6 +231,16 @@ public final class JdbcSink
   }
 
   @Override
+  public boolean mirrors(Options options) {
+    return options.get(JdbcSinkKeys.MODE) == LoadMode.MIRROR;
+  }
+
+  @Override
+  public boolean takesDeletes(Options options, LoadPlan plan) {
+    return plan.mirror() != null && plan.mirror().changesOnly();
+  }
+
+  @Override
   public Optional<List<String>> replacesBy(Options options, Context context) throws IOException {
     if (!options.get(JdbcSinkKeys.MODE).isKeyed()) {
       return Optional.empty();
@@ -234,7 +252,10 @@ public final class JdbcSink
     try (JdbcSession session = database.open(context)) {
       Optional<Table> table =
           Link.of(database, session.connection()).find(written(database, options));
-      return Optional.of(table.map(Table::primaryKey).orElse(List.of()));
+      boolean keyless = table.filter(found -> found.primaryKey().isEmpty()).isPresent();
+      return keyless && mirrors(options)
+          ? Optional.empty()
+          : Optional.of(table.map(Table::primaryKey).orElse(List.of()));
     } catch (SQLException e) {
       throw database.failure("cannot describe " + options.get(JdbcSinkKeys.TABLE), e);
     }

@@ -4,6 +4,8 @@ import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.internal.jdbc.ConnectionKeys;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The keys of a {@code jdbc} sink. */
@@ -22,13 +24,26 @@ final class JdbcSinkKeys {
           .orElse(LoadMode.APPEND);
   static final Option<List<String>> KEY =
       Option.textList(
-          "key", "The columns by which upsert and update match rows, or a new table's primary key");
+          "key",
+          "The columns by which upsert, update and mirror match rows, or a new table's primary key");
   static final Option<Boolean> UNIQUE_KEY =
       Option.flag(
               "uniqueKey",
               "false lets upsert match by columns with no unique index, and update every match")
           .orElse(true);
 
+  private static final String WHERE = "where";
+  static final Option<Map<String, String>> REPLACE =
+      Option.textMap(
+              "replace",
+              "Which stored rows may be deleted: all, or {\"where\": SQL} for those that match",
+              "all")
+          .where(
+              rule ->
+                  rule.isEmpty()
+                      || rule.equals(Map.of("*", "all"))
+                      || (rule.size() == 1 && !rule.getOrDefault(WHERE, "").isBlank()),
+              "\"all\", or {\"where\": \"SQL\"}");
   static final Option<Boolean> CREATE =
       Option.flag("create", "Whether to make the table if it is absent").orElse(false);
   static final Option<Boolean> PLAIN_NAMES =
@@ -62,7 +77,8 @@ final class JdbcSinkKeys {
   static final List<Option<?>> ALL =
       Stream.concat(
               ConnectionKeys.ALL.stream(),
-              Stream.<Option<?>>of(TABLE, MODE, KEY, UNIQUE_KEY, CREATE, PLAIN_NAMES, COMMIT, BULK))
+              Stream.<Option<?>>of(
+                  TABLE, MODE, KEY, UNIQUE_KEY, REPLACE, CREATE, PLAIN_NAMES, COMMIT, BULK))
           .toList();
 
   private JdbcSinkKeys() {}
@@ -70,5 +86,13 @@ final class JdbcSinkKeys {
   /** Whether a load removes the table's rows before it writes its own. */
   static boolean empties(Options options) {
     return options.get(MODE) == LoadMode.OVERWRITE || options.get(REFRESH);
+  }
+
+  /** The condition of {@code replace}, in parentheses, or the empty text for all rows. */
+  static Optional<String> replaced(Options options) {
+    Map<String, String> rule = options.get(REPLACE);
+    return rule.isEmpty()
+        ? Optional.empty()
+        : Optional.of(rule.containsKey(WHERE) ? "(" + rule.get(WHERE) + "\n)" : "");
   }
 }

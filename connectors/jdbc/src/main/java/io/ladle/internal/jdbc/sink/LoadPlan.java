@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What every step of a load knows.
@@ -25,6 +26,7 @@ import java.util.function.IntPredicate;
  * @param additions the input's columns that it lacks and will be given, with their SQL types
  * @param way how the rows reach it
  * @param replacesRows whether it had rows, or may have had, that the load removes
+ * @param mirror which rows a mirror may delete, or null in any other mode
  */
 record LoadPlan(
     TableName table,
@@ -37,7 +39,8 @@ record LoadPlan(
     boolean incremental,
     List<Addition> additions,
     Way way,
-    boolean replacesRows) {
+    boolean replacesRows,
+    @Nullable MirrorScope mirror) {
   /** Names a {@link LoadWay}. */
   enum Way {
     RENAME("load, index, rename"),
@@ -103,7 +106,8 @@ record LoadPlan(
             incremental,
             List.of(),
             way,
-            replacesRows);
+            replacesRows,
+            mirror);
   }
 
   boolean creates() {

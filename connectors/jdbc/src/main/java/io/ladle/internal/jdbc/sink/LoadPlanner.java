@@ -29,6 +29,7 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Decides how a job's rows will be loaded, and refuses what cannot work. It changes nothing. */
 final class LoadPlanner {
@@ -40,6 +41,7 @@ final class LoadPlanner {
   private final boolean incremental;
   private final Map<String, String> facts = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
+  private @Nullable MirrorScope mirror;
 
   LoadPlanner(Link link, Options options, PlanContext context) {
     this.link = link;
@@ -82,10 +84,15 @@ final class LoadPlanner {
     facts.put("commit", Option.spelling(options.get(JdbcSinkKeys.COMMIT)));
     WayChoice choice = WayChoice.of(link, options, context, input, table);
     facts.put("way", choice.fact());
+    if (mode == LoadMode.MIRROR) {
+      mirror = MirrorScope.of(link, table, context.extent(), JdbcSinkKeys.replaced(options));
+      facts.put("deletes", mirror.fact());
+    }
     LoadPlan plan;
     Schema schema;
     if (table.isPresent()) {
       Target target = link.loading().describe(link.connection(), table.get());
+      boolean replaces = JdbcSinkKeys.empties(options) || (mirror != null && !mirror.changesOnly());
       plan =
           new LoadPlan(
               table.get().name(),
@@ -98,7 +105,8 @@ final class LoadPlanner {
               incremental,
               additions(target, input),
               choice.way(),
-              JdbcSinkKeys.empties(options) && mayHaveRows(table.get().name()));
+              replaces && mayHaveRows(table.get().name()),
+              mirror);
       StagingLayout layout =
           StagingLayout.of(link.loading(), table.get(), target, plan.withoutAdditions());
       warnings.addAll(new TargetChecks(link, options, context, table.get(), plan).run(layout));
@@ -110,7 +118,11 @@ final class LoadPlanner {
       schema = plan.unconverted();
     }
     if (mode.isKeyed()) {
-      facts.put("key", String.join(", ", plan.key()));
+      facts.put(
+          "key",
+          plan.key().isEmpty()
+              ? "none, so whole rows are compared"
+              : String.join(", ", plan.key()));
     }
     if (RunTable.records(link, plan)) {
       new RunTable(link, plan.table()).checkUsable();
@@ -193,6 +205,12 @@ final class LoadPlanner {
     boolean unique =
         Stream.concat(Stream.of(table.primaryKey()), target.uniqueKeys().stream())
             .anyMatch(columns -> Set.copyOf(columns).equals(Set.copyOf(key)));
+    if (mode == LoadMode.MIRROR && !key.isEmpty() && !unique) {
+      throw context.invalid(
+          JdbcSinkKeys.KEY.name(),
+          "mirror needs a primary key or unique index on just %s; add one to %s, or remove this"
+              .formatted(ColumnMatches.listed(key, ", "), table.name()));
+    }
     if (mode != LoadMode.UPSERT || !options.get(JdbcSinkKeys.UNIQUE_KEY)) {
       return key;
     }
@@ -233,7 +251,7 @@ final class LoadPlanner {
     } catch (IllegalArgumentException e) {
       throw context.invalid(JdbcSinkKeys.KEY.name(), String.valueOf(e.getMessage()));
     }
-    if (key.isEmpty() && mode.isKeyed()) {
+    if (key.isEmpty() && mode.isKeyed() && mode != LoadMode.MIRROR) {
       throw context.invalid(
           JdbcSinkKeys.KEY.name(),
           "%s matches rows by a key, and there is no primary key; name the key's columns here"
@@ -272,7 +290,8 @@ final class LoadPlanner {
         incremental,
         List.of(),
         way,
-        false);
+        false,
+        mirror);
   }
 
   /** The name that each of the input's columns has in a new table. */

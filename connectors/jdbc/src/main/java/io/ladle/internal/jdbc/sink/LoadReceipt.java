@@ -27,6 +27,11 @@ record LoadReceipt(long mark, long rows, long skipped, List<RisingKeys.Span> ris
     table.context().skipped(byTask.stream().mapToLong(Long::longValue).sum(), byTask);
   }
 
+  /** What an attempt's deletes are marked with, so that they are never taken for its rows. */
+  static long ofDeletes(long mark) {
+    return ~mark;
+  }
+
   static long mark(TaskContext context) {
     if (context.attempt() >= MARKS_PER_TASK) {
       throw new LadleException("a task has had more attempts than a load can tell apart");

@@ -20,7 +20,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
@@ -49,6 +51,7 @@ final class StagedRows {
   private final KeyCollisions collisions;
   private final long[] skippedByTask;
   private long skipped;
+  private long deletes;
 
   StagedRows(
       Link link, StagingLayout layout, Changes changes, List<LoadReceipt> receipts, String runId)
@@ -74,7 +77,7 @@ final class StagedRows {
   /** Updates the rows that were applied. */
   void fillIn(Load update) throws SQLException {
     for (String query : changes.rounds(update, staging, winners())) {
-      link.execute(link.sql().update(update, query));
+      changes.update(update, staging, query);
     }
   }
 
@@ -84,7 +87,8 @@ final class StagedRows {
       // As a row's fault, it leads to a try that sifts.
       throw new SQLException(collisions.reason(), "23000");
     }
-    Changes.Effect effect = changes.apply(written, staging, winners(), expected());
+    changes.check(staging, winners());
+    Changes.Effect effect = changes.apply(written, staging, winners(), winners(), expected());
     skipped = effect.skipped();
     if (!effect.counted()) {
       checkCount();
@@ -109,7 +113,7 @@ final class StagedRows {
     if (receipts.size() == 1) {
       return List.of(skipped);
     }
-    if (skipped == expected()) {
+    if (skipped == expected() && deletes == 0) {
       return receipts.stream().map(LoadReceipt::rows).toList();
     }
     Map<Long, Long> lacking =
@@ -122,7 +126,41 @@ final class StagedRows {
 
   /** A query for the fields of all the rows. */
   String query() {
-    return select(link.sql().names(load.fields()), winners());
+    return query(link.sql().names(load.fields()));
+  }
+
+  /** A query for some values of all the rows. */
+  String query(String values) {
+    return select(values, winners());
+  }
+
+  /** The condition that a row has the key of the target's row {@code t}. */
+  String hasKey() {
+    return matches(winners());
+  }
+
+  /** The condition that a delete has it. */
+  String deletesKey() {
+    return matches(marked(LoadReceipt::ofDeletes));
+  }
+
+  private String matches(String condition) {
+    return "EXISTS (SELECT 1 FROM %s s WHERE (%s) AND %s)"
+        .formatted(link.quote(staging.load().table()), condition, link.sql().keysMatch(load));
+  }
+
+  /** For a mirror, first of all: tells the deletes from the rows, and checks that none is lost. */
+  long countDeletes() throws SQLException {
+    deletes = link.numbers(select("COUNT(*)", marked(LoadReceipt::ofDeletes)))[0];
+    checkCount();
+    return deletes;
+  }
+
+  /** Outside a transaction: makes {@link #hasKey} quick. */
+  void prepareToMatch() throws SQLException {
+    if (!load.key().isEmpty() && expected() > 0) {
+      tryToRun(link.sql().prepareToMatch(staging.load(), load.key()));
+    }
   }
 
   /**
@@ -133,6 +171,7 @@ final class StagedRows {
   void sift(PublishContext context, boolean putsOff) throws IOException, SQLException {
     checkCount();
     rejectCollisions(context);
+    changes.check(staging, winners());
     List<Refusal> waiting = new ArrayList<>();
     for (int task = 0; task < receipts.size(); task++) {
       if (receipts.get(task).rows() > 0) {
@@ -164,8 +203,12 @@ final class StagedRows {
 
   /** Outside a transaction: makes {@link #sift} quick. */
   void index() throws SQLException {
+    tryToRun(link.sql().createStagingIndex(staging.load()));
+  }
+
+  private void tryToRun(Optional<String> indexing) throws SQLException {
     try {
-      link.executeAll(link.sql().createStagingIndex(staging.load()).stream().toList());
+      link.executeAll(indexing.stream().toList());
       link.connection().commit();
     } catch (SQLException e) {
       // An earlier try at publishing may have made it, and the search is right without it.
@@ -239,7 +282,7 @@ final class StagedRows {
   private void apply(int task, long first, long last) throws SQLException {
     String condition = between(task, first, last);
     long rows = link.numbers(select("COUNT(*)", condition))[0];
-    long unchanged = changes.apply(written, staging, condition, rows).skipped();
+    long unchanged = changes.apply(written, staging, winners(), condition, rows).skipped();
     skippedByTask[task] += unchanged;
     skipped += unchanged;
   }
@@ -255,11 +298,16 @@ final class StagedRows {
   }
 
   private long expected() {
-    return receipts.stream().mapToLong(LoadReceipt::rows).sum();
+    return receipts.stream().mapToLong(LoadReceipt::rows).sum() - deletes;
   }
 
   private String winners() {
-    List<String> marks = receipts.stream().map(receipt -> Long.toString(receipt.mark())).toList();
+    return marked(mark -> mark);
+  }
+
+  private String marked(LongUnaryOperator kind) {
+    List<String> marks =
+        receipts.stream().map(receipt -> Long.toString(kind.applyAsLong(receipt.mark()))).toList();
     return Lists.partition(marks, LIST_LENGTH).stream()
         .map(some -> attempt + " IN (" + String.join(", ", some) + ")")
         .collect(Collectors.joining(" OR "));

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ final class TableLoad {
   private final LoadMode mode;
   private final StagedRows rows;
   private final PublishContext context;
+  private final Optional<SurplusRows> surplus;
   private List<Load.Field> heldBack = List.of();
 
   TableLoad(Link link, JointSink.Staged<LoadPlan, LoadReceipt> table) throws SQLException {
@@ -30,14 +32,27 @@ final class TableLoad {
     context = table.context();
     mode = table.plan().mode();
     layout = StagingLayout.of(link, table.plan());
+    Optional<MirrorScope> scope = Optional.ofNullable(table.plan().mirror());
     Changes changes =
         new Changes(
             link,
             layout,
             mode,
             table.options().get(JdbcSinkKeys.UNIQUE_KEY),
-            mode.isKeyed() && RisingKeys.areDistinct(table.receipts()));
+            scope.filter(MirrorScope::changesOnly).isPresent()
+                || (mode.isKeyed() && RisingKeys.areDistinct(table.receipts())));
     rows = new StagedRows(link, layout, changes, table.receipts(), context.runId());
+    surplus = scope.map(mirror -> new SurplusRows(link, layout, mirror, rows));
+  }
+
+  /** Of a mirror: the rows to delete. */
+  Optional<SurplusRows> surplus() {
+    return surplus;
+  }
+
+  /** Outside a transaction: gets ready to compare the staged keys with the target's. */
+  void prepareToMatch() throws SQLException {
+    rows.prepareToMatch();
   }
 
   StagingLayout layout() {
@@ -92,13 +107,17 @@ final class TableLoad {
       // Putting a row off would let it override a later one with its key.
       rows.sift(context, !mode.isKeyed() && referencesItself());
     } else {
+      // Not while sifting, where a row that is set aside would keep its stand-in value.
+      if (surplus.isPresent()) {
+        new UniqueValues(link, layout, rows, surplus.get()).free();
+      }
       rows.apply();
     }
   }
 
   /** Once all the job's tables are written. */
   void finish() throws IOException, SQLException {
-    context.skipped(rows.skipped(), rows.skippedByTask(rowKey()));
+    context.skipped(rows.skipped(), rows.skippedByTask(surplus.isPresent() ? List.of() : rowKey()));
     if (!heldBack.isEmpty()) {
       List<Load.Field> key = rowKey();
       rows.fillIn(

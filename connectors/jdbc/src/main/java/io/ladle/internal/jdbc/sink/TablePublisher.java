@@ -1,5 +1,6 @@
 package io.ladle.internal.jdbc.sink;
 
+import com.google.common.collect.Lists;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.position.Move;
 import io.ladle.api.table.JointSink.Staged;
@@ -59,6 +60,7 @@ final class TablePublisher {
   void publish(Link link, RowSearch.Work commit) throws IOException {
     try {
       link.connection().commit();
+      prepareToMatch(link);
       boolean done = false;
       while (!done) {
         done = apply(link, commit);
@@ -76,12 +78,21 @@ final class TablePublisher {
           new PositionTable(link, table.plan().table()).createIfAbsent();
         }
       }
+      prepareToMatch(link);
       boolean done = false;
       while (!done) {
         done = !claim(link) || apply(link, link.connection()::commit);
       }
     } catch (SQLException e) {
       throw database.failure("cannot load " + subject, e);
+    }
+  }
+
+  private void prepareToMatch(Link link) throws SQLException {
+    for (Staged<LoadPlan, LoadReceipt> table : tables) {
+      if (table.plan().mirror() != null) {
+        new TableLoad(link, table).prepareToMatch();
+      }
     }
   }
 
@@ -184,6 +195,14 @@ final class TablePublisher {
       List<LoadOrder.Step> order,
       ForeignKeyChecks checks)
       throws IOException, SQLException {
+    Map<TableName, SurplusRows> surplus = new LinkedHashMap<>();
+    for (LoadOrder.Step step : Lists.reverse(order)) {
+      of(loads, step).surplus().ifPresent(rows -> surplus.put(step.table(), rows));
+    }
+    for (Map.Entry<TableName, SurplusRows> table : surplus.entrySet()) {
+      subject = table.getKey().toString();
+      table.getValue().deleteUnreferenced();
+    }
     for (LoadOrder.Step step : order) {
       subject = step.table().toString();
       List<ForeignKey> ahead = new ArrayList<>(step.ahead());
@@ -195,6 +214,10 @@ final class TablePublisher {
     for (LoadOrder.Step step : order) {
       subject = step.table().toString();
       of(loads, step).finish();
+    }
+    for (Map.Entry<TableName, SurplusRows> table : surplus.entrySet()) {
+      subject = table.getKey().toString();
+      table.getValue().deleteRest(surplus, checks);
     }
     subject = whole;
     checks.verify();

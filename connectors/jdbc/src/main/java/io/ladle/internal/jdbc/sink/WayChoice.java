@@ -91,6 +91,10 @@ record WayChoice(LoadPlan.Way way, String reason) {
     if (!link.connection().getMetaData().supportsTransactions()) {
       refusal =
           "this database has no transactions, so a failed load could leave some of its rows; to accept that, set \"commit\": \"direct\"";
+    } else if (options.get(JdbcSinkKeys.MODE) == LoadMode.MIRROR) {
+      throw context.invalid(
+          JdbcSinkKeys.MODE.name(),
+          "mirror needs a staging table, and " + dialect + " has none; use overwrite");
     } else if (context.threads() == 0) {
       refusal =
           dialect

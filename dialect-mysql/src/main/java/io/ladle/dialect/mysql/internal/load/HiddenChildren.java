@@ -54,6 +54,18 @@ final class HiddenChildren {
           " LEFT JOIN (SELECT DISTINCT %s FROM (%s) k) s ON %s WHERE s.%s IS NULL"
               .formatted(String.join(", ", names), kept.get(), match, first);
     }
+    return referenceAny(connection, table, key, lost);
+  }
+
+  /**
+   * Whether a row has children, of those whose keys a query selects from the table as {@code t}.
+   */
+  static boolean referenceAny(Connection connection, TableName table, List<String> key, String lost)
+      throws SQLException {
+    MySqlSyntax syntax = new MySqlSyntax();
+    List<String> names = key.stream().map(syntax::quote).toList();
+    String first = names.get(0);
+    String own = each(names, "t.%s", ", ");
     // The new keys clash with each other, which the server notices only after the children.
     String change =
         "%1$s SET %2$s = IF(CAST(%2$s AS BINARY) = '0', '1', '0') WHERE "

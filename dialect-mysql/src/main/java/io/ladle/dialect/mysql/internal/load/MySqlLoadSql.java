@@ -11,6 +11,7 @@ import io.ladle.dialect.mysql.internal.sql.MySqlSyntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The SQL of a load, where it departs from the standard's. */
 final class MySqlLoadSql implements LoadSql {
@@ -60,6 +61,39 @@ final class MySqlLoadSql implements LoadSql {
             query,
             keysMatch(load),
             each(load.values(), "t.%1$s = s.%1$s", ", "));
+  }
+
+  /** DISTINCT has the server gather the keys first, as it must to delete from a table it reads. */
+  @Override
+  public String delete(Load load, String query) {
+    return "DELETE t FROM %s t JOIN (SELECT DISTINCT %s FROM (%s) k) s ON %s"
+        .formatted(syntax().quote(load.table()), names(load.key()), query, keysMatch(load));
+  }
+
+  @Override
+  public String differs(Load.Field field) {
+    String name = syntax().quote(field.name());
+    return "NOT (%s <=> %s)".formatted(exact(field, "t." + name), exact(field, "s." + name));
+  }
+
+  @Override
+  public Optional<String> rowDigest(List<Load.Field> fields) {
+    return Optional.of(
+        fields.stream()
+            .map(
+                field ->
+                    "IFNULL(SHA2(%s, 224), '')"
+                        .formatted(exact(field, syntax().quote(field.name()))))
+            .collect(Collectors.joining(", ", "UNHEX(SHA2(CONCAT_WS(',', ", "), 224))")));
+  }
+
+  /** A collation overlooks case and spaces, and a FLOAT's text has only six digits. */
+  private static String exact(Load.Field field, String value) {
+    String type = field.column().declaration();
+    if (type.contains(" COLLATE ") || type.equals("json")) {
+      return "CAST(" + value + " AS BINARY)";
+    }
+    return type.startsWith("float") ? "(" + value + " + 0e0)" : value;
   }
 
   /** In two steps, because ON DUPLICATE KEY UPDATE would update a row that clashes on any key. */

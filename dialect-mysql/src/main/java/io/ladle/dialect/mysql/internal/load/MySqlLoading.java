@@ -100,6 +100,12 @@ public final class MySqlLoading implements Loading {
   }
 
   @Override
+  public boolean areReferenced(
+      Connection connection, TableName table, List<String> key, String lost) throws SQLException {
+    return HiddenChildren.referenceAny(connection, table, key, lost);
+  }
+
+  @Override
   public Lineage lineage() {
     return new MySqlLineage();
   }

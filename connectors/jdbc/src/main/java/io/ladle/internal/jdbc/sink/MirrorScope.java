@@ -1,0 +1,79 @@
+package io.ladle.internal.jdbc.sink;
+
+import io.ladle.api.LadleException;
+import io.ladle.api.dialect.Table;
+import io.ladle.api.dialect.TableName;
+import io.ladle.api.mirror.Extent;
+import java.sql.SQLException;
+import java.util.Optional;
+
+/**
+ * Which of its target's rows a mirror may delete.
+ *
+ * @param changesOnly whether only those whose keys the input marks as gone
+ * @param condition what else must hold of them, as the target's SQL, or empty
+ * @param guarded whether it must stop rather than delete any, as it cannot tell which rows lie
+ *     outside the source's filter
+ */
+record MirrorScope(boolean changesOnly, String condition, boolean guarded) {
+
+  /**
+   * The scope for a job.
+   *
+   * @param table the target, if it exists
+   * @param replaced the job's own condition, which is empty for all rows, if it gives one
+   */
+  static MirrorScope of(Link link, Optional<Table> table, Extent input, Optional<String> replaced)
+      throws SQLException {
+    if (replaced.isPresent() || !input.filtered() || table.isEmpty()) {
+      return new MirrorScope(input.changesOnly(), replaced.orElse(""), false);
+    }
+    Optional<String> filter =
+        input
+            .condition()
+            .filter(condition -> condition.dialect().equals(link.dialect().name()))
+            .map(Extent.Condition::sql);
+    return filter.isPresent() && understands(link, table.get(), filter.get())
+        ? new MirrorScope(input.changesOnly(), filter.get(), false)
+        : new MirrorScope(input.changesOnly(), "", true);
+  }
+
+  private static boolean understands(Link link, Table table, String filter) throws SQLException {
+    try {
+      link.numbers(
+          "SELECT 1 FROM %s t WHERE %s AND 1 = 0".formatted(link.quote(table.name()), filter));
+      return true;
+    } catch (SQLException e) {
+      if (!link.recover()) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  /** A condition that holds of the rows in scope. */
+  String sql() {
+    return condition.isEmpty() ? "1 = 1" : condition;
+  }
+
+  /** Throws if the run would delete rows that it may not. */
+  void guard(TableName table, long surplus) {
+    if (guarded && surplus > 0) {
+      throw new LadleException(
+          ("cannot load %s: it has rows that the job does not read, and the job's filter cannot be applied to it to tell whether they lie outside."
+                  + " Set the sink's \"replace\" to \"all\" to delete them, or to {\"where\": \"SQL\"} to delete those that match")
+              .formatted(table));
+    }
+  }
+
+  /** As the plan says it. */
+  String fact() {
+    String rows = changesOnly ? "rows whose keys are gone" : "rows that the input lacks";
+    if (guarded) {
+      return "none: the run stops at "
+          + rows
+          + ", which may lie outside the filter; see \"replace\"";
+    }
+    return rows + (condition.isEmpty() ? "" : ", where " + condition.replace("\n", ""));
+  }
+}

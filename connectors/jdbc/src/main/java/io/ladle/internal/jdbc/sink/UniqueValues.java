@@ -1,0 +1,95 @@
+package io.ladle.internal.jdbc.sink;
+
+import io.ladle.api.data.DataType;
+import io.ladle.api.dialect.Load;
+import io.ladle.api.dialect.LoadSql;
+import io.ladle.api.dialect.TableName;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Lets a mirror's rows take unique values from each other, as when two swap them or a key changes.
+ * A row that holds a value which another is to get, and that is itself about to be updated or
+ * deleted, is first given one that is out of the way.
+ */
+record UniqueValues(Link link, StagingLayout layout, StagedRows staged, SurplusRows surplus) {
+
+  void free() throws SQLException {
+    Load load = layout.load();
+    List<String> key = load.key().stream().map(Load.Field::name).toList();
+    for (List<String> unique : layout.target().uniqueKeys()) {
+      List<Load.Field> fields =
+          load.fields().stream().filter(field -> unique.contains(field.name())).toList();
+      if (!key.isEmpty() && !unique.containsAll(key) && fields.size() == unique.size()) {
+        free(fields);
+      }
+    }
+  }
+
+  private void free(List<Load.Field> unique) throws SQLException {
+    Load load = layout.load();
+    LoadSql sql = link.sql();
+    String holders =
+        " FROM %s t WHERE EXISTS (SELECT 1 FROM (%s) s WHERE %s AND NOT (%s))"
+            .formatted(
+                link.quote(load.table()),
+                staged.query(),
+                sql.keysMatch(new Load(load.table(), false, unique, unique)),
+                sql.keysMatch(load));
+    if (link.numbers("SELECT COUNT(*)" + holders)[0] == 0) {
+      return;
+    }
+    for (Load.Field field : unique) {
+      Optional<String> aside = load.values().contains(field) ? aside(field) : Optional.empty();
+      if (aside.isPresent()) {
+        List<Load.Field> fields = Stream.concat(Stream.of(field), load.key().stream()).toList();
+        String query =
+            "SELECT %s AS %s, %s%s AND (%s OR %s)"
+                .formatted(
+                    aside.get(),
+                    link.quote(field.name()),
+                    sql.each(load.key(), "t.%s", ", "),
+                    holders,
+                    staged.hasKey(),
+                    surplus.isSurplus());
+        link.execute(sql.update(new Load(load.table(), false, fields, load.key()), query));
+        return;
+      }
+    }
+  }
+
+  /** A value for the row {@code t} that no other is likely to have, if the column can take one. */
+  private Optional<String> aside(Load.Field field) throws SQLException {
+    TableName table = layout.load().table();
+    String name = link.quote(field.name());
+    if (ForeignKey.to(link, table).stream()
+        .anyMatch(key -> key.parentColumns().contains(field.name()))) {
+      return Optional.empty();
+    }
+    if (field.column().column().nullable()) {
+      return Optional.of("NULLIF(t.%1$s, t.%1$s)".formatted(name));
+    }
+    if (ForeignKey.from(link, table).stream()
+        .anyMatch(key -> key.columns().contains(field.name()))) {
+      return Optional.empty();
+    }
+    DataType type = field.binding().type();
+    return switch (type.kind()) {
+      case INT8, INT16, INT32, INT64, DECIMAL, NUMERIC -> {
+        long[] range =
+            link.numbers(
+                "SELECT FLOOR(MIN(%1$s)), CEIL(MAX(%1$s)) FROM (SELECT %1$s FROM %2$s UNION ALL %3$s) u"
+                    .formatted(name, link.quote(table), staged.query(name)));
+        yield Optional.of("t.%s + %d".formatted(name, range[1] - range[0] + 1));
+      }
+      case STRING -> {
+        String marked = "CONCAT('~', t." + name + ")";
+        int length = field.column().column().precision();
+        yield Optional.of(length > 0 ? "SUBSTR(%s, 1, %d)".formatted(marked, length) : marked);
+      }
+      default -> Optional.empty();
+    };
+  }
+}
