@@ -254,6 +254,11 @@
         <version>3.5.11</version>
       </dependency>
       <dependency>
+        <groupId>io.debezium</groupId>
+        <artifactId>mysql-binlog-connector-java</artifactId>
+        <version>0.41.5</version>
+      </dependency>
+      <dependency>
         <groupId>com.oracle.database.jdbc</groupId>
         <artifactId>ojdbc17</artifactId>
         <version>23.26.4.0.0</version>

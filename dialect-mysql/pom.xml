@@ -45,6 +45,14 @@
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- Its one dependency unpacks compressed transactions, which Ladle does not look into. -->
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>mysql-binlog-connector-java</artifactId>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.ladle</groupId>
       <artifactId>framework-testkit</artifactId>
