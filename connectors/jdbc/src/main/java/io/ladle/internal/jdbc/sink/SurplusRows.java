@@ -66,11 +66,6 @@ final class SurplusRows {
     }
   }
 
-  /** Whether there are rows still to delete. */
-  boolean remain() {
-    return left > 0;
-  }
-
   /**
    * Once all the job's rows are written, and the surplus of later tables is gone: deletes the rest.
    *
@@ -83,14 +78,14 @@ final class SurplusRows {
     }
     boolean cycle = false;
     for (ForeignKey key : children) {
-      SurplusRows child = others.get(key.child());
-      boolean goesToo = child != null && child.remain();
-      String stays = goesToo ? "NOT " + child.isAmongSurplus() : "1 = 1";
+      Optional<SurplusRows> child =
+          Optional.ofNullable(others.get(key.child())).filter(rows -> rows.left > 0);
+      String stays = child.map(rows -> "NOT " + rows.isAmongSurplus()).orElse("1 = 1");
       if (link.numbers(select("COUNT(*)", isSurplus() + " AND " + hasChild(key, stays)))[0] > 0) {
         throw referenced(key.child().toString());
       }
-      if (child != null && goesToo) {
-        cycle |= !child.release(key);
+      if (child.isPresent()) {
+        cycle |= !child.get().release(key);
       }
     }
     String keys = keys(isSurplus());
