@@ -41,4 +41,9 @@ public record BadRow(
   public BadRow at(long other) {
     return new BadRow(other, column, reason, content, fields);
   }
+
+  /** This row, for another reason. */
+  public BadRow because(String other) {
+    return new BadRow(position, column, other, content, fields);
+  }
 }

@@ -5,7 +5,8 @@ import java.sql.SQLException;
 import java.util.List;
 
 /**
- * A column, or a place inside its values, whose type has a modifier that rounds or cuts.
+ * A column, or a place inside its values, whose type rounds or cuts: by its modifier, or to the
+ * microsecond.
  *
  * @param path the steps to it: {@link #ELEMENTS}, {@link #BOUNDS}, or the index of a field
  * @param typeName its type with the modifier, as {@code format_type} spells it
@@ -40,8 +41,8 @@ record ModifiedPart(
         ) AS inside(step, type, modifier))
       SELECT p.name, p.path, format_type(p.type, p.modifier), t.typinput::text, p.modifier
       FROM part p JOIN pg_type t ON t.oid = p.type
-      WHERE p.modifier >= 0 AND p.type = ANY (
-        '{numeric,varchar,bpchar,time,timetz,timestamp,timestamptz,interval}'::regtype[])""";
+      WHERE p.modifier >= 0 AND p.type = ANY ('{numeric,varchar,bpchar}'::regtype[])
+        OR p.type = ANY ('{time,timetz,timestamp,timestamptz,interval}'::regtype[])""";
 
   /**
    * All that a table has, beneath any domains, arrays, ranges and composites.

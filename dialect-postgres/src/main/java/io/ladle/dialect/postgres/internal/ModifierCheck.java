@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +38,9 @@ final class ModifierCheck implements ValueCheck {
       """
       stored::text <> exact::text
         OR given ~* ':[0-9]+[.][0-9]{6}0*[1-9]|[.][0-9]{6}0*[1-9][0-9]* *(s|$)'""";
+
+  /** All that a time with no modifier can lose. */
+  private static final Pattern TOO_FINE = Pattern.compile("\\.[0-9]{7}");
 
   private final String table;
   private final List<Load.Field> fields;
@@ -89,8 +93,9 @@ final class ModifierCheck implements ValueCheck {
     for (Batch batch : batches) {
       ColumnVector values = batch.vector(column);
       for (int row = 0; row < batch.size(); row++) {
-        if (!values.isNull(row)) {
-          texts.addAll(part.textsIn(spelling.apply(form.print(values, row))));
+        String text = values.isNull(row) ? null : form.print(values, row);
+        if (text != null && (part.modifier() >= 0 || TOO_FINE.matcher(text).find())) {
+          texts.addAll(part.textsIn(spelling.apply(text)));
         }
         if (texts.size() >= TEXTS_PER_QUERY) {
           compare(connection, part, texts);

@@ -82,6 +82,16 @@ class SingleFileTest {
   }
 
   @Test
+  void nothingIsAppendedBehindAnOpenQuote() throws Exception {
+    jobs.save("out/f.csv", "id,name\n0,5\" disk\n");
+    jobs.run("a.csv", "out/f.csv" + APPEND);
+    jobs.save("out/f.csv", "id,name\n0,\"cut\n");
+
+    assertThatThrownBy(() -> jobs.run("a.csv", "out/f.csv" + APPEND))
+        .hasMessageContaining("ends inside a value");
+  }
+
+  @Test
   void twoAppendsAtOnceBothLandAfterALineWithNoEnd() throws Exception {
     jobs.save("out/f.csv", "id,name\n0,old");
     CompletableFuture<?> other =

@@ -136,6 +136,17 @@ class SavedFilesTest {
   }
 
   @Test
+  void anotherColumnsCommaDoesNotMakeThousandsOfCoordinates() throws IOException {
+    save("f.csv", "lat;price~48.137;12,50~52.520;3,10");
+    String typed = "f.csv, `types`: {`price`: `decimal(9,2)`, `lat`: `%s`}";
+
+    for (String source : List.of("f.csv" + INFER, typed.formatted("decimal(9,3)"))) {
+      assertThatThrownBy(() -> jobs.rows(source)).hasMessageContaining("\"decimalSeparator\"");
+    }
+    assertThat(jobs.rows(typed.formatted("int32"))).containsExactly("48137|12.50", "52520|3.10");
+  }
+
+  @Test
   void sumsInOneCurrencyFitAColumnOfNumbersAndAreNotInferredAsOne() throws IOException {
     save("us.csv", "price,n~`$1,234.50`,£1~-$3,£ 2~($4.25),3~$-5,4");
     save("de.csv", "price;n~1.234,50\u00a0€;1~-3 €;2~(4,25);3~€ -5;4");

@@ -186,7 +186,8 @@ public final class CsvFormat implements Format {
 
   @Override
   public Optional<FileJoiner> joiner(Options options) {
-    return TextJoiner.of(options, '\n', "", keys -> keys.with(FOLLOWS.name(), true));
+    return TextJoiner.of(
+        options, writtenSyntax(options), "", keys -> keys.with(FOLLOWS.name(), true));
   }
 
   @Override

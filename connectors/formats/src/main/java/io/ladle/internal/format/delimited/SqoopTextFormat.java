@@ -144,13 +144,7 @@ public final class SqoopTextFormat implements Format {
   }
 
   private static DelimitedLayout layout(Options options) {
-    Syntax syntax =
-        new Syntax(
-            Marks.of(options.get(DELIMITER)),
-            Marks.of(options.get(QUOTE)),
-            Marks.of(options.get(ESCAPE)),
-            Marks.of(options.get(TERMINATOR)),
-            false);
+    Syntax syntax = syntax(options);
     return new DelimitedLayout(
         syntax,
         options.get(DelimitedLayout.SKIP_LINES),
@@ -180,7 +174,7 @@ public final class SqoopTextFormat implements Format {
 
   @Override
   public Optional<FileJoiner> joiner(Options options) {
-    return TextJoiner.of(options, Marks.of(options.get(TERMINATOR)), "", keys -> keys);
+    return TextJoiner.of(options, syntax(options), "", keys -> keys);
   }
 
   @Override
@@ -227,5 +221,14 @@ public final class SqoopTextFormat implements Format {
   @Override
   public Locator locator(FileRange range, Options options) {
     return Lines.of(range, options, layout(options).syntax());
+  }
+
+  private static Syntax syntax(Options options) {
+    return new Syntax(
+        Marks.of(options.get(DELIMITER)),
+        Marks.of(options.get(QUOTE)),
+        Marks.of(options.get(ESCAPE)),
+        Marks.of(options.get(TERMINATOR)),
+        false);
   }
 }

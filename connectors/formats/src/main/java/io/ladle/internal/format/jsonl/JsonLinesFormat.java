@@ -138,7 +138,7 @@ public final class JsonLinesFormat implements Format {
 
   @Override
   public Optional<FileJoiner> joiner(Options options) {
-    return TextJoiner.of(options, '\n', "{", keys -> keys);
+    return TextJoiner.of(options, Syntax.LINES, "{", keys -> keys);
   }
 
   @Override

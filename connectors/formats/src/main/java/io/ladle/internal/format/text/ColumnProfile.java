@@ -249,12 +249,15 @@ final class ColumnProfile {
    * @param place the file and the column, in words
    */
   void settle(int fileMarks, String place) {
-    int mark = marks == Readings.BOTH ? fileMarks : marks;
+    int mark =
+        marks == Readings.BOTH
+            ? Readings.borrowed(fileMarks, withPoint.has(NumberScanner.POINT) && numbers.isEmpty())
+            : marks;
     boolean marked = withPoint.has(NumberScanner.POINT | NumberScanner.COMMA);
     // A doubt quotes no value, since nobody knows yet what the job would conceal.
     if (mark != Readings.DECIMAL_POINT && mark != Readings.DECIMAL_COMMA && marked) {
       numberDoubt =
-          "%s: a number like 1%c234 may have a fraction or grouped digits, and none in the file shows which; %s"
+          "%s: a number like 1%c234 may have a fraction or grouped digits, and none in the column shows which; %s"
               .formatted(place, withPoint.has(NumberScanner.POINT) ? '.' : ',', Readings.SET_MARK);
     }
     if (orders == Readings.BOTH && dateMark != 0) {

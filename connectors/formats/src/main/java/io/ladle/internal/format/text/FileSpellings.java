@@ -23,6 +23,9 @@ public final class FileSpellings {
   private final int[] first;
   private final int[] all;
   private final int[] currencies;
+  // Whether a column has a number such as 48.137, and whether it has one with no mark.
+  private final boolean[] pointed;
+  private final boolean[] bare;
   private boolean complete;
 
   public FileSpellings(
@@ -41,6 +44,8 @@ public final class FileSpellings {
     first = new int[schema.size()];
     all = new int[schema.size()];
     currencies = new int[schema.size()];
+    pointed = new boolean[schema.size()];
+    bare = new boolean[schema.size()];
   }
 
   /**
@@ -83,8 +88,14 @@ public final class FileSpellings {
       for (int other = 0; other < all.length; other++) {
         reading |= FieldParser.isNumber(schema.column(other).type()) ? all[other] : Readings.NONE;
       }
+      boolean counts = bare[column] || isWhole(schema.column(column).type());
+      return Readings.borrowed(reading, pointed[column] && !counts);
     }
     return reading;
+  }
+
+  private static boolean isWhole(DataType number) {
+    return number.kind().compareTo(DataType.Kind.INT64) <= 0;
   }
 
   /** The currency of the column's first sum that shows one. A sum in another is bad. */
@@ -131,10 +142,14 @@ public final class FileSpellings {
         if (own != Readings.NONE && currencies[column] == 0) {
           currencies[column] = scanners.number.currency;
         }
+        if (own == Readings.BOTH) {
+          int traits = scanners.number.traits;
+          pointed[column] |= (traits & NumberScanner.POINT) != 0;
+          bare[column] |= (traits & (NumberScanner.POINT | NumberScanner.COMMA)) == 0;
+        }
         // With a decimal comma, 1,234 would not be the whole number that its column holds.
-        boolean whole = type.kind().compareTo(DataType.Kind.INT64) <= 0;
         if (own == Readings.BOTH
-            && whole
+            && isWhole(type)
             && !semicolons
             && scanners.number.digits > scanners.number.whole) {
           own = Readings.DECIMAL_POINT;

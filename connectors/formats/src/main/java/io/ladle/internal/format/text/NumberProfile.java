@@ -43,6 +43,10 @@ final class NumberProfile {
     traits |= other.traits;
   }
 
+  boolean isEmpty() {
+    return leastScale == Integer.MAX_VALUE;
+  }
+
   boolean has(int trait) {
     return (traits & trait) != 0;
   }
@@ -60,7 +64,7 @@ final class NumberProfile {
   /** A type that holds each of them exactly, and is likely to hold the next file's. */
   DataType type() {
     boolean fraction = has(NumberScanner.FRACTION);
-    if (leastScale == Integer.MAX_VALUE || (fraction ? mayBeVersions() : mayBeCodes())) {
+    if (isEmpty() || (fraction ? mayBeVersions() : mayBeCodes())) {
       return DataType.STRING;
     }
     if (has(NOT_FINITE)) {

@@ -20,4 +20,12 @@ final class Readings {
   static char decimalMark(int reading) {
     return reading == DECIMAL_COMMA ? ',' : '.';
   }
+
+  /**
+   * The decimal mark of a column that shows none, from those of its file. Coordinates such as
+   * 48.137 are often pasted beside decimal commas, so a column of nothing else stays in doubt.
+   */
+  static int borrowed(int ofFile, boolean allPointed) {
+    return ofFile == DECIMAL_COMMA && allPointed ? NONE : ofFile;
+  }
 }

@@ -110,7 +110,7 @@ final class Respeller {
             from,
             to,
             own == Readings.BOTH
-                ? "may have a fraction or grouped digits, and " + silence("number in the file")
+                ? "may have a fraction or grouped digits, and " + silence("number in the column")
                 : "has another decimal mark than an earlier number in the column; correct one of them, or",
             Readings.SET_MARK);
       }

@@ -8,9 +8,11 @@ import io.ladle.api.format.Compression;
 import io.ladle.api.format.FileJoiner;
 import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Options;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -22,14 +24,16 @@ public final class TextJoiner implements FileJoiner {
   private static final int NO_BYTE = -1;
 
   private final Compression compression;
+  private final Syntax syntax;
   private final byte terminator;
   private final String opening;
   private final UnaryOperator<Options> following;
 
   private TextJoiner(
-      Compression compression, byte terminator, String opening, UnaryOperator<Options> following) {
+      Compression compression, Syntax syntax, String opening, UnaryOperator<Options> following) {
     this.compression = compression;
-    this.terminator = terminator;
+    this.syntax = syntax;
+    terminator = (byte) (syntax.terminator() == Syntax.NONE ? '\n' : syntax.terminator());
     this.opening = opening;
     this.following = following;
   }
@@ -37,16 +41,15 @@ public final class TextJoiner implements FileJoiner {
   /**
    * A joiner, unless the codec's other readers would stop at the end of the first file.
    *
-   * @param terminator what ends a record
    * @param opening what every record starts with
    * @param following gives the keys of a file that is not the first
    */
   public static Optional<FileJoiner> of(
-      Options options, int terminator, String opening, UnaryOperator<Options> following) {
+      Options options, Syntax syntax, String opening, UnaryOperator<Options> following) {
     Compression compression = options.get(Compression.OPTION);
     return compression == Compression.DEFLATE || compression == Compression.SNAPPY
         ? Optional.empty()
-        : Optional.of(new TextJoiner(compression, (byte) terminator, opening, following));
+        : Optional.of(new TextJoiner(compression, syntax, opening, following));
   }
 
   @Override
@@ -71,10 +74,29 @@ public final class TextJoiner implements FileJoiner {
       if (found.length < start.length) {
         throw new LadleException("it has no header");
       }
-      if (compression != Compression.NONE) {
-        // Rows behind a damaged member could not be read.
-        int last = copy(in, OutputStream.nullOutputStream());
-        if (last != NO_BYTE && (byte) last != terminator) {
+      if (compression != Compression.NONE
+          || syntax.quote() != Syntax.NONE
+          || syntax.escape() != Syntax.NONE) {
+        checkEnd(new SequenceInputStream(new ByteArrayInputStream(found), in));
+      }
+    }
+  }
+
+  /** Rows behind a damaged member could not be read, and those behind an open quote are a value. */
+  private void checkEnd(InputStream in) throws IOException {
+    byte[] buffer = new byte[BUFFER_SIZE];
+    Syntax.State state = Syntax.State.RECORD_START;
+    for (int count = in.read(buffer); count > 0; count = in.read(buffer)) {
+      for (int i = 0; i < count; i++) {
+        state = syntax.next(state, buffer[i]);
+      }
+    }
+    switch (state) {
+      case RECORD_START, AFTER_CR -> {}
+      case QUOTED, QUOTED_ESCAPE, PLAIN_ESCAPE ->
+          throw new LadleException("it ends inside a value, so it is cut short");
+      default -> {
+        if (compression != Compression.NONE) {
           throw new LadleException("its last line has no end");
         }
       }

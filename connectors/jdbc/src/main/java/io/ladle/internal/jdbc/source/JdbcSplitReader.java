@@ -1,11 +1,13 @@
 package io.ladle.internal.jdbc.source;
 
 import io.ladle.api.LadleException;
+import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.convert.BatchConverter;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
 import io.ladle.api.data.LongVector;
 import io.ladle.api.data.RowEncoding;
 import io.ladle.api.data.Schema;
@@ -40,6 +42,7 @@ final class JdbcSplitReader implements BatchReader {
   private final Map<String, SplitQueries.Sieve> sieves;
   private final List<ColumnMapping> mappings;
   private final Optional<BulkReader> bulk;
+  private final Schema schema;
   private final Batch batch;
   private final BatchConverter converter;
   private final Transcoder transcoder;
@@ -64,6 +67,7 @@ final class JdbcSplitReader implements BatchReader {
     this.database = database;
     this.sessions = sessions;
     this.plan = plan;
+    this.schema = schema;
     this.context = context;
     Dialect dialect = database.dialect();
     queries = split.sql().iterator();
@@ -110,12 +114,26 @@ final class JdbcSplitReader implements BatchReader {
       for (int row = 0; row < kept.size(); row++) {
         kept.setPosition(row, ++position);
       }
-      Batch converted = converter.convert(transcoder.apply(kept, context::reject), context::reject);
+      Batch converted = converter.convert(transcoder.apply(kept, context::reject), this::reject);
       if (converted.size() > 0) {
         return converted;
       }
     }
     return null;
+  }
+
+  /** The job never asked for the type that a {@link TypeSurvey} gave, so the way on is another. */
+  private void reject(BadRow row) throws IOException {
+    Column column = schema.column(schema.names().indexOf(row.column()));
+    boolean surveyed =
+        column.origin() != null
+            && (column.type().isNested() || column.type().kind() == DataType.Kind.DECIMAL);
+    context.reject(
+        surveyed
+            ? row.because(
+                "the value does not fit %s, which the column's earlier values gave it; for a type that holds them all, load the whole table with \"overwrite\" or --full-refresh"
+                    .formatted(column.type()))
+            : row);
   }
 
   private void fill() throws IOException {
