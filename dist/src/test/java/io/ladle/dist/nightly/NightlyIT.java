@@ -142,9 +142,7 @@ class NightlyIT {
         job.source().execute(Nightly.insert(4, 5, "NULL"));
         running.awaitMoment(
             "five rows",
-            () ->
-                Files.readAllLines(metrics)
-                    .contains("ladle_rows_written_total{job_name=\"job\"} 5"));
+            () -> Files.readString(metrics).matches("(?s).*\nladle_rows_written_total\\S+ 5\n.*"));
 
         running.interrupt();
 
