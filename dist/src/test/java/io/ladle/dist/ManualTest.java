@@ -133,7 +133,8 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
 
   private static ObjectNode complete(ObjectNode part) throws IOException {
     ObjectNode job = (ObjectNode) JSON.readTree(JOB.replace("out", "out" + part.hashCode()));
-    if (part.path("type").asText().equals("jdbc") || ((part.has("types") || part.has("retype")) && !part.has("type"))) {
+    if (part.path("type").asText().equals("jdbc")
+        || ((part.has("types") || part.has("retype")) && !part.has("type"))) {
       job.withObject("source").setAll(part);
     } else if (part.has("type")) {
       job.withArray("transforms").add(part);

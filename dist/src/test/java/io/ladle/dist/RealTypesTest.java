@@ -113,6 +113,7 @@ class RealTypesTest {
 
     run(file("out", ""), table("twin", ", 'create': true"));
     assertThat(sql("SELECT count(*) FROM (TABLE t EXCEPT TABLE twin) lost")).containsExactly("0");
+    assertThat(sql("SELECT usual FROM twin ORDER BY 1")).containsExactly("9", "100.5");
     assertThat(sql("SELECT DISTINCT atttypmod FROM pg_attribute WHERE attrelid = 'twin'::regclass"))
         .containsExactly("-1");
   }

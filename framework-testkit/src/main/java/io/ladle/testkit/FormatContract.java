@@ -53,6 +53,9 @@ public abstract class FormatContract {
             List.of("decimal(20,2)", "-999999999999999999.99", "0.10"),
             List.of("date", "1969-12-31", "9999-12-31"),
             List.of("string", "", " Zoë, \"城🚲\" & a=\\b\r\n"),
+            List.of("list<int32>", "[]", "[1,null]"),
+            List.of(
+                "struct<m:map<date,string>>", "{\"m\":null}", "{\"m\":{\"2024-02-29\":\"\\n\"}}"),
             List.of("binary", "\\x00ff0a", "\\x2c"));
     Schema schema =
         Schema.of(

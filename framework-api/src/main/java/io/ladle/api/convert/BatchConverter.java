@@ -44,7 +44,7 @@ public final class BatchConverter {
       if (!canConvert(from.column(i).type(), to.column(i).type())) {
         throw new IllegalArgumentException(from.column(i) + " cannot become " + to.column(i));
       }
-      converters[i] = new ValueConverter(from.column(i).type(), to.column(i).type());
+      converters[i] = new ValueConverter(from.column(i), to.column(i).type());
     }
     newlyRequired =
         IntStream.range(0, to.size())

@@ -1,6 +1,7 @@
 package io.ladle.api.convert;
 
 import io.ladle.api.data.BytesVector;
+import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnNames;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.DataType;
@@ -46,6 +47,7 @@ final class ValueConverter {
     BITS_AS_NUMBER,
     BYTES_AS_TEXT,
     BYTES,
+    TRIMMED,
     TEXT
   }
 
@@ -55,11 +57,11 @@ final class ValueConverter {
   private final Way way;
   private byte[] text = new byte[0];
 
-  ValueConverter(DataType from, DataType to) {
+  ValueConverter(Column from, DataType to) {
     this.to = to;
-    printer = TextForm.of(from);
+    printer = TextForm.of(from.type());
     parser = TextForm.of(to);
-    way = way(from, to);
+    way = from.hasSpareScale() && to.equals(DataType.NUMERIC) ? Way.TRIMMED : way(from.type(), to);
   }
 
   static boolean canConvert(DataType from, DataType to) {
@@ -182,7 +184,8 @@ final class ValueConverter {
         copyOrParse((float) value == value, in, row, out, outRow);
       }
       case FROM_BOOLEAN -> parser.parse(BITS, (int) ((LongVector) in).get(row), 1, out, outRow);
-      case TO_BOOLEAN -> parser.parse(text(in, row), 0, withoutZeros(print(in, row)), out, outRow);
+      case TO_BOOLEAN, TRIMMED ->
+          parser.parse(text(in, row), 0, withoutZeros(print(in, row)), out, outRow);
       case BITS_AS_NUMBER -> {
         byte[] digits =
             new BigInteger("0" + printer.print(in, row), 2)
@@ -223,13 +226,17 @@ final class ValueConverter {
     return printer.print(in, row, text, 0);
   }
 
-  /** The length of a text such as 1.00 without its point and zeros. */
+  /** The length of a number such as 1.00 without the zeros of its fraction, and a bare point. */
   private int withoutZeros(int length) {
+    int point = 0;
+    while (point < length && text[point] != '.') {
+      point++;
+    }
     int end = length;
-    while (end > 2 && text[end - 1] == '0') {
+    while (end > point && text[end - 1] == '0') {
       end--;
     }
-    return end == 2 && text[1] == '.' ? 1 : length;
+    return end == point + 1 ? point : end;
   }
 
   private void checkLength(int length) {

@@ -16,6 +16,14 @@ public record Column(String name, DataType type, boolean nullable, @Nullable Ori
     this(name, type, true, null);
   }
 
+  /** Whether it is a decimal that stands for a database's number of no precision. */
+  public boolean hasSpareScale() {
+    return type.kind() == DataType.Kind.DECIMAL
+        && type.precision() == DataType.MAX_DECIMAL_DIGITS
+        && origin != null
+        && !origin.typeName().contains("(");
+  }
+
   public Column withName(String other) {
     return new Column(other, type, nullable, origin);
   }

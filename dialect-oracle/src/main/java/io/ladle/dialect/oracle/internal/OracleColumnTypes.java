@@ -35,7 +35,10 @@ final class OracleColumnTypes {
       case INT64 -> "NUMBER(19)";
       case FLOAT32 -> "BINARY_FLOAT";
       case FLOAT64 -> "BINARY_DOUBLE";
-      case DECIMAL -> "NUMBER(" + type.precision() + "," + type.scale() + ")";
+      case DECIMAL ->
+          column.hasSpareScale()
+              ? "NUMBER"
+              : "NUMBER(" + type.precision() + "," + type.scale() + ")";
       case NUMERIC -> "NUMBER";
       case STRING, BITS -> text(column, inKey);
       // Oracle's JSON type rewrites a document, so only its own go back into one.

@@ -41,7 +41,7 @@ final class PostgresColumnTypes {
         && fits(connection, origin.typeName(), column.type())) {
       return origin.typeName();
     }
-    return closest(column.type(), inKey);
+    return closest(column.hasSpareScale() ? DataType.NUMERIC : column.type(), inKey);
   }
 
   /** Whether this database has a type of that spelling, and it is read as the given one. */
