@@ -32,6 +32,7 @@
     <module>dialect-mysql</module>
     <module>dialect-oracle</module>
     <module>dialect-generic</module>
+    <module>connectors/hive</module>
     <module>dist/test-cluster</module>
     <module>dist</module>
   </modules>

@@ -58,6 +58,17 @@
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
+    <!-- Only so that it is built first: tests load it from the archive, with its libraries. -->
+    <dependency>
+      <groupId>io.ladle</groupId>
+      <artifactId>connector-hive</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.hsqldb</groupId>
       <artifactId>hsqldb</artifactId>

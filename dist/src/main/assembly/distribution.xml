@@ -35,6 +35,11 @@
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>../connectors/hive/target/dependency</directory>
+      <outputDirectory>plugins/connector-hive</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
 
   <files>
@@ -75,6 +80,11 @@
     <file>
       <source>../dialect-generic/target/dialect-generic-${project.version}-plugin.jar</source>
       <destName>plugins/dialect-generic-${project.version}.jar</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>../connectors/hive/target/connector-hive-${project.version}-plugin.jar</source>
+      <destName>plugins/connector-hive-${project.version}.jar</destName>
       <fileMode>0644</fileMode>
     </file>
   </files>

@@ -15,6 +15,8 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Field;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -38,6 +40,9 @@ final class ArchitectureTest {
 
   private static final JavaClasses PRODUCT =
       modules("framework-(api|core|cli)|sqoop|dialect-.*|connectors/.*");
+
+  /** The connectors that are plugins, and their libraries, are not on the tests' class path. */
+  private static final ClassLoader WITH_PLUGINS = withPlugins();
 
   @Test
   void theApiDependsOnlyOnTheJdkPf4jAndJSpecify() {
@@ -93,7 +98,7 @@ final class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"jdbc", "file", "formats", "transforms"})
+  @ValueSource(strings = {"jdbc", "file", "formats", "transforms", "hive"})
   void aBuiltInKnowsLadleOnlyThroughTheApi(String name) {
     String module = "connectors/" + name;
     noClasses()
@@ -203,13 +208,15 @@ final class ArchitectureTest {
 
   /** Judges the value, since a field declared as a Map may hold either kind. */
   private static boolean isMutable(JavaField field) {
-    Field reflected = field.reflect();
-    reflected.setAccessible(true);
     try {
+      Field reflected =
+          Class.forName(field.getOwner().getName(), true, WITH_PLUGINS)
+              .getDeclaredField(field.getName());
+      reflected.setAccessible(true);
       Object value = reflected.get(null);
       return !field.getModifiers().contains(JavaModifier.FINAL)
           || (value != null && MUTABLE_TYPE.matcher(value.getClass().getName()).matches());
-    } catch (IllegalAccessException e) {
+    } catch (ReflectiveOperationException e) {
       throw new AssertionError(e);
     }
   }
@@ -223,6 +230,22 @@ final class ArchitectureTest {
                 .getSource()
                 .filter(source -> location.matcher(source.getUri().toString()).find())
                 .isPresent());
+  }
+
+  private static ClassLoader withPlugins() {
+    try (Stream<Path> files = Files.walk(ROOT.resolve("connectors"), 4)) {
+      List<URL> places = new ArrayList<>();
+      for (Path file :
+          files
+              .filter(path -> path.toString().matches(".*/target/(classes|dependency/.*)"))
+              .toList()) {
+        places.add(file.toUri().toURL());
+      }
+      return new URLClassLoader(
+          places.toArray(URL[]::new), ArchitectureTest.class.getClassLoader());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private static JavaClasses modules(String names) {

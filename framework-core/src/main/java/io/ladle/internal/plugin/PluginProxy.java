@@ -4,6 +4,7 @@ import io.ladle.api.Pluggable;
 import io.ladle.api.dialect.ColumnBinder;
 import io.ladle.api.dialect.ColumnReader;
 import io.ladle.api.dialect.Ordering;
+import io.ladle.api.merge.Merging;
 import java.io.Closeable;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
@@ -157,7 +158,12 @@ final class PluginProxy implements InvocationHandler {
   }
 
   private static boolean isProxied(Class<?> type) {
-    return type.isInterface() && isApi(type) && !type.isSealed() && !PER_VALUE.contains(type);
+    // A plan that may ask for a merge is plain data, and must stay a record.
+    return type.isInterface()
+        && isApi(type)
+        && !type.isSealed()
+        && !PER_VALUE.contains(type)
+        && type != Merging.class;
   }
 
   private static boolean isApi(Class<?> type) {
