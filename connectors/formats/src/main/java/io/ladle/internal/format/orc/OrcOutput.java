@@ -21,12 +21,6 @@ final class OrcOutput {
   /** Keeps stripes small enough to read in parallel, however well they compress. */
   private static final int MAX_STRIPE_ROWS = 1 << 21;
 
-  /** What a column's dictionary takes before it holds anything. */
-  private static final long EMPTY_DICTIONARY = 256 << 10;
-
-  /** The share of distinct values above which a dictionary costs more time than it is worth. */
-  private static final double DISTINCT_SHARE = 0.25;
-
   private OrcOutput() {}
 
   /** The settings for a file whose stripes each fit a budget of heap. */
@@ -34,8 +28,8 @@ final class OrcOutput {
     Configuration settings = new Configuration(false);
     OrcConf.STRIPE_ROW_COUNT.setInt(settings, MAX_STRIPE_ROWS);
     OrcConf.ROWS_BETWEEN_CHECKS.setInt(settings, 0);
-    boolean roomy = strings(root) * EMPTY_DICTIONARY <= Math.max(budget, 8 * EMPTY_DICTIONARY);
-    OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(settings, roomy ? DISTINCT_SHARE : 0);
+    // The library's dictionaries cost half as much time again, and save a tenth after the codec.
+    OrcConf.DICTIONARY_KEY_SIZE_THRESHOLD.setDouble(settings, 0);
     return OrcFile.writerOptions(settings)
         .setSchema(root)
         .compress(codec)
@@ -59,11 +53,5 @@ final class OrcOutput {
   static void endStripe(WriterImpl writer) throws IOException {
     writer.checkMemory(0);
     writer.checkMemory(1);
-  }
-
-  private static long strings(TypeDescription type) {
-    return type.getCategory() == TypeDescription.Category.STRING
-        ? 1
-        : OrcTypes.children(type).stream().mapToLong(OrcOutput::strings).sum();
   }
 }

@@ -80,10 +80,15 @@ final class VectorFiller {
   }
 
   private void longs(LongVector from, int count, LongColumnVector longs, int at) {
+    boolean[] nulls = longs.isNull;
+    long[] values = longs.vector;
+    boolean anyNull = false;
     for (int row = 0; row < count; row++) {
-      markNull(from.isNull(row), at + row);
-      longs.vector[at + row] = from.get(row);
+      nulls[at + row] = from.isNull(row);
+      values[at + row] = from.get(row);
+      anyNull |= from.isNull(row);
     }
+    longs.noNulls &= !anyNull;
   }
 
   private void doubles(DoubleVector from, int count, DoubleColumnVector doubles, int at) {
