@@ -3,6 +3,7 @@ package io.ladle.internal.bench;
 import static io.ladle.internal.bench.data.DatabaseKind.MYSQL;
 import static io.ladle.internal.bench.data.DatabaseKind.POSTGRES;
 import static io.ladle.internal.bench.peer.OutputKind.CSV;
+import static io.ladle.internal.bench.peer.OutputKind.ORC;
 import static io.ladle.internal.bench.peer.OutputKind.PARQUET;
 import static io.ladle.internal.bench.result.Goal.ahead;
 import static io.ladle.internal.bench.result.Goal.memoryAtMost;
@@ -82,8 +83,10 @@ final class Cases {
     GeneratedTable lineitem = GeneratedTable.of(Shape.LINEITEM, rows);
     cases.add(toCsv(POSTGRES, lineitem, 1.15));
     cases.add(toParquet(POSTGRES, lineitem, 1.25));
+    cases.add(toOrc(POSTGRES, lineitem));
     cases.add(toCsv(MYSQL, lineitem, 1.15));
     cases.add(toParquet(MYSQL, lineitem, 1.15));
+    cases.add(toOrc(MYSQL, lineitem));
     cases.add(load(POSTGRES, lineitem, 1.2, 0.9));
     cases.add(load(MYSQL, lineitem, 1.5, 1.5));
     cases.add(copy(lineitem));
@@ -126,6 +129,18 @@ final class Cases {
       targets.add(ahead(LADLE, CONNECTORX));
     }
     return read(engine, table, PARQUET, peers, targets);
+  }
+
+  private Case toOrc(DatabaseKind engine, GeneratedTable table) {
+    return new Case(
+        id(table, engine.id() + "-" + ORC.id()),
+        title(engine.title() + " → " + ORC.title(), table),
+        spark.converting(ladle.read(engine, tiny(table), ORC)),
+        List.of(
+            new Entry(NATIVE, client(engine), clients.read(engine, table)),
+            new Entry(LADLE, "Ladle", spark.converting(ladle.read(engine, table, ORC))),
+            new Entry(SPARK, "Spark", spark.converting(spark.read(engine, table, ORC)))),
+        List.of(timeAtMost(LADLE, 1.6, NATIVE), memoryUnder(LADLE, PEAK_MEGABYTES)));
   }
 
   private Case read(

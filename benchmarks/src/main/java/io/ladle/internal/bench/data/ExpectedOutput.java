@@ -1,5 +1,6 @@
 package io.ladle.internal.bench.data;
 
+import io.ladle.internal.bench.process.Command;
 import java.nio.file.Path;
 
 /** What a run must leave behind. */
@@ -7,6 +8,9 @@ public sealed interface ExpectedOutput {
 
   /** The table's rows, in the files of a folder. */
   record Written(GeneratedTable table, Path folder, Layout layout) implements ExpectedOutput {}
+
+  /** The table's rows, in a folder of files that a command copies to a format that DuckDB reads. */
+  record Converted(Path folder, Command command, Written copy) implements ExpectedOutput {}
 
   /** The table's rows, in the database's {@link GeneratedTable#TARGET}. */
   record Loaded(GeneratedTable table, DatabaseKind engine) implements ExpectedOutput {}

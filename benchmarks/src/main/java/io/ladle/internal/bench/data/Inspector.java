@@ -38,7 +38,11 @@ public final class Inspector {
       List<Path> files =
           Files.isDirectory(written.folder()) ? Folders.visibleFiles(written.folder()) : List.of();
       compare(files, written.layout(), written.table());
-      bytes = files.stream().mapToLong(file -> file.toFile().length()).sum();
+      bytes = size(files);
+    } else if (output instanceof ExpectedOutput.Converted converted) {
+      bytes = size(Folders.visibleFiles(converted.folder()));
+      converted.command().run();
+      check(converted.copy(), scratch);
     } else if (output instanceof ExpectedOutput.Loaded loaded) {
       BenchDatabase database = warehouse.database(loaded.engine());
       Path dump = Files.createDirectories(scratch).resolve("loaded.txt");
@@ -58,6 +62,10 @@ public final class Inspector {
       throw new RunFailure("wrong output: too few items in " + listed.pointer());
     }
     return bytes;
+  }
+
+  private static long size(List<Path> files) {
+    return files.stream().mapToLong(file -> file.toFile().length()).sum();
   }
 
   /** A file of what stands in parentheses on the lines of a folder's files. */
@@ -82,6 +90,8 @@ public final class Inspector {
   public void prepare(ExpectedOutput output) throws IOException {
     if (output instanceof ExpectedOutput.Written written) {
       expected(written.table());
+    } else if (output instanceof ExpectedOutput.Converted converted) {
+      prepare(converted.copy());
     } else if (output instanceof ExpectedOutput.Loaded loaded) {
       expected(loaded.table());
     }

@@ -6,7 +6,9 @@ import java.util.Locale;
 /** What a table is read into. */
 public enum OutputKind {
   CSV("CSV", Layout.CSV),
-  PARQUET("Parquet", Layout.PARQUET);
+  PARQUET("Parquet", Layout.PARQUET),
+  /** DuckDB reads it only once Spark has {@linkplain Spark#converting converted} it. */
+  ORC("ORC", Layout.PARQUET);
 
   private final String title;
   private final Layout layout;

@@ -32,10 +32,29 @@ public record Spark(Warehouse warehouse, Tools tools) {
     return folder -> {
       ServerProcess server = warehouse.holding(engine, table).server();
       Path rows = Trial.rowsFolder(folder);
-      List<String> to = format == OutputKind.CSV ? csv(rows) : List.of("parquet", "path=" + rows);
+      List<String> to = format == OutputKind.CSV ? csv(rows) : List.of(format.id(), "path=" + rows);
       return new Trial(
           spark(source(server, engine, table), to, server, folder),
           new ExpectedOutput.Written(table, rows, format.layout()));
+    };
+  }
+
+  /** A trial that writes ORC, whose output is checked as the Parquet that Spark makes of it. */
+  public Trial.Setup converting(Trial.Setup orc) {
+    return folder -> {
+      Trial trial = orc.in(folder);
+      ExpectedOutput.Written rows = (ExpectedOutput.Written) trial.outputs().get(0);
+      Path copy = rows.folder().resolve("_parquet");
+      Command convert =
+          spark(
+              List.of("orc", "path=" + rows.folder()), List.of("parquet", "path=" + copy), folder);
+      return new Trial(
+          trial.commands(),
+          List.of(
+              new ExpectedOutput.Converted(
+                  rows.folder(),
+                  convert,
+                  new ExpectedOutput.Written(rows.table(), copy, rows.layout()))));
     };
   }
 
@@ -96,6 +115,10 @@ public record Spark(Warehouse warehouse, Tools tools) {
 
   private Command spark(List<String> from, List<String> to, ServerProcess server, Path folder)
       throws IOException {
+    return spark(from, to, folder).with("PASSWORD", server.password());
+  }
+
+  private Command spark(List<String> from, List<String> to, Path folder) throws IOException {
     return Tuning.java(tools, Tool.SPARK, folder)
         .andAll(OPENED)
         .and("-Dspark.master=local[" + Trial.TASKS + "]", "-Dspark.ui.enabled=false")
@@ -104,7 +127,6 @@ public record Spark(Warehouse warehouse, Tools tools) {
         .andAll(from)
         .and("to")
         .andAll(to)
-        .with("SPARK_LOCAL_IP", ServerProcess.HOST)
-        .with("PASSWORD", server.password());
+        .with("SPARK_LOCAL_IP", ServerProcess.HOST);
   }
 }
