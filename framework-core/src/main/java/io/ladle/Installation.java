@@ -5,7 +5,9 @@ import io.ladle.api.option.Option;
 import io.ladle.api.plugin.Installed;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.Plugins;
+import io.ladle.internal.runner.Shipment;
 import io.ladle.internal.spec.JobKeys;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,6 +54,11 @@ public final class Installation {
                 loaded.add(
                     new LoadedPlugin(jar.id(), jar.version(), jar.jar(), jar.libraries(), held)));
     return loaded;
+  }
+
+  /** The jars that Ladle needs beside Hadoop's own, and that a job takes to a cluster. */
+  public List<Path> libraries() throws IOException {
+    return Shipment.classPath(extensions);
   }
 
   /** Loads every plugin, and gives a sentence for each that does not work. */

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,11 +70,29 @@ final class LauncherIT {
     new Command(folder, "cp", "-R", distribution.home().toString(), "copy").run().succeeded();
     Files.writeString(folder.resolve("refused.json"), "{}");
     fromTheCopy("run", "refused.json").run().exited(2);
-    assertThat(originOfMain()).startsWith("file:");
+    assertThat(originOfMain("")).startsWith("file:");
 
     fromTheCopy("demo").run().succeeded();
 
-    assertThat(originOfMain()).startsWith("shared objects file");
+    assertThat(originOfMain("")).startsWith("shared objects file");
+  }
+
+  @Test
+  @Tag("heavy")
+  void classesAreSharedWithAndWithoutFurtherJars() throws Exception {
+    new Command(folder, "cp", "-R", distribution.home().toString(), "copy").run().succeeded();
+    Path further = Files.createDirectory(folder.resolve("further"));
+    Files.copy(Path.of(System.getProperty("ladle.olderDriver")), further.resolve("a.jar"));
+    String jars = further + "/*";
+
+    fromTheCopy("demo").with("LADLE_CLASSPATH", jars).run().succeeded();
+    assertThat(originOfMain(jars)).startsWith("shared objects file");
+    fromTheCopy("demo").run().succeeded();
+    assertThat(originOfMain("")).startsWith("shared objects file");
+
+    Files.move(further.resolve("a.jar"), further.resolve("b.jar"));
+    fromTheCopy("demo").with("LADLE_CLASSPATH", jars).run().succeeded();
+    assertThat(originOfMain(jars)).startsWith("shared objects file");
   }
 
   @Test
@@ -110,8 +129,13 @@ final class LauncherIT {
         .with("XDG_CACHE_HOME", folder.resolve("cache"));
   }
 
-  private String originOfMain() throws Exception {
-    String log = fromTheCopy("--help").with("LADLE_OPTS", "-Xlog:class+load:stderr").run().err();
+  private String originOfMain(String furtherJars) throws Exception {
+    String log =
+        fromTheCopy("--help")
+            .with("LADLE_CLASSPATH", furtherJars)
+            .with("LADLE_OPTS", "-Xlog:class+load:stderr")
+            .run()
+            .err();
     return log.split("cli\\.Main source: ")[1].lines().findFirst().orElseThrow();
   }
 

@@ -10,7 +10,7 @@
 #                              environment, and TOOLS/debian unpacked Debian packages
 #
 # KIND is postgres, old-postgres (before 14), mysql or mariadb. Waiting on standard input ties the
-# server's life to its owner's, even when the owner is killed outright. find also knows minio.
+# server's life to its owner's, even when the owner is killed outright. find also knows minio and kdc.
 set -euo pipefail
 
 if [ "$(id -u)" = 0 ]; then
@@ -75,6 +75,15 @@ find_server() {
     minio)
       first_matching 'RELEASE\.20(2[5-9]|[3-9])' "$tools/minio/bin/minio" "$(command -v minio || true)" ||
         fail "MinIO of 2025 or later is not installed (with micromamba: minio-server of conda-forge)."
+      ;;
+    kdc)
+      for program in "$tools"/{kdc,debian/usr}/sbin/krb5kdc /usr/sbin/krb5kdc; do
+        if [ -x "$program" ] && [ -x "${program%/*}/kadmin.local" ]; then
+          echo "$program"
+          return
+        fi
+      done
+      fail "MIT Kerberos is not installed (Debian's krb5-kdc, krb5-admin-server and krb5-user)."
       ;;
     *) fail "Unknown server '$kind': use postgres, old-postgres, mysql or mariadb." ;;
   esac

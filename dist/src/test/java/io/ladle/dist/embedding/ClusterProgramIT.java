@@ -15,6 +15,7 @@ import io.ladle.dist.harness.Distribution;
 import io.ladle.dist.harness.Gate;
 import io.ladle.dist.harness.MarkedAccount;
 import io.ladle.dist.harness.Running;
+import io.ladle.dist.harness.SecureCluster;
 import io.ladle.dist.harness.Shared;
 import io.ladle.dist.harness.Sql;
 import io.ladle.mapred.LadleInputFormat;
@@ -22,6 +23,7 @@ import io.ladle.mapred.LadleOutputFormat;
 import io.ladle.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import org.apache.hadoop.mapred.FileOutputFormat;
 import org.apache.hadoop.mapred.JobClient;
 import org.apache.hadoop.mapred.JobConf;
@@ -43,11 +45,13 @@ final class ClusterProgramIT {
       "pg_class WHERE relkind = 'r' AND relname LIKE 'ladle%' AND relname <> 'ladle_runs'";
 
   private final Cluster cluster;
+  private final SecureCluster secure;
   @AutoClose private final TestDatabase database = TestDatabase.postgres();
   @TempDir private Path folder;
 
-  ClusterProgramIT(Cluster cluster) {
+  ClusterProgramIT(Cluster cluster, SecureCluster secure) {
     this.cluster = cluster;
+    this.secure = secure;
     database.execute(
         "CREATE TABLE orders(id int PRIMARY KEY, region text, amount numeric(9,2))",
         "INSERT INTO orders SELECT g, 'r' || g % 50, g / 100.0 FROM generate_series(1, 5000) g",
@@ -58,11 +62,12 @@ final class ClusterProgramIT {
   @AfterEach
   void leaveTheClusterIdle() throws Exception {
     cluster.endApplications();
+    secure.endApplications();
   }
 
   @Test
-  void aReducerKilledAfterItsOwnCommitAndAKilledMasterAddNoRow(Distribution ladle)
-      throws Exception {
+  void underHadoopJarWithKerberosAReducerKilledAfterItsOwnCommitAndAKilledMasterAddNoRow(
+      Distribution ladle) throws Exception {
     try (MarkedAccount account = new MarkedAccount(database);
         Gate staging = new Gate(database, "staging");
         Gate applying = new Gate(database, "applying")) {
@@ -86,20 +91,15 @@ final class ClusterProgramIT {
           WHEN TAG IN ('CREATE TABLE', 'CREATE TABLE AS') EXECUTE FUNCTION gate_staging()
           """);
       try (Running program =
-          Examples.command(
-                  ladle,
-                  folder,
-                  cluster.confDir().toString(),
-                  "RegionTotals",
-                  "-Dladle.plugins.dir=" + ladle.home() + "/plugins",
-                  "-Dmapreduce.map.speculative=false",
-                  database.url(),
-                  account.user())
+          secure
+              .withTicket(HadoopJar.byTheManual(ladle, secure, folder), Duration.ofHours(1))
+              .with("DB_URL", database.url())
+              .with("DB_USER", account.user())
               .with("DB_PASSWORD", account.password())
               .start()) {
         program.awaitMoment("both reducers commit", () -> staging.waiting() == 2);
         Container reducer =
-            cluster.attempts().stream()
+            secure.attempts().stream()
                 .filter(container -> container.attempt().contains("_r_"))
                 .findFirst()
                 .orElseThrow();
@@ -113,13 +113,13 @@ final class ClusterProgramIT {
         assertThat(count("totals")).isZero();
         assertThat(
                 account.foundIn(
-                    cluster.files().stream()
+                    secure.files().stream()
                         .filter(
                             file ->
                                 file.toString().matches(".*(\\.xml|job\\.split|log|stderr|stdout)"))
                         .toList()))
             .isEmpty();
-        cluster.applicationMasters().get(0).kill();
+        secure.applicationMasters().get(0).kill();
         applying.open();
 
         assertThat(program.finish().succeeded().err()).doesNotContain(account.password());

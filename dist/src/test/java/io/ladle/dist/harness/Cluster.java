@@ -6,12 +6,15 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.File;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 
@@ -19,17 +22,22 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
  * HDFS and YARN in a process of their own, on loopback, with a JVM for each container. Its logs
  * stay in {@code dist/target/cluster} until the next run.
  */
-public final class Cluster implements AutoCloseable {
+public sealed class Cluster implements AutoCloseable permits SecureCluster {
   /** Tests kill any container that they find, so their classes take turns under this lock. */
   public static final String LOCK = "cluster";
 
   private static final Path MODULE = Path.of("test-cluster/target").toAbsolutePath().normalize();
 
-  private final Path folder = Path.of("target/cluster").toAbsolutePath();
+  final Path folder;
   private final Path agent = MODULE.resolve("test-cluster.jar");
   private final Process process;
 
   Cluster() throws Exception {
+    this("cluster");
+  }
+
+  Cluster(String name, String... furtherArguments) throws Exception {
+    folder = Path.of("target", name).toAbsolutePath();
     if (Files.exists(folder)) {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
@@ -50,7 +58,8 @@ public final class Cluster implements AutoCloseable {
             "io.ladle.cluster.ClusterMain",
             agent.toString(),
             jars().toString());
-    builder.environment().keySet().removeIf(name -> name.matches("(HADOOP|LADLE|PG|MYSQL).*"));
+    builder.command().addAll(List.of(furtherArguments));
+    builder.environment().keySet().removeIf(Command::isSetting);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder.directory(folder.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
     process = builder.start();
@@ -75,9 +84,26 @@ public final class Cluster implements AutoCloseable {
     return configuration;
   }
 
+  /** Whom the tests look into the cluster as. */
+  UserGroupInformation administrator() throws IOException {
+    return UserGroupInformation.getCurrentUser();
+  }
+
+  private <T> T asAdministrator(PrivilegedExceptionAction<T> action) throws IOException {
+    try {
+      return administrator().doAs(action);
+    } catch (InterruptedException e) {
+      throw new InterruptedIOException();
+    }
+  }
+
+  private FileSystem hdfs() throws IOException {
+    return asAdministrator(() -> FileSystem.get(configuration()));
+  }
+
   /** Copies a folder of HDFS to this machine. */
   public Path download(String path, Path target) throws IOException {
-    FileSystem.get(configuration())
+    hdfs()
         .copyToLocalFile(
             false,
             new org.apache.hadoop.fs.Path(path),
@@ -88,7 +114,7 @@ public final class Cluster implements AutoCloseable {
 
   /** The files in a folder of HDFS and below, hidden ones too. */
   public List<String> filesUnder(String path) throws IOException {
-    FileSystem hdfs = FileSystem.get(configuration());
+    FileSystem hdfs = hdfs();
     var root = new org.apache.hadoop.fs.Path(path);
     List<String> files = new ArrayList<>();
     if (hdfs.exists(root)) {
@@ -125,7 +151,11 @@ public final class Cluster implements AutoCloseable {
     release();
     try (YarnClient yarn = YarnClient.createYarnClient()) {
       yarn.init(configuration());
-      yarn.start();
+      asAdministrator(
+          () -> {
+            yarn.start();
+            return yarn;
+          });
       for (ApplicationReport application : yarn.getApplications()) {
         yarn.killApplication(application.getApplicationId());
       }

@@ -13,8 +13,12 @@ public final class Command {
   /** The words are passed as they are, with no shell between. */
   public Command(Path folder, String... words) {
     builder = new ProcessBuilder(new ArrayList<>(List.of(words))).directory(folder.toFile());
-    builder.environment().keySet().removeIf(name -> name.matches("(HADOOP|LADLE|PG|MYSQL|AWS).*"));
+    builder.environment().keySet().removeIf(Command::isSetting);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+  }
+
+  static boolean isSetting(String variable) {
+    return variable.matches("(HADOOP|LADLE|PG|MYSQL|AWS|KRB5).*");
   }
 
   /** Sets a variable of the environment. */

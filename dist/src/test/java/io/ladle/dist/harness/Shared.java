@@ -12,13 +12,13 @@ public final class Shared implements ParameterResolver {
   @Override
   public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
     Class<?> type = parameter.getParameter().getType();
-    return type == Distribution.class || type == Cluster.class;
+    return type == Distribution.class || Cluster.class.isAssignableFrom(type);
   }
 
   @Override
   public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
     Class<?> type = parameter.getParameter().getType();
-    if (type == Cluster.class) {
+    if (Cluster.class.isAssignableFrom(type)) {
       assertThat(context.getRequiredTestClass().getAnnotationsByType(ResourceLock.class))
           .as("a class that uses the cluster has @ResourceLock(Cluster.LOCK)")
           .anyMatch(lock -> lock.value().equals(Cluster.LOCK));

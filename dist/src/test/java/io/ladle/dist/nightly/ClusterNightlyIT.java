@@ -7,6 +7,7 @@ import io.ladle.dist.harness.Cluster;
 import io.ladle.dist.harness.Distribution;
 import io.ladle.dist.harness.InProcess;
 import io.ladle.dist.harness.Jobs;
+import io.ladle.dist.harness.SecureCluster;
 import io.ladle.dist.harness.Shared;
 import io.ladle.testkit.TestDatabase;
 import java.nio.file.Path;
@@ -24,8 +25,8 @@ class ClusterNightlyIT {
   @TempDir Path folder;
 
   @Test
-  void manyTablesAreMergedIncrementallyAndVerifiedOnYarn(Distribution ladle, Cluster cluster)
-      throws Exception {
+  void manyTablesAreMergedIncrementallyAndVerifiedOnASecureClusterFromAKeytab(
+      Distribution ladle, SecureCluster cluster) throws Exception {
     try (TestDatabase database = TestDatabase.postgres()) {
       for (String table : List.of("a", "b")) {
         database.execute(
@@ -33,22 +34,18 @@ class ClusterNightlyIT {
                 .formatted(table),
             "ALTER TABLE %s ADD PRIMARY KEY (id)".formatted(table));
       }
-      String target = cluster.configuration().get("fs.defaultFS") + "/nightly/${table}";
+      String target = "/nightly/${table}";
       String job =
           Jobs.job(
               Jobs.jdbc(database, "\"tables\": \"*\", \"incremental\": \"v\""),
               "{\"type\": \"file\", \"path\": \""
                   + target
                   + "\", \"mode\": \"merge\"}, \"name\": \"nightly\"");
-      ladle.job(folder, job).run().succeeded();
+      String inOneProcess = "{\"hadoop\": {\"mapreduce.framework.name\": \"local\"}, ";
+      cluster.withKeytab(ladle.job(folder, inOneProcess + job.substring(1))).run().succeeded();
       database.execute("UPDATE b SET v = 1 WHERE id <= 7");
       JsonNode report =
-          ladle
-              .job(folder, job, "--verify")
-              .with("HADOOP_CONF_DIR", cluster.confDir())
-              .run()
-              .succeeded()
-              .json();
+          cluster.withKeytab(ladle.job(folder, job, "--verify")).run().succeeded().json();
       assertThat(report.get("rowsWritten").asLong()).isEqualTo(7);
       assertThat(report.at("/verify/sinkRows").asLong()).isEqualTo(200);
       Path copy = cluster.download("/nightly/b", folder.resolve("b"));

@@ -54,6 +54,7 @@ final class CommandSet {
         commands.put(external.name(), () -> external);
       }
     }
+    commands.put("classpath", ClasspathCommand::new);
     commands.put("schema", SchemaCommand::new);
     commands.put("completion", () -> new CompletionCommand(this::commandLine));
     Terminal terminal = invocation.terminal();

@@ -3,7 +3,9 @@ package io.ladle.internal.engine;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.Maps;
+import io.ladle.api.Pluggable;
 import io.ladle.api.connector.Lease;
+import io.ladle.api.connector.TokenIssuer;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.Preview;
@@ -274,11 +276,7 @@ public final class Engine {
       JobPositions positions = new JobPositions(spec, scope);
       JobPlan planned;
       try {
-        if (purpose == Purpose.RUN && !Parallelism.of(setting.hadoop()).local()) {
-          LoginCheck.require(setting.hadoop());
-        } else {
-          LoginCheck.refresh(setting.hadoop());
-        }
+        logIn(spec, setting, purpose);
         if (purpose == Purpose.RUN) {
           positions.recover();
         }
@@ -300,5 +298,24 @@ public final class Engine {
     } catch (IOException | RuntimeException | FSError | OutOfMemoryError | LinkageError failed) {
       throw Failures.forUser(failed, scope.secrets().redaction());
     }
+  }
+
+  /** Makes sure of a Kerberos ticket, if the job is known to need one. */
+  private static void logIn(JobSpec spec, Setting setting, Purpose purpose) throws IOException {
+    if (needsTicket(setting.source(spec.source().type()), spec.source())
+        || needsTicket(setting.sink(spec.sink().type()), spec.sink())) {
+      LoginCheck.require();
+    } else if (Login.isWanted(setting.hadoop())) {
+      if (purpose == Purpose.RUN && !Parallelism.of(setting.hadoop()).local()) {
+        LoginCheck.require();
+      } else {
+        LoginCheck.refresh();
+      }
+    }
+  }
+
+  private static boolean needsTicket(Pluggable connector, JobSpec.Part part) throws IOException {
+    return connector instanceof TokenIssuer issuer
+        && issuer.tokenService(part.options()).isPresent();
   }
 }

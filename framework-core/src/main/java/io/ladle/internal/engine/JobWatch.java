@@ -1,5 +1,6 @@
 package io.ladle.internal.engine;
 
+import com.google.common.collect.Lists;
 import com.google.common.util.concurrent.Uninterruptibles;
 import io.ladle.api.LadleException;
 import io.ladle.api.TransientException;
@@ -172,14 +173,21 @@ final class JobWatch {
       return local.get();
     }
     List<WorkFolder.Fault> faults = runner.work().faults();
-    if (!faults.isEmpty()) {
-      Optional<WorkFolder.Fault> fatal =
-          faults.stream().filter(WorkFolder.Fault::fatal).findFirst();
-      String message = fatal.orElse(faults.get(faults.size() - 1)).message();
+    Optional<WorkFolder.Fault> fatal = faults.stream().filter(WorkFolder.Fault::fatal).findFirst();
+    if (fatal.isPresent()) {
+      return new LadleException(fatal.get().message());
+    }
+    // A fault that an earlier attempt reported, and a later one got over, is not the cause.
+    Optional<FailedAttempt> last = FailedAttempt.of(job);
+    Optional<String> cause =
+        Lists.reverse(faults).stream()
+            .map(WorkFolder.Fault::message)
+            .filter(message -> last.isEmpty() || last.get().diagnostics().contains(message))
+            .findFirst()
+            .or(() -> last.map(FailedAttempt::describe));
+    if (cause.isPresent()) {
       // A cluster has used up its attempts on a fault that a later run may be spared.
-      return fatal.isPresent() || plan.local()
-          ? new LadleException(message)
-          : new LadleException(message, new TransientException(message, null));
+      return new LadleException(cause.get(), new TransientException(cause.get(), null));
     }
     return new IOException(
         "Hadoop's job %s ended as %s; --verbose shows its log. %s"

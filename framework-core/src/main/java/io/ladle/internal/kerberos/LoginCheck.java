@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import javax.security.sasl.SaslException;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.KerberosAuthException;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -23,19 +22,23 @@ public final class LoginCheck {
 
   private LoginCheck() {}
 
-  /** Stops a job that needs a cluster which would not let it in. Hadoop would try for minutes. */
-  public static void require(Configuration hadoop) {
-    Optional<String> fault = Login.isWanted(hadoop) ? fault() : Optional.empty();
+  /** Stops a job whose servers would not let it in. Their clients would try for minutes. */
+  public static void require() {
+    if (!UserGroupInformation.isSecurityEnabled()) {
+      throw new LadleException(
+          "the job needs Kerberos, which is on only if core-site.xml sets"
+              + " hadoop.security.authentication to kerberos. Point HADOOP_CONF_DIR at the"
+              + " cluster's configuration, and run kinit.");
+    }
+    Optional<String> fault = fault();
     if (fault.isPresent()) {
       throw new LadleException(fault.get());
     }
   }
 
   /** Gets a new ticket if it is time, for a job that may well need none. */
-  public static void refresh(Configuration hadoop) {
-    if (Login.isWanted(hadoop)) {
-      fault().ifPresent(LoggerFactory.getLogger(LoginCheck.class)::info);
-    }
+  public static void refresh() {
+    fault().ifPresent(LoggerFactory.getLogger(LoginCheck.class)::info);
   }
 
   /** What to tell the user in place of a failure, if it comes from having no valid ticket. */

@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.BytesWritable;
+import org.apache.hadoop.mapred.ShuffleConsumerPlugin;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.Partitioner;
 
@@ -35,7 +37,8 @@ public final class MergeShuffle extends Partitioner<BytesWritable, BytesWritable
       // By default each task takes most of a heap, which here they all share.
       Configuration hadoop = job.getConfiguration();
       hadoop.setInt(MRJobConfig.IO_SORT_MB, LOCAL_BUFFER_MB);
-      hadoop.setLong(MRJobConfig.REDUCE_MEMORY_TOTAL_BYTES, (long) LOCAL_BUFFER_MB << 20);
+      hadoop.setClass(
+          MRConfig.SHUFFLE_CONSUMER_PLUGIN, LocalShuffle.class, ShuffleConsumerPlugin.class);
     }
   }
 

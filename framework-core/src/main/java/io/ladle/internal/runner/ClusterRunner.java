@@ -1,5 +1,6 @@
 package io.ladle.internal.runner;
 
+import io.ladle.internal.kerberos.Login;
 import io.ladle.internal.kerberos.LoginCheck;
 import io.ladle.internal.mapreduce.ContainerHost;
 import io.ladle.internal.plan.Run;
@@ -27,7 +28,9 @@ public final class ClusterRunner implements Runner {
     this.runs = runs;
     Run run = runs.get(0);
     Configuration hadoop = run.setting().hadoop();
-    LoginCheck.require(hadoop);
+    if (Login.isWanted(hadoop)) {
+      LoginCheck.require();
+    }
     Cluster cluster = new Cluster(hadoop);
     try {
       org.apache.hadoop.fs.Path staging = JobSubmissionFiles.getStagingDir(cluster, hadoop);

@@ -10,6 +10,7 @@ import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.Parallelism;
 import io.ladle.internal.plan.Run;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,10 +19,17 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Cluster;
 import org.apache.hadoop.mapreduce.security.TokenCache;
+import org.apache.hadoop.mapreduce.v2.api.HSClientProtocol;
+import org.apache.hadoop.mapreduce.v2.api.protocolrecords.GetDelegationTokenRequest;
+import org.apache.hadoop.mapreduce.v2.jobhistory.JHAdminConfig;
+import org.apache.hadoop.net.NetUtils;
 import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.security.token.Token;
 import org.apache.hadoop.security.token.TokenIdentifier;
+import org.apache.hadoop.yarn.ipc.YarnRPC;
+import org.apache.hadoop.yarn.util.ConverterUtils;
+import org.apache.hadoop.yarn.util.Records;
 
 /** The delegation tokens that stand in for the client's Kerberos ticket. */
 public final class DelegationTokens {
@@ -52,6 +60,10 @@ public final class DelegationTokens {
       requests.add(tokens -> addFileSystems(hadoop, tokens, run.paths()));
       requests.add(tokens -> addConnectors(run, tokens));
     }
+    // Last, since a job can do without this server, and it may be down.
+    if (!plan.local()) {
+      requests.add(tokens -> addHistoryServer(hadoop, tokens));
+    }
     return requests;
   }
 
@@ -64,6 +76,25 @@ public final class DelegationTokens {
       tokens.addToken(yarn.getService(), yarn);
     } finally {
       cluster.close();
+    }
+  }
+
+  private static void addHistoryServer(Configuration hadoop, Credentials tokens)
+      throws IOException {
+    InetSocketAddress address =
+        NetUtils.createSocketAddr(hadoop.get(JHAdminConfig.MR_HISTORY_ADDRESS));
+    YarnRPC rpc = YarnRPC.create(hadoop);
+    HSClientProtocol history =
+        (HSClientProtocol) rpc.getProxy(HSClientProtocol.class, address, hadoop);
+    try {
+      GetDelegationTokenRequest request = Records.newRecord(GetDelegationTokenRequest.class);
+      request.setRenewer(user());
+      Token<?> token =
+          ConverterUtils.convertFromYarn(
+              history.getDelegationToken(request).getDelegationToken(), address);
+      tokens.addToken(token.getService(), token);
+    } finally {
+      rpc.stopProxy(history, hadoop);
     }
   }
 

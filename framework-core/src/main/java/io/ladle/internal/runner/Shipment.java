@@ -93,13 +93,18 @@ public final class Shipment {
   /** Packs a shipment in a folder, which must last until it has been uploaded. */
   public Shipment(Path scratch, List<PluginJar> plugins, Extensions extensions) throws IOException {
     this(scratch, plugins, ContainerHost.PLUGINS);
+    for (Path place : classPath(extensions)) {
+      libraries.add(Files.isDirectory(place) ? jarOf(place) : place);
+    }
+  }
+
+  /** The jars and folders of this process's class path that tasks need. */
+  public static List<Path> classPath(Extensions extensions) throws IOException {
     Set<Path> places = new LinkedHashSet<>();
     for (Class<?> type : Iterables.concat(markers(), onClassPath(extensions))) {
       places.add(placeOf(type));
     }
-    for (Path place : places) {
-      libraries.add(Files.isDirectory(place) ? jarOf(place) : place);
-    }
+    return List.copyOf(places);
   }
 
   /** Registers it with a job, for Hadoop to upload when that is submitted. */
