@@ -11,6 +11,7 @@ import io.ladle.api.connector.PublishContext;
 import io.ladle.api.connector.ReadableSink;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.TaskContext;
+import io.ladle.api.connector.TokenIssuer;
 import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Excerpts;
@@ -39,13 +40,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.api.Table;
 
 /**
  * Writes a table's files through the {@code file} sink, and keeps the metastore in step with them.
  */
 public final class HiveSink
-    implements JointSink<HivePlan, HiveSink.Receipt>, TableSink, PositionKeeper, ReadableSink {
+    implements JointSink<HivePlan, HiveSink.Receipt>,
+        TableSink,
+        PositionKeeper,
+        ReadableSink,
+        TokenIssuer {
   /** Stands for a table's folder in a question whose answer does not depend on it. */
   private static final String ANY_FOLDER = "file:/";
 
@@ -219,6 +225,16 @@ public final class HiveSink
   @Override
   public List<String> key(Options options) {
     return files().key(anywhere(options));
+  }
+
+  @Override
+  public Optional<String> tokenService(Options options) {
+    return Metastore.tokenService(options, services.hadoop(Configuration.class));
+  }
+
+  @Override
+  public String issueToken(Options options) throws IOException {
+    return Metastore.issueToken(options, services.hadoop(Configuration.class));
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.ladle.api.connector.Source;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.connector.Split;
 import io.ladle.api.connector.TaskContext;
+import io.ladle.api.connector.TokenIssuer;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
@@ -38,7 +39,7 @@ import org.apache.hadoop.hive.metastore.api.Table;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's files through the {@code file} source, as the metastore describes them. */
-public final class HiveSource implements Source<HiveSource.Plan, HiveSource.Share> {
+public final class HiveSource implements Source<HiveSource.Plan, HiveSource.Share>, TokenIssuer {
   private static final Option<Long> MAX_VALUE_SIZE =
       Option.size("maxValueSize", "The largest single value.");
 
@@ -91,6 +92,16 @@ public final class HiveSource implements Source<HiveSource.Plan, HiveSource.Shar
   @Override
   public void check(Options options, Problems problems) {
     HiveName.check(options, problems);
+  }
+
+  @Override
+  public Optional<String> tokenService(Options options) {
+    return Metastore.tokenService(options, services.hadoop(Configuration.class));
+  }
+
+  @Override
+  public String issueToken(Options options) throws IOException {
+    return Metastore.issueToken(options, services.hadoop(Configuration.class));
   }
 
   @Override

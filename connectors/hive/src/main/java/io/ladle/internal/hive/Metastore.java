@@ -33,6 +33,7 @@ import org.apache.hadoop.hive.metastore.api.Table;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf.ConfVars;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.thrift.TException;
 import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.protocol.TCompactProtocol;
@@ -67,11 +68,8 @@ final class Metastore implements Closeable {
 
   /** Connects with the {@linkplain HiveSite#complete completed} keys. */
   Metastore(Options options, Configuration hadoop) throws IOException {
-    address = options.get(HiveKeys.METASTORE).replaceAll("\\s", "");
-    Configuration settings = new Configuration(hadoop);
-    settings.setClassLoader(Metastore.class.getClassLoader());
-    options.get(HiveKeys.PROPERTIES).forEach(settings::set);
-    MetastoreConf.setVar(settings, ConfVars.THRIFT_URIS, address);
+    Configuration settings = settings(options, hadoop);
+    address = MetastoreConf.getVar(settings, ConfVars.THRIFT_URIS);
     try {
       connection = new HiveMetaStoreClient(settings, null, false);
     } catch (MetaException e) {
@@ -91,6 +89,39 @@ final class Metastore implements Closeable {
             MetastoreConf.getBoolVar(settings, ConfVars.USE_THRIFT_COMPACT_PROTOCOL)
                 ? new TCompactProtocol(transport)
                 : new TBinaryProtocol(transport));
+  }
+
+  private static Configuration settings(Options options, Configuration hadoop) {
+    String address = options.get(HiveKeys.METASTORE).replaceAll("\\s", "");
+    Configuration settings = new Configuration(hadoop);
+    settings.setClassLoader(Metastore.class.getClassLoader());
+    options.get(HiveKeys.PROPERTIES).forEach(settings::set);
+    MetastoreConf.setVar(settings, ConfVars.THRIFT_URIS, address);
+    // Hive's client shows the token of this name, if it has one. A scheduler may have chosen it.
+    if (MetastoreConf.getVar(settings, ConfVars.TOKEN_SIGNATURE).isEmpty()) {
+      MetastoreConf.setVar(settings, ConfVars.TOKEN_SIGNATURE, address);
+    }
+    return settings;
+  }
+
+  /** The name of the metastore's token, if it wants Kerberos. */
+  static Optional<String> tokenService(Options options, Configuration hadoop) {
+    Configuration settings = settings(options, hadoop);
+    boolean kerberos =
+        MetastoreConf.getBoolVar(settings, ConfVars.USE_THRIFT_SASL)
+            && !MetastoreConf.getVar(settings, ConfVars.METASTORE_CLIENT_AUTH_MODE)
+                .matches("(?i)PLAIN|JWT");
+    return kerberos
+        ? Optional.of(MetastoreConf.getVar(settings, ConfVars.TOKEN_SIGNATURE))
+        : Optional.empty();
+  }
+
+  /** A delegation token for the current user, encoded. */
+  static String issueToken(Options options, Configuration hadoop) throws IOException {
+    String user = UserGroupInformation.getCurrentUser().getUserName();
+    try (Metastore metastore = new Metastore(options, hadoop)) {
+      return metastore.ask("issue a token", () -> metastore.calls.get_delegation_token(user, user));
+    }
   }
 
   /** The table, if it exists. */
