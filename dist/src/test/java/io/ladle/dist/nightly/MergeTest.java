@@ -63,11 +63,18 @@ class MergeTest {
             InProcess.column(database.connect(), "SELECT " + row + " FROM t"));
   }
 
+  /** The maps' files are compressed, and more than one pass can merge. */
   @Test
   void ofAKeyThatOneRunReadsSeveralTimesTheNewestStays() throws Exception {
     database.execute(
         "CREATE TABLE log AS SELECT i % 10 AS k, i FROM generate_series(1, 5000) i ORDER BY md5(i::text)");
-    ladle.run(job("\"table\": \"log\", \"incremental\": \"i\"", ", \"key\": \"k\""));
+    String hadoop =
+        """
+        "hadoop": {"mapreduce.task.io.sort.factor": "2", "mapreduce.map.output.compress": "true"},
+        """;
+    ladle.run(
+        job("\"table\": \"log\", \"incremental\": \"i\"", ", \"key\": \"k\"")
+            .replace("\"tasks\"", hadoop + "\"tasks\""));
     assertThat(stored("min(i) || ' ' || count(*)")).containsExactly("4991 10");
   }
 
