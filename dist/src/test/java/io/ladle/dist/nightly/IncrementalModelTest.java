@@ -37,19 +37,24 @@ class IncrementalModelTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({
-    "postgres,UPSERT,false,1",
-    "postgres,MERGE,true,2",
-    "mysql,UPSERT,true,3",
-    "mysql,MERGE,false,4"
-  })
-  void everySourceRowIsInTheTargetOnce(String server, Target target, boolean state, long seed)
-      throws Exception {
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      postgres|UPSERT|false|1|"at"
+      postgres|MERGE|true|2|"at"
+      mysql|UPSERT|true|3|"at"
+      mysql|MERGE|false|4|"at"
+      postgres|UPSERT|false|5|["at", "id"]
+      mysql|UPSERT|false|6|["note", "at"]
+      """)
+  void everySourceRowIsInTheTargetOnce(
+      String server, Target target, boolean state, long seed, String cursor) throws Exception {
     random.setSeed(seed);
     // Keys in no order, so that nothing but the checksums can tell a new row from an old one.
     Collections.shuffle(unused, random);
     int succeeded = 0;
-    try (Nightly job = new Nightly(server, target, folder).by("\"at\"").withState(state)) {
+    try (Nightly job = new Nightly(server, target, folder).by(cursor).withState(state)) {
       job.source().execute(Stream.generate(() -> insert(now())).limit(60).toArray(String[]::new));
       for (int night = 0; night < NIGHTS; night++) {
         job.source().execute(Stream.generate(this::change).limit(12).toArray(String[]::new));

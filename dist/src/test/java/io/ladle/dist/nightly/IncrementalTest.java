@@ -254,7 +254,7 @@ class IncrementalTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "\"note\"|name an integer, decimal, date or timestamp column",
+        "{\"column\": \"note\", \"overlap\": 5}|has no distances",
         "\"idd\"|did you mean \"id\"",
         "{\"column\": \"at\", \"overlap\": 5}|give a unit",
         "{\"column\": \"id\", \"overlap\": \"5m\"}|with no unit"

@@ -22,7 +22,10 @@ public record Position(Map<String, Object> fields) {
   /** The {@linkplain Contents#id id} of the target, if it had rows after that run. */
   public static final String TARGET = "target";
 
-  /** A source sets this to the column whose values the position holds, so that they stay hidden. */
+  /**
+   * A source sets this to the column whose values the position holds, so that they stay hidden; or
+   * to several, with a comma and a space between them.
+   */
   public static final String COLUMN = "column";
 
   /** A source sets this to the highest value that has been delivered, for the user to see. */

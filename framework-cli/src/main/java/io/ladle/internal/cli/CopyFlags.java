@@ -66,7 +66,8 @@ final class CopyFlags {
   @Option(
       names = "--incremental",
       paramLabel = "COLUMN",
-      description = "Copy only the rows in which it is higher than at the last run.")
+      description =
+          "Copy only the rows in which it, or A,B in turn, is higher than at the last run.")
   private @Nullable String incremental;
 
   @Option(names = "--tasks", paramLabel = "N", description = "The number of splits.")
@@ -170,7 +171,12 @@ final class CopyFlags {
     put(source, "query", query);
     put(source, "where", where);
     put(source, "columns", columns);
-    put(source, "incremental", incremental);
+    put(
+        source,
+        "incremental",
+        incremental != null && incremental.contains(",")
+            ? List.of(incremental.split(" *, *"))
+            : incremental);
     put(source, "types", from.isDatabase() ? null : "infer");
     return source;
   }

@@ -5,12 +5,14 @@ import io.ladle.api.connector.Explanation;
 import io.ladle.api.connector.IncrementalSource;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.connector.Split;
+import io.ladle.api.data.Schema;
 import io.ladle.api.position.Move;
 import io.ladle.api.position.Position;
 import io.ladle.internal.conceal.ColumnOrigins;
 import io.ladle.internal.conceal.HiddenColumns;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Keeps the values of hidden columns out of what a source says of its splits and its position. */
 final class ConcealedPlan {
@@ -33,8 +35,9 @@ final class ConcealedPlan {
             .toList();
     Explanation said = plan.explanation();
     Explanation shown =
-        cursor(move)
+        cursor(plan.schema(), move)
             .filter(hidden::contains)
+            .findFirst()
             .map(
                 column ->
                     said.withFact(
@@ -45,8 +48,8 @@ final class ConcealedPlan {
   }
 
   /** Refuses to keep a position with the target, if it is a value that the target must not hold. */
-  static void checkPosition(ColumnOrigins lineage, Optional<Move> move) {
-    Optional<String> masked = cursor(move).filter(lineage::isMasked);
+  static void checkPosition(Schema read, ColumnOrigins lineage, Optional<Move> move) {
+    Optional<String> masked = cursor(read, move).filter(lineage::isMasked).findFirst();
     if (masked.isPresent()) {
       throw new InvalidJobException(
           "$.state",
@@ -55,7 +58,9 @@ final class ConcealedPlan {
     }
   }
 
-  private static Optional<String> cursor(Optional<Move> move) {
-    return move.map(Move::to).map(Position::column);
+  /** A name may have a comma of its own, so the list is searched, and not split. */
+  private static Stream<String> cursor(Schema read, Optional<Move> move) {
+    String listed = ", " + move.map(Move::to).map(Position::column).orElse("") + ", ";
+    return read.names().stream().filter(name -> listed.contains(", " + name + ", "));
   }
 }

@@ -116,7 +116,7 @@ record TablePlanner(
 
     TransformChain chain = new TransformChain(transforms, reading.schema(), scope);
     if (spec.state().isEmpty() && rowLimit.isEmpty()) {
-      ConcealedPlan.checkPosition(chain.lineage(), move);
+      ConcealedPlan.checkPosition(reading.schema(), chain.lineage(), move);
     }
     Schema shaped = chain.schema();
     Coverage read = coverage(source, reading);

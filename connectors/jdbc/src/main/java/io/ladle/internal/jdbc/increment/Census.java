@@ -70,10 +70,11 @@ final class Census {
     this.peak = peak;
     axis = peak.axis();
     from = start.floor();
-    checksums = new Checksums(axis.sql(), key, peak.field());
+    checksums = new Checksums(rows.dialect().increments(), key, peak);
     this.key =
         key.stream()
-            .filter(part -> open && key.size() == 1 && !part.nullable() && Axis.isNumber(part))
+            .filter(
+                part -> open && key.size() == 1 && !part.nullable() && NumberAxis.isNumber(part))
             .findFirst();
     Optional<Tally> stored = start.tally();
     boolean comparable = stored.filter(old -> old.basis().equals(checksums.basis())).isPresent();
@@ -138,8 +139,7 @@ final class Census {
   }
 
   private String settled(Floor floor) {
-    return floor.below(axis)
-        + (peak.field().nullable() ? " OR " + peak.field().syntax().isNull(axis.column()) : "");
+    return floor.below(axis) + (peak.isNullable() ? " OR " + peak.isNull() : "");
   }
 
   /**
@@ -153,7 +153,7 @@ final class Census {
     if (from.value() == null
         || first.isEmpty()
         || !axis.isInteger()
-        || !rows.table().map(Table::primaryKey).equals(Optional.of(List.of(peak.field().name())))) {
+        || !rows.table().map(Table::primaryKey).equals(Optional.of(peak.names()))) {
       return false;
     }
     long rowsBefore = before.stream().mapToLong(Band::count).sum();
@@ -198,7 +198,7 @@ final class Census {
           .get(cell % NEW_KEY / Band.CELLS)
           .add(cell % Band.CELLS, cells.longs(1).get(row), cells.longs(2).get(row));
       if (key.isPresent()) {
-        BigDecimal highest = Axis.of(key.get(), rows).read(cells.vector(3), row);
+        BigDecimal highest = NumberAxis.of(key.get(), rows).read(cells.vector(3), row);
         top = top == null ? highest : top.max(highest);
       }
     }

@@ -19,20 +19,17 @@ final class Checksums {
   /** A prime that is no 32-bit integer, since a remainder may take its divisor's type. */
   private static final long FOLD = 2_147_483_659L;
 
-  private final SqlField column;
+  private final String isNull;
   private final Optional<String> slot;
   private final String checksum;
   private final String basis;
 
   /** For rows that have a key or, with no fields, are known only by the incremental column. */
-  Checksums(Increments sql, List<SqlField> key, SqlField column) {
-    this.column = column;
-    List<SqlField> parts = key.isEmpty() ? List.of(column) : key;
-    Optional<String> value = digest(sql, column);
-    Optional<String> identity =
-        parts.stream()
-            .flatMap(part -> digest(sql, part).stream())
-            .reduce((some, next) -> "MOD(%s * 48271 + %s, %d)".formatted(some, next, FOLD));
+  Checksums(Increments sql, List<SqlField> key, Peak cursor) {
+    isNull = cursor.isNull();
+    List<SqlField> parts = key.isEmpty() ? cursor.fields() : key;
+    Optional<String> value = digest(sql, cursor.fields());
+    Optional<String> identity = digest(sql, parts);
     slot = identity.map(digest -> "MOD(" + digest + ", " + Band.CELLS + ")");
     // A product, since in a plain sum one row's change could make up for another's.
     checksum =
@@ -44,8 +41,14 @@ final class Checksums {
     for (SqlField field : parts) {
       made.append(field.mapping().type());
     }
-    made.append(column.mapping().type());
+    cursor.fields().forEach(field -> made.append(field.mapping().type()));
     basis = Hashing.sha256().hashString(made, UTF_8).toString().substring(0, 16);
+  }
+
+  private static Optional<String> digest(Increments sql, List<SqlField> fields) {
+    return fields.stream()
+        .flatMap(part -> digest(sql, part).stream())
+        .reduce((some, next) -> "MOD(%s * 48271 + %s, %d)".formatted(some, next, FOLD));
   }
 
   private static Optional<String> digest(Increments sql, SqlField field) {
@@ -66,9 +69,7 @@ final class Checksums {
   String cell(List<Band> bands, Axis axis) {
     return "CASE WHEN %s THEN 0 ELSE %s END%s"
         .formatted(
-            column.syntax().isNull(column.quoted()),
-            firstCell(bands, 1, bands.size(), axis),
-            slot.map(" + "::concat).orElse(""));
+            isNull, firstCell(bands, 1, bands.size(), axis), slot.map(" + "::concat).orElse(""));
   }
 
   private static String firstCell(List<Band> bands, int from, int to, Axis axis) {

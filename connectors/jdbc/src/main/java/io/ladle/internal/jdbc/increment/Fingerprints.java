@@ -28,13 +28,13 @@ final class Fingerprints {
 
   /** The rows that a stored text holds, made from some columns of a schema. */
   Fingerprints(Schema schema, List<String> identity, String stored) {
-    this(schema, identity, "", stored);
+    this(schema, identity, List.of(), stored);
   }
 
-  /** The same, with marks that are made from a column, unless its name is empty. */
-  Fingerprints(Schema schema, List<String> identity, String column, String stored) {
+  /** The same, with marks that are made from the cursor's columns, if any are given. */
+  Fingerprints(Schema schema, List<String> identity, List<String> cursor, String stored) {
     columns = identity.stream().mapToInt(schema.names()::indexOf).toArray();
-    marked = column.isEmpty() ? new int[0] : new int[] {schema.names().indexOf(column)};
+    marked = cursor.stream().mapToInt(schema.names()::indexOf).toArray();
     schema.columns().forEach(each -> forms.add(TextForm.of(each.type())));
     ByteBuffer bytes = ByteBuffer.wrap(Base64.getDecoder().decode(stored));
     while (bytes.hasRemaining()) {

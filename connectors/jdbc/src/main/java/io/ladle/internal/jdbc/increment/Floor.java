@@ -37,15 +37,11 @@ record Floor(@Nullable BigDecimal value, boolean inclusive) {
 
   /** The condition for the rows that are read. */
   String above(Axis axis) {
-    return value == null
-        ? axis.column() + " IS NOT NULL"
-        : axis.column() + (inclusive ? " >= " : " > ") + axis.literal(value);
+    return value == null ? axis.isNotNull() : axis.above(value, inclusive);
   }
 
   /** The condition for the others, but for NULLs. */
   String below(Axis axis) {
-    return value == null
-        ? "1 = 0"
-        : axis.column() + (inclusive ? " < " : " <= ") + axis.literal(value);
+    return value == null ? "1 = 0" : axis.below(value, !inclusive);
   }
 }

@@ -51,8 +51,8 @@ public final class Increment {
   private final Window window;
   private final List<String> identity;
 
-  /** The incremental column if the job appends rows that have no key, or else empty. */
-  private final String marked;
+  /** The cursor's columns if the job appends rows that have no key, or else none. */
+  private final List<String> marked;
 
   private final List<String> warnings = new ArrayList<>();
   private Start start;
@@ -97,10 +97,8 @@ public final class Increment {
     identity =
         replacing.isPresent() || schema.key().isEmpty()
             ? schema.names()
-            : Stream.concat(schema.key().stream(), Stream.of(peak.field().name()))
-                .distinct()
-                .toList();
-    marked = replacing.isEmpty() && schema.key().isEmpty() ? peak.field().name() : "";
+            : Stream.concat(schema.key().stream(), peak.names().stream()).distinct().toList();
+    marked = replacing.isEmpty() && schema.key().isEmpty() ? peak.names() : List.of();
     boolean previews = context.rowLimit().isPresent();
     RowFingerprints samples = new RowFingerprints(rows, scan, schema, peak);
     if (!previews && samples.startedOver(start)) {
@@ -114,20 +112,24 @@ public final class Increment {
 
   private BigDecimal overlap(Options keys) {
     String advice =
-        axis.isTime()
-            ? "the column is a time, so give a unit, as in 10m"
-            : "the column is a number, so give one with no unit";
+        axis.first().isEmpty()
+            ? "the column is text, which has no distances; remove this"
+            : axis.isTime()
+                ? "the column is a time, so give a unit, as in 10m"
+                : "the column is a number, so give one with no unit";
     return keys.find(IncrementKeys.OVERLAP)
         .map(
             text ->
-                axis.span(text).orElseThrow(() -> context.invalid("incremental.overlap", advice)))
+                axis.first()
+                    .flatMap(first -> first.span(text))
+                    .orElseThrow(() -> context.invalid("incremental.overlap", advice)))
         .orElse(BigDecimal.ZERO);
   }
 
   private void startOver() {
     String what =
         "the values of \"%s\" that were delivered now belong to other rows, as when a table is emptied and its ids start over"
-            .formatted(peak.field().name());
+            .formatted(peak.name());
     if (replacing.isPresent()) {
       start = start.afresh();
       again = Optional.of("all rows are read again, as " + what);
@@ -200,7 +202,7 @@ public final class Increment {
     if (keyless.isAmbiguous() && context.rowLimit().isEmpty()) {
       gap(
           "all delivered rows of one \"%s\" have changed, as when a query selects now(), and so has their number; with no primary key, an append cannot tell which are new"
-              .formatted(marked),
+              .formatted(peak.name()),
           "With the mode upsert or merge, and a key, it need not. " + RELOAD);
     }
     return keyless;
@@ -212,7 +214,7 @@ public final class Increment {
   }
 
   private Tally findNewcomers(RowFingerprints samples, boolean oneState) throws SQLException {
-    String column = peak.field().name();
+    String column = peak.name();
     if (window.leftOut() > 0) {
       gap(
           "%d rows have a \"%s\" in the future, and a position remembers at most %d"
@@ -290,7 +292,7 @@ public final class Increment {
         context.runId(),
         tracker.job(),
         start.origin(),
-        peak.field().name(),
+        peak.name(),
         window.floor().print(axis),
         window.floor().inclusive(),
         window.top().map(axis::print).orElse(""),
@@ -315,8 +317,8 @@ public final class Increment {
             : (from.value() == null ? "" : from.above(axis) + " AND ")
                 + window.floor().below(axis)
                 + (start.ahead().value() == null ? "" : " AND " + start.ahead().below(axis));
-    if (start.isFirst() && peak.field().nullable()) {
-      range += " OR " + rows.dialect().syntax().isNull(axis.column());
+    if (start.isFirst() && peak.isNullable()) {
+      range += " OR " + peak.isNull();
     }
     return settled(range + newcomers.map(" OR "::concat).orElse(""));
   }
@@ -334,7 +336,7 @@ public final class Increment {
 
   /** The order in which the newest row of a key comes last. */
   public SortKey byAge() {
-    return SortKey.ascending(List.of(peak.field()));
+    return SortKey.ascending(peak.fields());
   }
 
   /** The body's splits, with the old window before the first and the window after the last. */
@@ -374,7 +376,7 @@ public final class Increment {
         "incremental",
         "%s %s%s"
             .formatted(
-                peak.field().name(),
+                peak.name(),
                 start.position().describe(),
                 peak.value()
                     .map(highest -> "; the highest is now " + axis.print(highest))

@@ -6,14 +6,17 @@ import java.util.List;
 
 /** The key {@code incremental} of a {@code jdbc} source. */
 public final class IncrementKeys {
-  public static final Option<String> COLUMN =
-      Option.text("column", "An increasing id, or a time of change").required();
+  public static final Option<List<String>> COLUMN =
+      Option.textList(
+              "column",
+              "An increasing id or text, or a time of change; or several, compared in order")
+          .required();
   static final Option<String> OVERLAP =
       Option.quantity(
               "overlap",
               "How far below the position to look for late rows: a number for ids, or a time such as 10m")
           .where(
-              text -> Axis.SPAN.matcher(text.strip()).matches(),
+              text -> NumberAxis.SPAN.matcher(text.strip()).matches(),
               "a number, or a time such as 30s, 10m, 2h or 1d");
   static final Option<String> NAME =
       Option.text(

@@ -5,6 +5,7 @@ import com.google.common.collect.Multiset;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Schema;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -20,9 +21,9 @@ final class KeylessRows {
   private final Multiset<Long> changed = HashMultiset.create();
   private boolean ambiguous;
 
-  KeylessRows(Schema schema, Start start, String column) {
-    stored = new Fingerprints(schema, start.identity(), column, start.seen());
-    delivered = new Fingerprints(schema, start.identity(), column, "");
+  KeylessRows(Schema schema, Start start, List<String> cursor) {
+    stored = new Fingerprints(schema, start.identity(), cursor, start.seen());
+    delivered = new Fingerprints(schema, start.identity(), cursor, "");
   }
 
   /** Takes rows from the ranges that the position remembers. */

@@ -6,6 +6,7 @@ import io.ladle.api.data.DataType;
 import io.ladle.api.data.ValueException;
 import io.ladle.internal.jdbc.split.Selection;
 import io.ladle.internal.jdbc.split.SqlField;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -15,61 +16,88 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
- * The highest value of an incremental column, before the run takes its snapshot. The run reads up
- * to it, and a transaction that starts later can write nothing lower.
+ * The highest value of a cursor, before the run takes its snapshot. The run reads up to it, and a
+ * transaction that starts later can write nothing lower.
  */
 public final class Peak {
   /** No zone's wall clock is further from UTC. */
   private static final Duration WIDEST_ZONE = Duration.ofHours(14);
 
-  private final SqlField field;
+  private final List<SqlField> fields;
   private final Axis axis;
   private final Instant now = Instant.now();
   private final Optional<BigDecimal> value;
 
-  /** Reads it. A time that lies in the future everywhere does not count. */
-  public Peak(Selection rows, SqlField field, Scan scan, PlanContext context) throws SQLException {
-    this.field = field;
-    DataType type = field.mapping().type();
-    if (!Axis.fits(type)) {
-      throw context.invalid(
-          "incremental.column",
-          "\"%s\" is %s; name an integer, decimal, date or timestamp column"
-              .formatted(field.name(), type));
+  /**
+   * Reads it. A time that lies in the future everywhere does not count.
+   *
+   * @param failure words the error of a later comparison of text
+   */
+  public Peak(
+      Selection rows,
+      List<SqlField> fields,
+      Scan scan,
+      Function<SQLException, IOException> failure,
+      PlanContext context)
+      throws SQLException {
+    this.fields = fields;
+    for (SqlField field : fields) {
+      DataType type = field.mapping().type();
+      if (!NumberAxis.fits(type) && !RankAxis.isText(field)) {
+        throw context.invalid(
+            "incremental.column",
+            "\"%s\" is %s; name an integer, decimal, date or timestamp column, or one of text"
+                .formatted(
+                    field.name(),
+                    type.kind() == DataType.Kind.STRING
+                        ? "text that the database does not sort as it compares it"
+                        : type));
+      }
     }
-    axis = Axis.of(field, rows);
-    value = extreme("MAX", axis.isTime() ? rows.and(horizon().below(axis)) : rows, scan);
+    axis =
+        fields.size() == 1 && NumberAxis.fits(fields.get(0).mapping().type())
+            ? NumberAxis.of(fields.get(0), rows)
+            : new RankAxis(rows, fields, scan, failure);
+    value = extreme(true, axis.isTime() ? rows.and(horizon().below(axis)) : rows, scan);
   }
 
   /** The lowest value. Times before 1970 are passed over, as most stand for none. */
   Optional<BigDecimal> lowest(Selection rows, Scan scan) throws SQLException {
     return extreme(
-        "MIN",
+        false,
         axis.isTime()
             ? rows.and(
-                new Floor(BigDecimal.ZERO, false).above(axis) + " AND " + horizon().below(axis))
+                new Floor(axis.atOrBelow(BigDecimal.ZERO), false).above(axis)
+                    + " AND "
+                    + horizon().below(axis))
             : rows,
         scan);
   }
 
-  private Optional<BigDecimal> extreme(String function, Selection rows, Scan scan)
+  private Optional<BigDecimal> extreme(boolean highest, Selection rows, Scan scan)
       throws SQLException {
     List<BigDecimal> found = new ArrayList<>();
     try {
+      if (axis instanceof RankAxis ranks) {
+        return ranks.nth(rows, highest, 0);
+      }
+      SqlField field = fields.get(0);
+      String function = highest ? "MAX" : "MIN";
       scan.run(
           rows.aggregate(field.mapping().select().apply(function + "(" + field.quoted() + ")")),
           List.of(field),
           batch -> {
             if (batch.size() > 0 && !batch.vector(0).isNull(0)) {
-              found.add(axis.read(batch.vector(0), 0));
+              found.add(axis.first().orElseThrow().read(batch.vector(0), 0));
             }
           });
     } catch (ValueException e) {
       throw new LadleException(
-          "column \"%s\": %s; leave such rows out with \"where\""
-              .formatted(field.name(), e.getMessage()),
+          "column \"%s\": %s; leave such rows out with \"where\"".formatted(name(), e.getMessage()),
           e);
     }
     return found.stream().findFirst();
@@ -77,11 +105,31 @@ public final class Peak {
 
   /** For a time: where the future starts. */
   Floor horizon() {
-    return new Floor(axis.atOrBelow(Axis.seconds(now.plus(WIDEST_ZONE))), false);
+    return new Floor(axis.atOrBelow(NumberAxis.seconds(now.plus(WIDEST_ZONE))), false);
   }
 
-  SqlField field() {
-    return field;
+  List<SqlField> fields() {
+    return fields;
+  }
+
+  List<String> names() {
+    return fields.stream().map(SqlField::name).toList();
+  }
+
+  /** The cursor, as a position and a message call it. */
+  String name() {
+    return String.join(", ", names());
+  }
+
+  boolean isNullable() {
+    return fields.stream().anyMatch(SqlField::nullable);
+  }
+
+  /** The condition for the rows that have no value, as some column of theirs is NULL. */
+  String isNull() {
+    return fields.stream()
+        .map(field -> field.syntax().isNull(field.quoted()))
+        .collect(Collectors.joining(" OR "));
   }
 
   Axis axis() {
@@ -89,12 +137,12 @@ public final class Peak {
   }
 
   BigDecimal now() {
-    return Axis.seconds(now);
+    return NumberAxis.seconds(now);
   }
 
   /** The time in this machine's zone: a guess at the clock that fills a column with no zone. */
   BigDecimal wallClock() {
-    return Axis.seconds(
+    return NumberAxis.seconds(
         now.atZone(ZoneId.systemDefault()).toLocalDateTime().toInstant(ZoneOffset.UTC));
   }
 

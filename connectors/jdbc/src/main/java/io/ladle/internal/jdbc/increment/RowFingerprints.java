@@ -11,7 +11,6 @@ import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -66,7 +65,7 @@ record RowFingerprints(Selection rows, Scan scan, Schema schema, Peak peak) {
 
   /** Samples from the lowest value to the highest. With no new row, the stored ones will do. */
   Map<String, String> take(Start start) throws SQLException {
-    if (peak.axis().isTime() || peak.value().isEmpty()) {
+    if (peak.axis().isTime() || !(peak.axis() instanceof NumberAxis) || peak.value().isEmpty()) {
       return Map.of();
     }
     if (!isKey() && peak.value().equals(start.last()) && ofThisLayout(start).isPresent()) {
@@ -89,20 +88,21 @@ record RowFingerprints(Selection rows, Scan scan, Schema schema, Peak peak) {
   }
 
   private boolean isKey() {
-    return schema.key().equals(List.of(peak.field().name()));
+    return schema.key().equals(peak.names());
   }
 
   private Map<String, String> read(Stream<BigDecimal> values) throws SQLException {
+    NumberAxis axis = peak.axis().first().orElseThrow();
     Selection some =
         rows.and(
             values
-                .map(peak.axis()::literal)
+                .map(axis::literal)
                 .distinct()
-                .collect(Collectors.joining(", ", peak.axis().column() + " IN (", ")")));
+                .collect(Collectors.joining(", ", axis.column() + " IN (", ")")));
     if (!isKey() && scan.count(some) > MOST_ROWS) {
       return Map.of();
     }
-    int column = schema.names().indexOf(peak.field().name());
+    int column = schema.names().indexOf(peak.name());
     Map<String, Fingerprints> found = new HashMap<>();
     scan.run(
         some.sql(SortKey.NONE),
@@ -111,7 +111,7 @@ record RowFingerprints(Selection rows, Scan scan, Schema schema, Peak peak) {
           for (int row = 0; row < batch.size(); row++) {
             found
                 .computeIfAbsent(
-                    peak.axis().print(peak.axis().read(batch.vector(column), row)),
+                    axis.print(axis.read(batch.vector(column), row)),
                     value -> new Fingerprints(schema, schema.names(), ""))
                 .add(batch, row);
           }

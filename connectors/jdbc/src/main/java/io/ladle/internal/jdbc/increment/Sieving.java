@@ -14,8 +14,8 @@ public final class Sieving {
   /** A sieve for batches like the given one. */
   public Sieving(SplitQueries.Sieve sieve, Batch like) {
     keeps = sieve.keeps();
-    keyless = !sieve.column().isEmpty();
-    listed = new Fingerprints(like.schema(), sieve.identity(), sieve.column(), sieve.rows());
+    keyless = !sieve.cursor().isEmpty();
+    listed = new Fingerprints(like.schema(), sieve.identity(), sieve.cursor(), sieve.rows());
     passed = new Batch(like.schema(), like.maxValueSize());
   }
 

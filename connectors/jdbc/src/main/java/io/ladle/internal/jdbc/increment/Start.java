@@ -60,7 +60,7 @@ record Start(Axis axis, String name, String origin, boolean isFirst, CursorPosit
             Hashing.sha256().hashString(location, UTF_8).toString().substring(0, 16),
             stored.isEmpty(),
             stored.orElse(CursorPosition.after("", tracker.job())));
-    start.check(tracker.job(), schema, peak.field().name(), context);
+    start.check(tracker.job(), schema, peak.name(), context);
     return start;
   }
 
@@ -68,8 +68,8 @@ record Start(Axis axis, String name, String origin, boolean isFirst, CursorPosit
     if (!position.column().isEmpty() && !position.column().equalsIgnoreCase(column)) {
       throw context.invalid(
           "incremental.column",
-          "the stored position is of the column \"%s\"; name that, or give one for \"%s\" with ladle state JOB.json --to VALUE"
-              .formatted(position.column(), column));
+          "the stored position is of the column \"%s\"; name that, or %s, or give one for \"%s\" with ladle state JOB.json --to VALUE"
+              .formatted(position.column(), PositionTracker.REFRESH, column));
     }
     // A job may be renamed, or its source may move. Both at once is more likely another job.
     if (hasMoved() && !position.job().equals(job)) {
@@ -86,7 +86,8 @@ record Start(Axis axis, String name, String origin, boolean isFirst, CursorPosit
               .formatted(String.join(", ", gone)));
     }
     try {
-      List.of(position.from(), position.last(), position.ahead()).forEach(this::value);
+      List.of(position.from(), position.last(), position.ahead(), position.pending())
+          .forEach(this::value);
       tally().ifPresent(tally -> tally.bands().forEach(band -> value(band.next())));
     } catch (ValueException e) {
       throw context.invalid(

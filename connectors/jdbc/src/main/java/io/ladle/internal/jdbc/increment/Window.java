@@ -41,7 +41,7 @@ final class Window {
       narrow(top, scan);
     } else if (top == null && axis.isTime()) {
       // Zero dates lie below every value, and are never the highest.
-      Floor first = new Floor(Axis.YEAR_ONE, true);
+      Floor first = new Floor(axis.atOrBelow(NumberAxis.YEAR_ONE), true);
       floor = scan.count(rows.and(first.below(axis))) > 0 ? floor.max(first) : floor;
     }
   }
@@ -56,12 +56,20 @@ final class Window {
       return Floor.NONE;
     }
     if (!axis.isTime()) {
-      return new Floor(bound.get().subtract(overlap), true);
+      return new Floor(
+          overlap.signum() == 0
+              ? bound.get()
+              : axis.atOrBelow(axis.firstOf(bound.get()).subtract(overlap)),
+          true);
     }
     // The clock has yet to pass through the times below one that lies ahead.
-    BigDecimal clock = axis.type().kind() == DataType.Kind.INSTANT ? peak.now() : peak.wallClock();
-    BigDecimal reach = overlap.add(writers.oldest().map(Axis::seconds).orElse(BigDecimal.ZERO));
-    return new Floor(axis.atOrBelow(bound.get().min(clock).subtract(reach)), true);
+    BigDecimal clock =
+        axis.first().orElseThrow().type().kind() == DataType.Kind.INSTANT
+            ? peak.now()
+            : peak.wallClock();
+    BigDecimal reach =
+        overlap.add(writers.oldest().map(NumberAxis::seconds).orElse(BigDecimal.ZERO));
+    return new Floor(axis.atOrBelow(axis.firstOf(bound.get()).min(clock).subtract(reach)), true);
   }
 
   /** Raises the floor until a position can remember the rows. The census watches the others. */

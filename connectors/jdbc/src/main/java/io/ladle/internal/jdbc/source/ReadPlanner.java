@@ -232,14 +232,15 @@ final class ReadPlanner {
       return Optional.empty();
     }
     SelectedColumns columns = columns(session, table);
-    SqlField field =
-        columns.selected(
+    List<SqlField> cursor =
+        columns.cursor(
             "incremental.column", options.get(IncrementKeys.GROUP).get(IncrementKeys.COLUMN));
     return Optional.of(
         new Peak(
             selection(table, columns, new Snapshot.Absent(session, "")),
-            field,
+            cursor,
             scan(session),
+            error -> database.failure("cannot compare the values of the cursor", error),
             context));
   }
 

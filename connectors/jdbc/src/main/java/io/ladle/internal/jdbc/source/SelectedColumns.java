@@ -237,13 +237,26 @@ final class SelectedColumns {
     return new SortKey(List.copyOf(terms.values()));
   }
 
-  /** The column that a key names, which the job must read. */
-  SqlField selected(String key, String written) {
-    Mapped column = require(resolve(key, written));
-    if (!selected.contains(column)) {
-      throw context.invalid(key, "must be one of \"columns\"; a transform can drop it");
+  /** The columns of a cursor, which the job must read. */
+  List<SqlField> cursor(String key, List<String> written) {
+    List<SqlField> fields = new ArrayList<>();
+    for (String name : written) {
+      Mapped column = require(resolve(key, name));
+      if (!selected.contains(column)) {
+        throw context.invalid(key, "must be one of \"columns\"; a transform can drop it");
+      }
+      if (column.input().form() == ReadPlan.Form.TEXT) {
+        throw context.invalid(
+            key,
+            "\"%s\" is read as text, which has another order than the column; take it out of \"types\", and cast it in a transform"
+                .formatted(name));
+      }
+      if (fields.contains(column.field())) {
+        throw context.invalid(key, "\"" + name + "\" is listed twice; remove one");
+      }
+      fields.add(column.field());
     }
-    return column.field();
+    return fields;
   }
 
   List<SqlField> fields() {

@@ -80,6 +80,20 @@ public record Selection(
     return new Query(this, values, source, conditions, order.orderBy());
   }
 
+  /**
+   * A query for some columns of the one row that follows so many others in their order. None of
+   * them may be NULL.
+   */
+  public String nth(List<SqlField> order, boolean descending, long skipped) {
+    return new Query(
+            this,
+            order.stream().map(field -> field.mapping().select().apply(field.quoted())).toList(),
+            from,
+            List.of(),
+            order.stream().map(field -> field.quoted() + (descending ? " DESC" : "")).toList())
+        .page(skipped, OptionalLong.of(1));
+  }
+
   /** A query for aggregates over all the rows that pass the filter. */
   public String aggregate(String... values) {
     return new Query(this, List.of(values), from, List.of(), List.of()).sql();

@@ -19,10 +19,10 @@ public record SplitQueries(List<String> sql, Map<String, Sieve> sieves, long cou
    *
    * @param keeps whether only the listed rows pass, or else all but them
    * @param identity the columns that make a fingerprint
-   * @param column the incremental column, if rows may be listed by its value alone, or else empty
+   * @param cursor the cursor's columns, if rows may be listed by their values alone, or else none
    * @param rows the fingerprints
    */
-  public record Sieve(boolean keeps, List<String> identity, String column, String rows) {}
+  public record Sieve(boolean keeps, List<String> identity, List<String> cursor, String rows) {}
 
   public SplitQueries {
     sql = List.copyOf(sql);

@@ -23,6 +23,11 @@ public record SqlField(String name, SqlSyntax syntax, boolean nullable, ColumnMa
     return mapping.ordering() != null;
   }
 
+  /** Whether {@code <} and {@code ORDER BY} agree on the column itself. */
+  public boolean sortsAsItIs() {
+    return isOrdered() && key().equals(quoted());
+  }
+
   Ordering ordering() {
     return Objects.requireNonNull(mapping.ordering(), name);
   }
