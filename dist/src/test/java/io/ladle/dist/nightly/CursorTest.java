@@ -41,7 +41,7 @@ class CursorTest {
           """
           postgres|ALTER note TYPE text COLLATE "und-x-icu"|Zé'
           postgres|ALTER note TYPE text COLLATE "C"|b
-          mysql|MODIFY note varchar(20) CHARSET latin1 COLLATE latin1_general_ci|Zé'
+          mysql|MODIFY note varchar(20) CHARSET latin1 COLLATE latin1_swedish_ci|["["]
           mariadb|MODIFY note varchar(20) COLLATE utf8mb4_bin|b
           """,
       quoteCharacter = '`')

@@ -95,6 +95,11 @@ class RepeatTest {
       assertThat(List.of(written(), written())).containsExactly(3L, 1L);
       assertThat(next().last()).isTrue();
       assertThat(outcomes).isEmpty();
+      assertThat(
+              InProcess.column(
+                  job.source().connect(),
+                  "SELECT run_id FROM ladle_runs WHERE detail = 'published'"))
+          .hasSize(1);
     }
   }
 

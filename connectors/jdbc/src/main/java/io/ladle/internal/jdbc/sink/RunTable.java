@@ -236,6 +236,18 @@ final class RunTable {
     }
   }
 
+  /**
+   * Removes the outcome of the run whose position this transaction replaces, once its client has
+   * learned it. A job that repeats would otherwise add a row here each time.
+   */
+  void forgetSettled(String runId) throws SQLException {
+    if (!runId.isEmpty()
+        && read(runId, Entry.OUTCOME).isPresent()
+        && read(runId, Entry.STARTED).isEmpty()) {
+      remove(runId, Entry.OUTCOME);
+    }
+  }
+
   List<Row> all() throws SQLException {
     try (PreparedStatement query = link.connection().prepareStatement(selectAll())) {
       return rows(query);

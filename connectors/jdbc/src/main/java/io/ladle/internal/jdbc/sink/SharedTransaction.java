@@ -203,6 +203,9 @@ final class SharedTransaction {
   void move(TableName table, Optional<Move> move) throws IOException, SQLException {
     if (move.isPresent() && !moved.contains(table)) {
       new PositionTable(link, table).apply(move.get(), false);
+      if (recorded) {
+        new RunTable(link, table).forgetSettled(move.get().expected());
+      }
       moved.add(table);
     }
   }

@@ -170,6 +170,7 @@ final class TablePublisher {
       Optional<Move> move = table.context().move();
       if (move.isPresent()) {
         new PositionTable(link, name).apply(move.get(), false);
+        new RunTable(link, name).forgetSettled(move.get().expected());
       }
     }
     return loads;
