@@ -67,7 +67,7 @@ final class CopyFlags {
       names = "--incremental",
       paramLabel = "COLUMN",
       description =
-          "Copy only the rows in which it, or A,B in turn, is higher than at the last run.")
+          "Copy only the rows in which it, or A,B in turn, is higher than at the last run. From a path, \"files\" copies the new files.")
   private @Nullable String incremental;
 
   @Option(names = "--tasks", paramLabel = "N", description = "The number of splits.")
@@ -120,9 +120,13 @@ final class CopyFlags {
 
   private void check(Place from, Place to) {
     refuse(
-        !from.isDatabase() && (query != null || where != null || incremental != null),
-        query != null ? "--query" : where != null ? "--where" : "--incremental",
+        !from.isDatabase() && (query != null || where != null),
+        query != null ? "--query" : "--where",
         "needs a database as FROM, " + DATABASE);
+    refuse(
+        !from.isDatabase() && incremental != null && !incremental.equals("files"),
+        "--incremental",
+        "a column needs a database as FROM; for only the new files, give --incremental files");
     refuse(
         from.isDatabase() && table == null && query == null && tables.isEmpty(),
         "--table",
@@ -177,6 +181,9 @@ final class CopyFlags {
         incremental != null && incremental.contains(",")
             ? List.of(incremental.split(" *, *"))
             : incremental);
+    if (!from.isDatabase() && incremental != null) {
+      source.put("incremental", true);
+    }
     put(source, "types", from.isDatabase() ? null : "infer");
     return source;
   }

@@ -238,10 +238,16 @@ final class KeyReader {
       }
     }
 
-    /** A word or a list in place of a group stands for its first key, unless that is a number. */
+    /**
+     * A word, a list or a flag in place of a group stands for its first key, unless that is a
+     * number.
+     */
     private static Object spelledOut(Option<?> group, Object plain) {
       Option<?> first = group.members().get(0);
-      boolean bare = plain instanceof String || plain instanceof List;
+      boolean bare =
+          plain instanceof String
+              || plain instanceof List
+              || (plain instanceof Boolean && first.shape() == Option.Shape.FLAG);
       return bare && first.shape() != Option.Shape.INTEGER ? Map.of(first.name(), plain) : plain;
     }
 

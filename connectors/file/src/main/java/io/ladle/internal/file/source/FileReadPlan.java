@@ -24,6 +24,9 @@ import org.apache.hadoop.fs.Path;
 public record FileReadPlan(
     String format, List<Origin> origins, boolean confirmed, String loadTime) {
 
+  /** Of a run that finds nothing new. */
+  static final FileReadPlan NO_FILES = new FileReadPlan("csv", List.of(), false, "");
+
   /**
    * What is known of some files before they are opened.
    *

@@ -56,6 +56,7 @@ final class FileReadPlanner {
   private final Format format;
   private final boolean confirmed;
   private final Map<String, String> inferred = new LinkedHashMap<>();
+  private Map<Path, Long> starts = Map.of();
 
   FileReadPlanner(
       Configuration configuration,
@@ -76,6 +77,20 @@ final class FileReadPlanner {
             options.has(FileSourceKeys.FORMAT)
                 ? options.get(FileSourceKeys.FORMAT)
                 : new FormatChoice(configuration, formats, context, listing).name());
+  }
+
+  /** Leaves out the rows of some files that begin before an offset. */
+  FileReadPlanner startingAt(Map<Path, Long> offsets) {
+    starts = offsets;
+    return this;
+  }
+
+  /** Whether lines that were added to a file can be read without the earlier ones. */
+  boolean isResumable(Entry entry) throws IOException {
+    InputFile file = entry.piece(0).range(configuration).file();
+    return isText()
+        && manifest(entry).isEmpty()
+        && StoredFile.naming(entry.shown(), () -> format.isSplittable(file, options));
   }
 
   SourcePlan<FileReadPlan, FileReadPlan.Share> plan(String subject, Instant started)
@@ -131,11 +146,15 @@ final class FileReadPlanner {
           origins.add(FileReadPlan.Origin.of(manifest.get(), generation));
         }
       }
-      if (entry.file().getLen() > 0) {
+      long start = starts.getOrDefault(entry.file().getPath(), 0L);
+      if (entry.file().getLen() > start) {
         files.add(
-            entry.piece(
-                manifest.map(places::get).map(index -> index + entry.generation()).orElse(0)));
-      } else if (entry.rows() < 0 && !DataFolder.isOfTask(entry.file().getPath().getName())) {
+            entry
+                .piece(manifest.map(places::get).map(index -> index + entry.generation()).orElse(0))
+                .cut(start, entry.file().getLen()));
+      } else if (start == 0
+          && entry.rows() < 0
+          && !DataFolder.isOfTask(entry.file().getPath().getName())) {
         checkEmpty(entry);
         empty.add(entry.shown());
       }

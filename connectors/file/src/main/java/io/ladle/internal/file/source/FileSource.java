@@ -1,8 +1,10 @@
 package io.ladle.internal.file.source;
 
+import com.google.common.base.CharMatcher;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Coverage;
+import io.ladle.api.connector.IncrementalSource;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.PlanContext;
@@ -18,6 +20,7 @@ import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
 import io.ladle.api.option.Suggestions;
 import io.ladle.api.plugin.ConnectorContext;
+import io.ladle.api.position.Position;
 import io.ladle.api.table.TablePatterns;
 import io.ladle.api.table.TableSource;
 import io.ladle.internal.file.DataFolder;
@@ -39,7 +42,8 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Reads a file, a folder, a glob or a pipe, in parallel where its format can be cut. */
-public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.Share> {
+public final class FileSource
+    implements TableSource<FileReadPlan, FileReadPlan.Share>, IncrementalSource {
 
   private final Configuration configuration;
   private final Formats formats;
@@ -144,6 +148,10 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
 
   private SourcePlan<FileReadPlan, FileReadPlan.Share> planPipe(
       Options options, PlanContext context) throws IOException {
+    if (isIncremental(options)) {
+      throw context.invalid(
+          NewFileKeys.GROUP.name(), "a pipe has no files to remember; remove this");
+    }
     if (context.threads() == 0) {
       throw context.invalid(FileSourceKeys.PATH.name(), Pipes.ONLY_LOCAL);
     }
@@ -204,7 +212,10 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
     FileSystem fs = path.getFileSystem(configuration);
     String shown = Locations.show(path);
     List<FileStatus> matches = Listing.matches(fs, path);
-    if (matches.isEmpty()) {
+    // A glob may match nothing once the files that were loaded have been taken away.
+    boolean awaits =
+        isIncremental(options) && !aboveGlob(path).equals(path) && fs.exists(aboveGlob(path));
+    if (matches.isEmpty() && !awaits) {
       throw new LadleException("there is no file or folder " + shown + "; " + advice(fs, path));
     }
     Listing listing = new Listing(fs, path, matches);
@@ -213,12 +224,45 @@ public final class FileSource implements TableSource<FileReadPlan, FileReadPlan.
           "%s, so the folder does not have the rows that its manifest lists. Restore it or write it again; or to read it as it is, %s"
               .formatted(listing.change().get(), Risk.CHANGED_FILES.consent()));
     }
+    if (isIncremental(options)) {
+      String name = readsMany(options) ? path.getName() : "files";
+      return new NewFilesPlanner(configuration, formats, options, context)
+          .plan(fs, listing, name, shown, started);
+    }
     if (listing.entries().isEmpty() && listing.manifest().isEmpty()) {
       throw new LadleException(
           shown + " holds no data file; names that start with _ or . are passed over");
     }
     return new FileReadPlanner(configuration, formats, options, context, listing)
         .plan(shown, started);
+  }
+
+  private static Path aboveGlob(Path path) {
+    Path above = path;
+    while (CharMatcher.anyOf("*?[{").matchesAnyOf(above.toUri().getPath())) {
+      above = above.getParent();
+    }
+    return above;
+  }
+
+  @Override
+  public boolean isIncremental(Options options) {
+    return NewFileKeys.isSet(options);
+  }
+
+  @Override
+  public Options whole(Options options) {
+    return options.without(NewFileKeys.GROUP);
+  }
+
+  @Override
+  public Map<String, Object> after(String value) {
+    return FilesPosition.after(value).values();
+  }
+
+  @Override
+  public String describe(Position position) {
+    return FilesPosition.of(position).describe();
   }
 
   /** The files that an incremental job reads are those of its merge, whose losses are gaps. */

@@ -42,6 +42,7 @@ final class FileSourceKeys {
           TypeOverrides.RULES,
           AddedColumns.KEY,
           MAX_VALUE_SIZE,
+          NewFileKeys.GROUP,
           TablePatterns.KEY);
 
   private FileSourceKeys() {}

@@ -157,6 +157,11 @@ final class Listing {
     return List.copyOf(entries.values());
   }
 
+  /** Leaves out the other files. */
+  void keep(Predicate<Entry> wanted) {
+    entries.values().removeIf(wanted.negate());
+  }
+
   /** The manifest of the first folder, which knows the columns even if there is no file. */
   Optional<Manifest> manifest() {
     return first;

@@ -1,0 +1,37 @@
+package io.ladle.internal.file.source;
+
+import io.ladle.api.option.Option;
+import io.ladle.api.option.Options;
+import java.util.List;
+
+/** The key {@code incremental} of a {@code file} source. */
+final class NewFileKeys {
+
+  static final Option<Boolean> FILES =
+      Option.flag("files", "Whether a run loads only the files that no earlier one has.")
+          .orElse(true);
+  static final Option<Integer> QUIET =
+      Option.integer(
+              "quiet",
+              "The seconds for which a file must have been unchanged before it is loaded.",
+              0,
+              86_400)
+          .orElse(2);
+  static final Option<String> NAME =
+      Option.text("name", "What the position is called, if several sources share a target.")
+          .where(
+              name -> !name.isBlank() && name.length() <= 128, "a name of at most 128 characters");
+  static final Option<Boolean> DRAINED =
+      Option.flag(
+              "drained",
+              "Whether another program takes the rows out of the target, so that an empty one is no loss.")
+          .orElse(false);
+  static final Option<Options> GROUP =
+      Option.group("incremental", "Loads only new files.", List.of(FILES, QUIET, NAME, DRAINED));
+
+  private NewFileKeys() {}
+
+  static boolean isSet(Options source) {
+    return source.has(GROUP) && source.get(GROUP).get(FILES);
+  }
+}
