@@ -88,6 +88,9 @@ class EveryTypeTest {
     for (String format : List.of("parquet", "orc", "avro")) {
       ladle.run(Jobs.job(table("everything"), files(format)));
     }
+    String forSpark =
+        Jobs.file(folder + "/orc-spark", "orc").replace("}", ", \"timestamps\": \"spark\"}");
+    ladle.run(Jobs.job(table("everything"), forSpark));
   }
 
   @AfterParameterizedClassInvocation(injectArguments = false)
@@ -96,17 +99,28 @@ class EveryTypeTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"parquet,3", "parquet,4", "orc,3", "orc,4", "avro,3", "avro,4"})
-  void sparkReadsTheDatabasesValues(String format, int version) throws SQLException {
-    boolean orc = format.equals("orc");
-    Spark spark = version == 3 ? Spark.v3() : Spark.v4();
-    spark.run(
-        // Spark takes ORC's timestamps to be in its JVM's zone.
-        orc ? "SET TIME ZONE LOCAL" : "SET TIME ZONE 'Asia/Kathmandu'",
-        "CREATE TEMPORARY VIEW everything USING %s OPTIONS (path '%s')"
-            .formatted(format, folder.resolve(format)));
+  @CsvSource({"parquet,3", "parquet,4", "avro,3", "avro,4", "orc-spark,3", "orc-spark,4"})
+  void sparkReadsTheDatabasesValuesInAnyZone(String files, int version) throws SQLException {
+    Spark spark = spark(version, files).run("SET TIME ZONE 'Asia/Kathmandu'");
+    boolean orc = files.startsWith("orc");
 
     assertAgrees(Engine.SPARK, spark::rows, column -> !(orc && column.kind().isOld()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 4})
+  void sparkReadsTheDatabasesValuesFromOrcWithInstantsOnTheClockOfUtc(int version)
+      throws SQLException {
+    Spark spark = spark(version, "orc").run("SET TIME ZONE LOCAL");
+
+    assertAgrees(Engine.SPARK_BY_CLOCK, spark::rows, column -> !column.kind().isOld());
+  }
+
+  private Spark spark(int version, String files) {
+    return (version == 3 ? Spark.v3() : Spark.v4())
+        .run(
+            "CREATE TEMPORARY VIEW everything USING %s OPTIONS (path '%s')"
+                .formatted(files.split("-")[0], folder.resolve(files)));
   }
 
   @Test

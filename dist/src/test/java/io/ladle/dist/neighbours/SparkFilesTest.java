@@ -89,12 +89,12 @@ class SparkFilesTest {
             .formatted(folder)
             .replace('\'', '"'));
 
+    spark.run("SET TIME ZONE LOCAL");
     String query = "SELECT id FROM " + view(spark, "one.orc", "orc") + " WHERE ";
     for (int id = 0; id < times.size(); id++) {
-      spark.run("SET TIME ZONE 'Asia/Tokyo'");
-      assertThat(spark.value(query + "moment = TIMESTAMP'202" + id + "-01-01 09:00:00'"))
+
+      assertThat(spark.value(query + "moment = TIMESTAMP'202" + id + "-01-01 00:00:00'"))
           .isEqualTo("" + id);
-      spark.run("SET TIME ZONE LOCAL");
       assertThat(spark.value(query + "wall = TIMESTAMP'" + times.get(id) + "'")).isEqualTo("" + id);
     }
   }

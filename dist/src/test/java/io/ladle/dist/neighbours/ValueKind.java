@@ -37,7 +37,13 @@ enum ValueKind {
     POSTGRES,
     MYSQL,
     SPARK,
-    DUCKDB
+    DUCKDB,
+    /** Spark, asked for what its wall clock shows of an instant. */
+    SPARK_BY_CLOCK;
+
+    private Engine dialect() {
+      return this == SPARK_BY_CLOCK ? SPARK : this;
+    }
   }
 
   private static final ObjectMapper JSON =
@@ -68,7 +74,7 @@ enum ValueKind {
   /** What to take of a column: itself, or a list's first element. */
   String operand(Engine engine, String column) {
     if (isFirst()) {
-      return engine == Engine.SPARK ? "element_at(" + column + ", 1)" : column + "[1]";
+      return engine.dialect() == Engine.SPARK ? "element_at(" + column + ", 1)" : column + "[1]";
     }
     // Neither oid nor money has every aggregate.
     return this == NUMBER && engine == Engine.POSTGRES
@@ -102,13 +108,15 @@ enum ValueKind {
               List.of(
                   "extract(EPOCH FROM $) * 1000000",
                   "timestampdiff(MICROSECOND, '1970-01-01', $)",
-                  plain() == INSTANT ? "unix_micros($)" : SPARK_WALL_CLOCK,
+                  plain() == INSTANT && engine == Engine.SPARK
+                      ? "unix_micros($)"
+                      : SPARK_WALL_CLOCK,
                   "epoch_us($)");
           case ENDLESS -> Collections.nCopies(4, "rank() OVER (ORDER BY $ NULLS LAST)");
           case LIST -> List.of("to_json($)", "", "$", "to_json($)");
           default -> List.of("$", "$ + 0", "$", "$");
         };
-    return byEngine.get(engine.ordinal()).replace("$", operand);
+    return byEngine.get(engine.dialect().ordinal()).replace("$", operand);
   }
 
   /** One spelling for what {@link #of} gave. */

@@ -102,7 +102,8 @@ class OrcFormatTest extends BinaryFormatChecks {
   @Test
   void whatOrcWouldChangeIsRefused() throws IOException {
     Rows lastSecond = parsed("instant(3)", "1969-12-31 23:59:59.001");
-    assertThatThrownBy(() -> files.write(lastSecond))
+    assertSame(files.read(files.write(lastSecond)), lastSecond);
+    assertThatThrownBy(() -> files.write(lastSecond, Map.of("timestamps", "spark")))
         .hasMessageContainingAll("\"v\"", "1969-12-31 23:59:59.001", "Parquet");
 
     assertThatThrownBy(() -> files.write(parsed("date", "0001-01-02 BC")))
@@ -133,6 +134,17 @@ class OrcFormatTest extends BinaryFormatChecks {
             .toList();
     Schema schema = Schema.of(new Column("x`", DataType.struct(members)));
     assertExact(Rows.of(schema, new Object[] {"{\"a`b\":1,\"`c`\":2,\"\":3,\"d.e:f\":4}"}));
+  }
+
+  @Test
+  void aStoredFileTellsHowToWriteTimesBesideIt() throws IOException {
+    for (String type : List.of("timestamp(0)", "list<instant(9)>")) {
+      for (String choice : List.of("portable", "spark")) {
+        Map<String, String> keys = Map.of("timestamps", choice);
+        InputFile stored = new FormatFiles.Local(files.write(Rows.column(type), keys));
+        assertThat(format().toMatch(stored, Rows.column(type).schema())).isEqualTo(keys);
+      }
+    }
   }
 
   @Test

@@ -23,11 +23,11 @@ import java.util.Optional;
 
 /** Apache ORC. It names no class of that library, which other jobs then need not load. */
 public final class OrcFormat extends BinaryFormat {
-  /** How timestamps with no zone are stored. Hive and Spark have no such type in common. */
+  /** How timestamps and instants are stored. Hive and Spark have no exact types in common. */
   enum Timestamps {
-    /** As ORC's TIMESTAMP, which Spark takes to be in its JVM's zone. */
-    ORC,
-    /** As Spark's TIMESTAMP_NTZ, which other readers take for a number. */
+    /** Both as TIMESTAMP, an instant in UTC. Spark takes them to be in its JVM's zone. */
+    PORTABLE,
+    /** As Spark's TIMESTAMP_NTZ, a number to others, and as ORC's instant, which Hive refuses. */
     SPARK
   }
 
@@ -46,10 +46,10 @@ public final class OrcFormat extends BinaryFormat {
   private static final Option<Timestamps> TIMESTAMPS =
       Option.choice(
               "timestamps",
-              "Whose type holds a timestamp with no zone: ORC's, or Spark's TIMESTAMP_NTZ, which"
-                  + " other readers take for a number.",
+              "With spark, timestamps and instants have types that Spark reads alike in any zone,"
+                  + " but Hive cannot read.",
               Timestamps.class)
-          .orElse(Timestamps.ORC);
+          .orElse(Timestamps.PORTABLE);
   private static final Option<Boolean> NANOSECONDS =
       Option.flag(
               "nanoseconds",

@@ -68,7 +68,7 @@ final class OrcInput {
         : null;
   }
 
-  /** How a file holds timestamps with no zone, if it has any that show it. */
+  /** How a file holds timestamps and instants, if it has any that show it. */
   static Optional<Timestamps> timestamps(InputFile file) throws IOException {
     try (MarkedStream in = new MarkedStream(file)) {
       return Damage.guard("ORC", () -> OrcTypes.shownBy(open(in).getSchema()));

@@ -49,11 +49,12 @@ final class OrcRows implements RowSource {
     this.in = in;
     file = OrcInput.open(in);
     String stored = OrcInput.storedSchema(file);
+    Timestamps choice = OrcTypes.shownBy(file.getSchema()).orElse(Timestamps.PORTABLE);
     schema =
         StoredSchema.refine(
             found(stored, stored == null ? digits : OWN_DIGITS),
             stored,
-            type -> OrcTypes.read(OrcTypes.written(type, Timestamps.ORC), OWN_DIGITS));
+            type -> OrcTypes.read(OrcTypes.written(type, choice), OWN_DIGITS));
     times = new OrcTimes(OrcInput.isProleptic(file), stored != null);
     for (StripeInformation next : file.getStripes()) {
       if (next.getOffset() < range.start()) {

@@ -65,12 +65,12 @@ final class OrcTimes {
     into.nanos[at] = nanos;
   }
 
-  /** An instant is always in UTC, so that no {@link StripeWriter} can help it. */
-  static void checkInstant(long millis) {
-    if (millis > -1000 && millis < 0) {
+  /** ORC's type for instants is always in UTC, so that no {@link StripeWriter} can help it. */
+  static void checkInstant(TimestampColumnVector vector, int at) {
+    if (vector.time[at] > -1000 && vector.time[at] < 0) {
       throw new ValueException(
-          "ORC cannot hold an instant from 1969-12-31 23:59:59.001 UTC until 1970, and every reader"
-              + " would get it a second late; write Parquet, or read it as a string");
+          "with \"timestamps\": \"spark\", an instant from 1969-12-31 23:59:59.001 UTC until 1970"
+              + " would be read a second late; leave that key out, or write Parquet");
     }
   }
 

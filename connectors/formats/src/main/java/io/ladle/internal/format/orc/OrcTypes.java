@@ -52,9 +52,11 @@ final class OrcTypes {
           timestamps == Timestamps.SPARK && type.scale() <= SPARK_DIGITS
               ? TypeDescription.createLong().setAttribute(SPARK_TYPE, SPARK_NO_ZONE)
               : TypeDescription.createTimestamp();
-      // Without the attribute, Spark refuses the file.
       case INSTANT ->
-          TypeDescription.createTimestampInstant().setAttribute(SPARK_TYPE, "timestamp");
+          timestamps == Timestamps.SPARK
+              // Without the attribute, Spark refuses the file.
+              ? TypeDescription.createTimestampInstant().setAttribute(SPARK_TYPE, "timestamp")
+              : TypeDescription.createTimestamp();
       case LIST -> TypeDescription.createList(parts.get(0));
       case MAP -> TypeDescription.createMap(parts.get(0), parts.get(1));
       case STRUCT -> {
@@ -101,11 +103,12 @@ final class OrcTypes {
 
   /** The choice that a type was written with, if it shows that. */
   static Optional<Timestamps> shownBy(TypeDescription type) {
-    if (SPARK_NO_ZONE.equals(type.getAttributeValue(SPARK_TYPE))) {
+    if (type.getCategory() == TypeDescription.Category.TIMESTAMP_INSTANT
+        || SPARK_NO_ZONE.equals(type.getAttributeValue(SPARK_TYPE))) {
       return Optional.of(Timestamps.SPARK);
     }
     if (type.getCategory() == TypeDescription.Category.TIMESTAMP) {
-      return Optional.of(Timestamps.ORC);
+      return Optional.of(Timestamps.PORTABLE);
     }
     // Nanoseconds are in ORC's type under either choice, so Spark's decides.
     return children(type).stream()

@@ -41,6 +41,7 @@ final class OrcWriter implements FormatWriter {
   private static final int DOUBT_SHARE = 4;
 
   private final Schema schema;
+  private final Timestamps timestamps;
   private final TaskContext context;
   private final CountingOutputStream out;
   private final String storedSchema;
@@ -60,6 +61,7 @@ final class OrcWriter implements FormatWriter {
       TaskContext context)
       throws IOException {
     this.schema = schema;
+    this.timestamps = timestamps;
     this.context = context;
     this.out = new CountingOutputStream(new BufferedOutputStream(out, 1 << 16));
     TypeDescription root = OrcTypes.written(schema, timestamps);
@@ -92,7 +94,9 @@ final class OrcWriter implements FormatWriter {
   }
 
   private VectorFiller leaf(DataType type, ColumnVector into, boolean copies) {
-    VectorFiller filler = new VectorFiller(type, into, arena, stripes, copies);
+    boolean zoned = type.kind() == DataType.Kind.INSTANT && timestamps == Timestamps.SPARK;
+    VectorFiller filler =
+        new VectorFiller(type, into, arena, zoned ? OrcTimes::checkInstant : stripes::note, copies);
     leaves.add(filler);
     return filler;
   }

@@ -55,7 +55,7 @@ final class StripeWriter extends PhysicalFsWriter {
         new WriterEncryptionVariant[0]);
   }
 
-  /** Takes note of a timestamp with no zone in the next batch. */
+  /** Takes note of a TIMESTAMP in the next batch. */
   void note(TimestampColumnVector vector, int row) {
     long millis = vector.time[row];
     if (millis > -SECOND && millis < EASTMOST * HOUR && millis % SECOND != 0) {

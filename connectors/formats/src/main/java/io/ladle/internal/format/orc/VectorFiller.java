@@ -6,6 +6,7 @@ import io.ladle.api.data.DataType;
 import io.ladle.api.data.DoubleVector;
 import io.ladle.api.data.LongVector;
 import io.ladle.api.data.TextForm;
+import java.util.function.ObjIntConsumer;
 import org.apache.orc.storage.ql.exec.vector.BytesColumnVector;
 import org.apache.orc.storage.ql.exec.vector.DateColumnVector;
 import org.apache.orc.storage.ql.exec.vector.DecimalColumnVector;
@@ -19,25 +20,26 @@ final class VectorFiller {
   private final TextForm form;
   private final org.apache.orc.storage.ql.exec.vector.ColumnVector into;
   private final Arena arena;
-  private final StripeWriter stripes;
+  private final ObjIntConsumer<TimestampColumnVector> timeCheck;
   private final boolean copies;
   private long misread;
 
   /**
    * A filler of one vector.
    *
+   * @param timeCheck is shown each timestamp or instant that has been set
    * @param copies whether the given bytes change before the vector is written
    */
   VectorFiller(
       DataType type,
       org.apache.orc.storage.ql.exec.vector.ColumnVector into,
       Arena arena,
-      StripeWriter stripes,
+      ObjIntConsumer<TimestampColumnVector> timeCheck,
       boolean copies) {
     this.type = type;
     this.into = into;
     this.arena = arena;
-    this.stripes = stripes;
+    this.timeCheck = timeCheck;
     this.copies = copies;
     form = TextForm.of(type);
     if (into instanceof DateColumnVector dates) {
@@ -113,11 +115,7 @@ final class VectorFiller {
     for (int row = 0; row < count; row++) {
       if (!markNull(from.isNull(row), at + row)) {
         OrcTimes.store(from.get(row), perSecond, times, at + row);
-        if (type.kind() == DataType.Kind.TIMESTAMP) {
-          stripes.note(times, at + row);
-        } else {
-          OrcTimes.checkInstant(times.time[at + row]);
-        }
+        timeCheck.accept(times, at + row);
         misread += OrcTimes.isMisreadBySpark(OrcTimes.dayOf(times.time[at + row])) ? 1 : 0;
       }
     }
