@@ -75,6 +75,11 @@ public interface To {
       return with("create", true);
     }
 
+    /** Makes an absent table with its source's defaults, identities, indexes, keys and comments. */
+    public Jdbc createFull() {
+      return with("create", "full");
+    }
+
     /** Chooses how rows land. */
     public Jdbc commit(Commit commit) {
       return with("commit", commit);

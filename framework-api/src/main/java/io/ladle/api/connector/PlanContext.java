@@ -6,6 +6,7 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.mirror.Extent;
 import io.ladle.api.position.PositionTracker;
+import io.ladle.api.table.SourceDefinition;
 import io.ladle.api.table.TableChoice;
 import java.io.IOException;
 import java.net.URI;
@@ -91,6 +92,11 @@ public interface PlanContext extends Context {
   /** For a sink that {@linkplain PositionKeeper#mirrors mirrors}: which rows it is given. */
   default Extent extent() {
     return Extent.ALL;
+  }
+
+  /** For a sink: the definition of the source's table, if it has one. Asking costs queries. */
+  default Optional<SourceDefinition> definition() throws IOException {
+    return Optional.empty();
   }
 
   /** The table's position, if the source {@linkplain IncrementalSource#isIncremental has one}. */

@@ -30,4 +30,15 @@ public interface PublishContext extends Context {
    * @param byTask each task's share of them, in the tasks' order, or none if that is not known
    */
   default void skipped(long rows, List<Long> byTask) throws IOException {}
+
+  /** Adds warnings to the report, before the commit point. The last call counts. */
+  default void warn(List<String> warnings) throws IOException {}
+
+  /**
+   * Tells, before the commit point, of work that must follow it. Unless a later call says that none
+   * is left, the job fails although its rows have landed.
+   *
+   * @param work a clause for the user, or nothing once all is done
+   */
+  default void leaveUndone(Optional<String> work) throws IOException {}
 }

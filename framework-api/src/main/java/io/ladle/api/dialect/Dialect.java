@@ -65,4 +65,9 @@ public interface Dialect extends Pluggable {
   default Optional<Loading> loading() {
     return Optional.empty();
   }
+
+  /** How defaults, indexes and keys are read and made, for {@code "create": "full"}. */
+  default Optional<Definitions> definitions() {
+    return Optional.empty();
+  }
 }

@@ -228,6 +228,20 @@ public interface LoadSql {
     return List.of();
   }
 
+  /**
+   * A user's statement as it runs within a load's transaction, which it must not be able to end; or
+   * nothing if it has to run outside. By default only a single query or change of rows runs within.
+   */
+  default Optional<String> withinTransaction(String statement) {
+    String bare =
+        statement.replaceAll("(?s)'(?:[^'\\\\]++|\\\\.)*+'|--[^\\n]*+|/\\*(?!!).*?\\*/", " ");
+    return Optional.of(statement.strip().replaceFirst(";$", ""))
+        .filter(
+            sql ->
+                bare.strip()
+                    .matches("(?is)(select|with|insert|update|delete|merge|replace)\\b[^;]*;?"));
+  }
+
   /** A helper: the quoted names of fields, with commas between them. */
   default String names(List<Load.Field> fields) {
     return each(fields, "%s", ", ");

@@ -51,6 +51,13 @@ final class CopyFlags {
   private @Nullable String mode;
 
   @Option(
+      names = "--create",
+      paramLabel = "HOW",
+      description =
+          "full gives a new table its source's defaults, identities, indexes, keys and comments; false makes no table.")
+  private @Nullable String create;
+
+  @Option(
       names = "--key",
       paramLabel = "NAME",
       split = ",",
@@ -136,6 +143,7 @@ final class CopyFlags {
         format != null && from.isDatabase() && to.isDatabase(),
         "--format",
         "is for files, and FROM and TO are databases");
+    refuse(create != null && !to.isDatabase(), "--create", "needs a database as TO, " + DATABASE);
     refuse(
         toTable != null && !to.isDatabase(), "--to-table", "needs a database as TO, " + DATABASE);
     refuse(
@@ -193,6 +201,7 @@ final class CopyFlags {
     put(sink, "table", toTable != null ? toTable : table != null ? table : EACH);
     put(sink, "mode", mode != null ? mode : incremental != null ? "append" : "create");
     put(sink, "create", "update".equalsIgnoreCase(mode) ? null : true);
+    put(sink, "create", create);
     put(sink, "plainNames", from.isDatabase() ? null : true);
     return sink;
   }

@@ -64,6 +64,15 @@ public final class ColumnOrigins {
     return name;
   }
 
+  /** The name under which one of the source's columns reaches the sink, if it does. */
+  public Optional<String> deliveredAs(String column) {
+    Optional<String> name = Optional.of(column);
+    for (Transform.Step step : steps) {
+      name = name.flatMap(before -> after(step, before));
+    }
+    return name;
+  }
+
   private Fate fate(String column, int from) {
     String name = column;
     for (Transform.Step step : steps.subList(from, steps.size())) {

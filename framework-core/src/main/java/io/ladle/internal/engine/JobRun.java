@@ -127,6 +127,14 @@ final class JobRun {
               : outcomes.get(0).orElseThrow();
       throw Failures.forUser(reason, scope.secrets().redaction());
     }
+    for (Run run : failure.isPresent() ? runs : List.<Run>of()) {
+      Optional<String> undone = work.undone(run.plan().runId());
+      if (undone.isPresent()) {
+        throw Failures.forUser(
+            TableOutcomes.unfinished(undone.get(), failure.orElseThrow(), landed),
+            scope.secrets().redaction());
+      }
+    }
     return planned.many()
         ? TableOutcomes.report(
             planned.name(), landed, Duration.ofNanos(System.nanoTime() - job.started()))

@@ -109,4 +109,13 @@ final class TableOutcomes {
         : new PartialLoadException(
             message + " The others are as they were.", List.of(), rows, reason);
   }
+
+  /** The failure of a job whose rows have all landed. */
+  static Throwable unfinished(String undone, Throwable cause, List<JobReport> landed) {
+    return new PartialLoadException(
+        Failures.describe(cause) + "\nAll rows have landed, and stay, but " + undone + ".",
+        List.of(),
+        landed.stream().mapToLong(JobReport::rowsWritten).sum(),
+        cause);
+  }
 }

@@ -119,6 +119,7 @@ final class TableRun {
               Duration.ofMillis(winner.millis()),
               skipped.of(winner.task())));
     }
+    warnings.addAll(work.warnings(plan.runId()));
     counted.forEach((text, count) -> warnings.add(text + ": " + count));
     return new JobReport(
         plan.name(),

@@ -12,6 +12,7 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.mirror.Extent;
 import io.ladle.api.position.PositionTracker;
+import io.ladle.api.table.SourceDefinition;
 import io.ladle.api.table.TableChoice;
 import io.ladle.internal.spec.Setting;
 import java.io.IOException;
@@ -30,6 +31,12 @@ final class PartContext extends ForwardingContext implements PlanContext {
     TypeWishes of(Schema read) throws IOException;
   }
 
+  /** Asks the source for its table's definition. */
+  @FunctionalInterface
+  interface Definer {
+    Optional<SourceDefinition> get() throws IOException;
+  }
+
   private final String path;
   private final JobSpec spec;
   private final Parallelism parallelism;
@@ -44,6 +51,7 @@ final class PartContext extends ForwardingContext implements PlanContext {
   Coverage coverage = Coverage.SELECTED;
   Extent extent = Extent.ALL;
   boolean movesPositions;
+  Definer definer = Optional::empty;
   boolean replacesRows;
   boolean oneTask;
   boolean compares;
@@ -155,6 +163,11 @@ final class PartContext extends ForwardingContext implements PlanContext {
   public TableChoice tableChoice() {
     return new TableChoice(
         spec.only(), Maps.transformValues(spec.each(), own -> own.source().options()));
+  }
+
+  @Override
+  public Optional<SourceDefinition> definition() throws IOException {
+    return definer.get();
   }
 
   @Override

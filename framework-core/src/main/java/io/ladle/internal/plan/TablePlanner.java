@@ -24,6 +24,8 @@ import io.ladle.api.mirror.Extent;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.Move;
 import io.ladle.api.position.PositionTracker;
+import io.ladle.api.table.DefinedSource;
+import io.ladle.api.table.TableDefinition;
 import io.ladle.api.transform.Transform;
 import io.ladle.internal.spec.Setting;
 import java.io.IOException;
@@ -122,6 +124,10 @@ record TablePlanner(
     Coverage read = coverage(source, reading);
     ofSink.coverage = read == Coverage.WHOLE && !chain.keepsRows() ? Coverage.SELECTED : read;
     ofSink.extent = extent(source, reading, chain);
+    if (source instanceof DefinedSource<?, ?> defined) {
+      ofSink.definer =
+          () -> definition(defined, reading).map(found -> chain.follow(found, reading.schema()));
+    }
     if (!AbsentValues.survives(reading.schema(), shaped)) {
       throw new InvalidJobException(
           "$.transforms",
@@ -164,6 +170,12 @@ record TablePlanner(
         Stream.of(own.fixed(), expected, writes ? List.<Column>of() : own.former())
             .flatMap(List::stream)
             .toList());
+  }
+
+  private <P extends Record> Optional<TableDefinition> definition(
+      DefinedSource<P, ?> source, SourcePlan<?, ?> reading) throws IOException {
+    return source.definition(
+        spec.source().options(), source.planType().cast(reading.shared()), run);
   }
 
   private <P extends Record> Coverage coverage(Source<P, ?> source, SourcePlan<?, ?> reading) {

@@ -6,14 +6,20 @@ import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.DeleteMarks;
 import io.ladle.api.data.Schema;
+import io.ladle.api.table.SourceDefinition;
+import io.ladle.api.table.TableDefinition;
 import io.ladle.api.transform.Transform;
 import io.ladle.internal.conceal.ColumnOrigins;
 import io.ladle.internal.conceal.ConcealingContext;
 import io.ladle.internal.conceal.HiddenColumns;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** A job's transforms, bound one after another to the source's columns. It serves one thread. */
 public final class TransformChain {
@@ -89,5 +95,16 @@ public final class TransformChain {
       }
     }
     return batch;
+  }
+
+  /** The definition of the source's table, with what becomes of its columns. */
+  SourceDefinition follow(TableDefinition table, Schema read) {
+    Map<String, String> names = new HashMap<>();
+    for (String column : read.names()) {
+      lineage.deliveredAs(column).ifPresent(name -> names.put(column, name));
+    }
+    Set<String> concealed =
+        names.keySet().stream().filter(lineage::isMasked).collect(Collectors.toSet());
+    return new SourceDefinition(table, read.names(), names, concealed);
   }
 }

@@ -81,6 +81,16 @@ final class PublishAttempt extends ForwardingContext implements PublishContext, 
   }
 
   @Override
+  public void warn(List<String> warnings) throws IOException {
+    work.noteWarnings(runId(), warnings.stream().map(run.secrets().redaction()::redact).toList());
+  }
+
+  @Override
+  public void leaveUndone(Optional<String> undone) throws IOException {
+    work.noteUndone(runId(), undone);
+  }
+
+  @Override
   public void close() throws IOException {
     rejects.close();
   }

@@ -11,6 +11,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -48,6 +49,8 @@ public final class WorkFolder {
   private static final String LANDING = "landing-";
   private static final String FAULT = "fault-";
   private static final String SKIPPED = "skipped-";
+  private static final String WARNINGS = "warnings-";
+  private static final String UNDONE = "undone-";
   private static final String PUBLISHED = "published";
 
   private final FileSystem fs;
@@ -122,6 +125,37 @@ public final class WorkFolder {
     return fs.exists(new Path(folder, SKIPPED + runId))
         ? readAll(SKIPPED + runId, Skipped.class).get(0)
         : new Skipped(0, List.of());
+  }
+
+  /** Notes what a sink warns of as it publishes, in place of what an earlier try found. */
+  void noteWarnings(String runId, List<String> warnings) throws IOException {
+    note(WARNINGS + runId, warnings);
+  }
+
+  public List<String> warnings(String runId) throws IOException {
+    return notes(WARNINGS + runId);
+  }
+
+  /** Notes the work that a sink has yet to do after its commit point. */
+  void noteUndone(String runId, Optional<String> work) throws IOException {
+    note(UNDONE + runId, work.stream().toList());
+  }
+
+  public Optional<String> undone(String runId) throws IOException {
+    return notes(UNDONE + runId).stream().findFirst();
+  }
+
+  private void note(String name, List<String> texts) throws IOException {
+    fs.delete(new Path(folder, name), false);
+    if (!texts.isEmpty()) {
+      put(name, texts);
+    }
+  }
+
+  private List<String> notes(String name) throws IOException {
+    return fs.exists(new Path(folder, name))
+        ? List.of(readAll(name, String[].class).get(0))
+        : List.of();
   }
 
   public void markPublished() throws IOException {

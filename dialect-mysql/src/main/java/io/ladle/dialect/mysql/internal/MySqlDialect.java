@@ -3,6 +3,7 @@ package io.ladle.dialect.mysql.internal;
 import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
+import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.Increments;
 import io.ladle.api.dialect.Loading;
@@ -13,6 +14,7 @@ import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.TypeMapping;
 import io.ladle.api.option.Option;
 import io.ladle.dialect.mysql.internal.driver.Client;
+import io.ladle.dialect.mysql.internal.load.MySqlDefinitions;
 import io.ladle.dialect.mysql.internal.load.MySqlLoading;
 import io.ladle.dialect.mysql.internal.read.MySqlSnapshotSync;
 import io.ladle.dialect.mysql.internal.read.MySqlTypes;
@@ -93,5 +95,10 @@ public final class MySqlDialect implements Dialect {
   @Override
   public Optional<BulkReader> bulkReader() {
     return Optional.of(new RowPacketReader());
+  }
+
+  @Override
+  public Optional<Definitions> definitions() {
+    return Optional.of(new MySqlDefinitions());
   }
 }

@@ -3,6 +3,7 @@ package io.ladle.dialect.postgres.internal;
 import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
+import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.Increments;
 import io.ladle.api.dialect.Loading;
@@ -85,5 +86,10 @@ public final class PostgresDialect implements Dialect {
   @Override
   public Optional<Loading> loading() {
     return Optional.of(new PostgresLoading(syntax));
+  }
+
+  @Override
+  public Optional<Definitions> definitions() {
+    return Optional.of(new PostgresDefinitions(syntax));
   }
 }

@@ -21,13 +21,17 @@ record PostgresLoadSql(SqlSyntax syntax) implements LoadSql {
   /** Moves a sequence to the furthest value in its column, but never back or out of its range. */
   private static final String ADVANCE =
       """
-      SELECT setval(seqrelid, furthest) FROM (
+      SELECT setval(seqrelid, furthest::bigint) FROM (
         SELECT seqrelid, seqincrement > 0 AS rising, CASE WHEN seqincrement > 0
           THEN (SELECT max(%2$s) FROM %1$s WHERE %2$s BETWEEN seqmin AND seqmax)
           ELSE (SELECT min(%2$s) FROM %1$s WHERE %2$s BETWEEN seqmin AND seqmax) END AS furthest,
           coalesce(pg_sequence_last_value(seqrelid), nextval(seqrelid)) AS latest
         FROM pg_sequence WHERE seqrelid = %3$s) counter
       WHERE CASE WHEN rising THEN furthest > latest ELSE furthest < latest END""";
+
+  /** CREATE INDEX CONCURRENTLY needs none either, but would wait for the run's own lease. */
+  private static final Pattern NEEDS_NO_TRANSACTION =
+      Pattern.compile("(?is)(\\s|--[^\\n]*|/\\*.*?\\*/)*+vacuum\\b");
 
   @Override
   public List<String> createStaging(Load staging) {
@@ -156,5 +160,14 @@ record PostgresLoadSql(SqlSyntax syntax) implements LoadSql {
     return type.contains("citext") || type.contains(" COLLATE ")
         ? Optional.of("(" + syntax.quote(field.name()) + "::text COLLATE \"C\")")
         : Optional.empty();
+  }
+
+  /** The server refuses a command that would end the transaction within a DO block. */
+  @Override
+  public Optional<String> withinTransaction(String statement) {
+    return NEEDS_NO_TRANSACTION.matcher(statement).lookingAt()
+        ? Optional.empty()
+        : Optional.of(
+            "DO " + syntax.literal("BEGIN EXECUTE " + syntax.literal(statement) + "; END"));
   }
 }

@@ -23,7 +23,8 @@ final class PostgresTargets {
           FROM pg_collation k JOIN pg_namespace n ON n.oid = k.collnamespace
           WHERE k.oid = a.attcollation AND k.collname <> 'default'), ''),
         CASE WHEN to_jsonb(a) ->> 'attgenerated' <> '' THEN 'GENERATED'
-          WHEN a.atttypid IN ('int2'::regtype, 'int4'::regtype, 'int8'::regtype)
+          WHEN a.atttypid IN ('int2'::regtype, 'int4'::regtype, 'int8'::regtype,
+              'numeric'::regtype)
             AND has_sequence_privilege(counter, 'UPDATE')
             AND has_sequence_privilege(counter, 'USAGE, SELECT')
             AND has_column_privilege(a.attrelid, a.attnum, 'SELECT') THEN 'IDENTITY'

@@ -149,7 +149,9 @@ public final class JobSchema {
       case INTEGER -> anyOf(Map.of("type", "integer"), VARIABLE);
       case SIZE, QUANTITY -> Map.of("type", List.of("number", "string"));
       case FLAG -> anyOf(Map.of("type", "boolean"), VARIABLE);
-      case CHOICE -> anyOf(Map.of("enum", option.choices()), VARIABLE);
+      case CHOICE ->
+          anyOf(
+              Map.of("enum", option.choices().stream().map(JobSchema::asJson).toList()), VARIABLE);
       case TEXT_LIST -> ImmutableMap.of("type", List.of("array", "string"), "items", TEXT);
       case TEXT_MAP -> {
         Map<String, Object> map =
@@ -174,5 +176,9 @@ public final class JobSchema {
 
   private static Map<String, Object> anyOf(Object... forms) {
     return Map.of("anyOf", List.of(forms));
+  }
+
+  private static Object asJson(String choice) {
+    return choice.matches("true|false") ? Boolean.valueOf(choice) : choice;
   }
 }

@@ -4,6 +4,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
+import io.ladle.api.connector.PublishContext;
 import io.ladle.api.connector.Retry;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Schema;
@@ -41,7 +42,11 @@ record DirectLoad(JdbcDatabase database) implements LoadWay {
           full.add(StagingLayout.of(link, current));
         }
       }
+      UserStatements statements = UserStatements.ofPlanned(link, tables);
+      statements.runAhead();
+      statements.runBefore();
       if (full.isEmpty()) {
+        link.connection().commit();
         return Lease.NONE;
       }
       failure = "cannot empty " + (tables.size() == 1 ? current.table() : "the tables");
@@ -79,6 +84,23 @@ record DirectLoad(JdbcDatabase database) implements LoadWay {
     Fitting.run(database, tables);
     for (Staged<LoadPlan, LoadReceipt> table : tables) {
       LoadReceipt.reportSkipped(table);
+    }
+    if (tables.stream().anyMatch(table -> table.options().has(JdbcSinkKeys.AFTER))) {
+      runAfter(tables);
+    }
+  }
+
+  /** The tasks have landed, so only a {@link LadleException} fails the job. */
+  private void runAfter(List<Staged<LoadPlan, LoadReceipt>> tables) {
+    PublishContext context = tables.get(0).context();
+    try (JdbcSession session = database.open(context)) {
+      UserStatements statements =
+          UserStatements.of(Link.of(database, session.connection()), tables);
+      statements.runAfter(context);
+      session.connection().commit();
+      statements.runBehind(context);
+    } catch (IOException | SQLException e) {
+      throw new LadleException("cannot run the statements of \"after\": " + e.getMessage(), e);
     }
   }
 

@@ -16,13 +16,16 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Deletes all the rows of a job's targets, in the connection's transaction. */
+/**
+ * Deletes all the rows of a job's targets, or those of a range, in the connection's transaction.
+ */
 final class Emptying {
   private final Link link;
   private final ForeignKeyChecks checks;
   private final Map<TableName, StagingLayout> full = new HashMap<>();
 
   private final Map<TableName, String> incoming = new HashMap<>();
+  private final Map<TableName, ReplacedRange> ranges = new HashMap<>();
 
   Emptying(Link link, ForeignKeyChecks checks) {
     this.link = link;
@@ -40,6 +43,16 @@ final class Emptying {
     incoming.put(table, rows);
   }
 
+  /** Leaves the rows of a table that lie outside a range. */
+  void limit(ReplacedRange range) {
+    ranges.put(range.table(), range);
+  }
+
+  private String where(TableName table) {
+    ReplacedRange range = ranges.get(table);
+    return range == null ? "" : " WHERE " + range.condition();
+  }
+
   /** Empties tables that are in the order of their loading. */
   void run(List<StagingLayout> tables) throws IOException, SQLException {
     tables.forEach(layout -> full.put(layout.load().table(), layout));
@@ -51,8 +64,13 @@ final class Emptying {
 
   /** Rows that are about to go too may be in the way: in a cycle, or in the table itself. */
   private void empty(TableName table) throws IOException, SQLException {
-    String delete = link.sql().deleteAll(table);
+    String delete = link.sql().deleteAll(table) + where(table);
     List<ForeignKey> keys = ForeignKey.to(link, table);
+    for (ForeignKey key : keys) {
+      if (key.cascades() && ranges.containsKey(key.child())) {
+        ranges.get(key.child()).refuseCascade(key, where(table));
+      }
+    }
 
     boolean blind = isBlind(link, link.find(table).orElseThrow());
     RowSearch.Work deletion = blind ? () -> rehearse(delete) : () -> link.execute(delete);
@@ -97,9 +115,16 @@ final class Emptying {
     }
     boolean loaded =
         layout.load().fields().stream().map(Load.Field::name).toList().containsAll(key);
-    if (link.loading()
-        .leavesOrphans(
-            link.connection(), table, key, loaded ? Optional.of(rows) : Optional.empty())) {
+    Optional<String> kept = loaded ? Optional.of(rows) : Optional.empty();
+    ReplacedRange range = ranges.get(table);
+    if (range != null) {
+      String select = "SELECT " + link.quote(key) + " FROM ";
+      kept =
+          Optional.of(
+              (loaded ? select + "(" + rows + ") i UNION ALL " : "")
+                  + (select + link.quote(table) + " WHERE " + range.outside()));
+    }
+    if (link.loading().leavesOrphans(link.connection(), table, key, kept)) {
       throw new LadleException(
           "cannot load %s: the input lacks rows that another table references by a foreign key, perhaps a table that this account cannot see; use the mode upsert, which keeps them, or have the referencing rows deleted first"
               .formatted(table));
@@ -118,7 +143,7 @@ final class Emptying {
             .map(name -> link.quote(name) + " = NULL")
             .collect(Collectors.joining(", "));
     if (!cleared.isEmpty()) {
-      link.execute("UPDATE " + link.quote(key.child()) + " SET " + cleared);
+      link.execute("UPDATE " + link.quote(key.child()) + " SET " + cleared + where(key.child()));
     }
   }
 }

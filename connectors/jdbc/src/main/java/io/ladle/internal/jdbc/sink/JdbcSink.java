@@ -118,10 +118,26 @@ public final class JdbcSink
           JdbcSinkKeys.COMMIT.name(),
           "a mirror knows what to delete only once it has all rows; use atomic");
     }
-    if (mode != LoadMode.MIRROR && JdbcSinkKeys.replaced(options).isPresent()) {
-      problems.add(JdbcSinkKeys.REPLACE.name(), "is for the mode mirror; remove it");
+    if (mode != LoadMode.MIRROR
+        && mode != LoadMode.OVERWRITE
+        && JdbcSinkKeys.replaced(options).isPresent()) {
+      problems.add(
+          JdbcSinkKeys.REPLACE.name(),
+          "is for the modes overwrite and mirror; set one, or remove it");
     }
-    if (options.has(JdbcSinkKeys.KEY) && !mode.isKeyed() && !options.get(JdbcSinkKeys.CREATE)) {
+    if (JdbcSinkKeys.range(options).isPresent()
+        && options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT) {
+      problems.add(
+          JdbcSinkKeys.COMMIT.name(),
+          "rows are checked against \"replace\" in a staging table; use atomic");
+    }
+    if (options.get(JdbcSinkKeys.CREATE) == JdbcSinkKeys.Creation.FULL
+        && options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT) {
+      problems.add(
+          JdbcSinkKeys.COMMIT.name(),
+          "\"create\": \"full\" makes keys and indexes in one commit with the rows; use atomic");
+    }
+    if (options.has(JdbcSinkKeys.KEY) && !mode.isKeyed() && !JdbcSinkKeys.creates(options)) {
       problems.add(
           JdbcSinkKeys.KEY.name(),
           Option.spelling(mode) + " uses no key; remove it, or set \"mode\" to upsert or update");
@@ -217,6 +233,10 @@ public final class JdbcSink
   @Override
   public Options readBack(Options options, Options origin, boolean oneOfMany) {
     Options keys = ReadableSink.super.readBack(options, origin, oneOfMany);
+    Optional<String> range = JdbcSinkKeys.range(options);
+    if (range.isPresent()) {
+      keys = keys.with("where", range.get());
+    }
     return oneOfMany ? keys.with("consistency", "per-task") : keys;
   }
 

@@ -17,6 +17,13 @@ final class JdbcSinkKeys {
     DIRECT
   }
 
+  /** What is made of an absent table. */
+  enum Creation {
+    FALSE,
+    TRUE,
+    FULL
+  }
+
   static final Option<String> TABLE =
       Option.text("table", "The table to load, written as in the database's SQL").required();
   static final Option<LoadMode> MODE =
@@ -44,8 +51,18 @@ final class JdbcSinkKeys {
                       || rule.equals(Map.of("*", "all"))
                       || (rule.size() == 1 && !rule.getOrDefault(WHERE, "").isBlank()),
               "\"all\", or {\"where\": \"SQL\"}");
-  static final Option<Boolean> CREATE =
-      Option.flag("create", "Whether to make the table if it is absent").orElse(false);
+  static final Option<Creation> CREATE =
+      Option.choice(
+              "create",
+              "Whether to make the table if it is absent; full adds the source's defaults, identities, indexes, keys and comments",
+              Creation.class)
+          .orElse(Creation.FALSE);
+  static final Option<List<String>> BEFORE =
+      Option.textList("before", "SQL statements to run before the rows are written")
+          .orElse(List.of());
+  static final Option<List<String>> AFTER =
+      Option.textList("after", "SQL statements to run after the rows are written")
+          .orElse(List.of());
   static final Option<Boolean> PLAIN_NAMES =
       Option.flag("plainNames", "Whether a new table's columns get names such as first_name")
           .orElse(false);
@@ -64,6 +81,8 @@ final class JdbcSinkKeys {
       Option.textList("children", "The job's other targets that reference this one")
           .orElse(List.of());
 
+  static final Option<String> SOURCE = Option.text("sourceTable", "The table whose rows it gets");
+
   static final Option<Boolean> NAMESAKE =
       Option.flag("namesake", "Whether the job reads a table of this very name").orElse(false);
 
@@ -78,7 +97,17 @@ final class JdbcSinkKeys {
       Stream.concat(
               ConnectionKeys.ALL.stream(),
               Stream.<Option<?>>of(
-                  TABLE, MODE, KEY, UNIQUE_KEY, REPLACE, CREATE, PLAIN_NAMES, COMMIT, BULK))
+                  TABLE,
+                  MODE,
+                  KEY,
+                  UNIQUE_KEY,
+                  REPLACE,
+                  CREATE,
+                  PLAIN_NAMES,
+                  COMMIT,
+                  BULK,
+                  BEFORE,
+                  AFTER))
           .toList();
 
   private JdbcSinkKeys() {}
@@ -94,5 +123,15 @@ final class JdbcSinkKeys {
     return rule.isEmpty()
         ? Optional.empty()
         : Optional.of(rule.containsKey(WHERE) ? "(" + rule.get(WHERE) + "\n)" : "");
+  }
+
+  static boolean creates(Options options) {
+    return options.get(CREATE) != Creation.FALSE;
+  }
+
+  /** The condition of the rows that an overwrite replaces, unless it replaces all. */
+  static Optional<String> range(Options options) {
+    return replaced(options)
+        .filter(condition -> !condition.isEmpty() && options.get(MODE) == LoadMode.OVERWRITE);
   }
 }

@@ -2,6 +2,7 @@ package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.LadleException;
 import io.ladle.api.data.Column;
+import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.LoadSql;
 import io.ladle.api.dialect.Loading;
@@ -17,8 +18,10 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * A connection that is set up for loading, with auto-commit off. Whoever opened it closes it.
@@ -119,6 +122,33 @@ record Link(
       }
       return numbers;
     }
+  }
+
+  /** Some quoted names, with commas between them. */
+  String quote(List<String> names) {
+    return names.stream().map(this::quote).collect(Collectors.joining(", "));
+  }
+
+  /** Whether tables can be made and altered within a transaction. */
+  boolean definesInTransactions() throws SQLException {
+    return !connection.getMetaData().dataDefinitionCausesTransactionCommit();
+  }
+
+  /** The SQL for a new table's columns, and then for its primary key if it has one. */
+  List<String> definitions(Collection<Definitions.Declared> columns, List<String> key) {
+    List<String> definitions = new ArrayList<>();
+    for (Definitions.Declared declared : columns) {
+      Column column = declared.column();
+      definitions.add(
+          quote(column.name())
+              + " "
+              + declared.declaration()
+              + (column.nullable() ? "" : " NOT NULL"));
+    }
+    if (!key.isEmpty()) {
+      definitions.add("PRIMARY KEY (" + quote(key) + ")");
+    }
+    return definitions;
   }
 
   /** Makes a table unless it is there, though another run may be making it too. */

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param way how the rows reach it
  * @param replacesRows whether it had rows, or may have had, that the load removes
  * @param mirror which rows a mirror may delete, or null in any other mode
+ * @param completion what it is given of its source's definition
  */
 record LoadPlan(
     TableName table,
@@ -40,7 +41,8 @@ record LoadPlan(
     List<Addition> additions,
     Way way,
     boolean replacesRows,
-    @Nullable MirrorScope mirror) {
+    @Nullable MirrorScope mirror,
+    Completion completion) {
   /** Names a {@link LoadWay}. */
   enum Way {
     RENAME("load, index, rename"),
@@ -75,6 +77,7 @@ record LoadPlan(
     // A state folder may hold a plan that was stored without these.
     newKey = Objects.requireNonNullElse(newKey, List.of());
     way = Objects.requireNonNullElse(way, Way.STAGING);
+    completion = Objects.requireNonNullElse(completion, Completion.NONE);
   }
 
   static List<TableName> targets(List<Planned<LoadPlan>> tables) {
@@ -107,7 +110,8 @@ record LoadPlan(
             List.of(),
             way,
             replacesRows,
-            mirror);
+            mirror,
+            completion);
   }
 
   boolean creates() {

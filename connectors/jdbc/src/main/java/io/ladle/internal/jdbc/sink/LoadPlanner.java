@@ -7,6 +7,7 @@ import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.PlainNames;
 import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
@@ -16,7 +17,10 @@ import io.ladle.api.dialect.UnavailableException;
 import io.ladle.api.merge.AbsentValues;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
+import io.ladle.api.position.Move;
+import io.ladle.api.position.PositionTracker;
 import io.ladle.internal.jdbc.TableNames;
+import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -27,7 +31,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -53,12 +56,12 @@ final class LoadPlanner {
     incremental = context.movesPositions();
   }
 
-  SinkPlan<LoadPlan> plan(Schema input, String server) throws SQLException {
+  SinkPlan<LoadPlan> plan(Schema input, String server) throws IOException, SQLException {
     facts.put("server", server);
     TableNames names = new TableNames(link.dialect());
     TableName written = names.parse(options.get(JdbcSinkKeys.TABLE));
     Optional<Table> table = link.find(written);
-    if (table.isEmpty() && !options.get(JdbcSinkKeys.CREATE)) {
+    if (table.isEmpty() && !JdbcSinkKeys.creates(options)) {
       throw context.invalid(
           JdbcSinkKeys.TABLE.name(),
           names.missing(link.connection(), written) + "\nTo have it made, set \"create\": true.");
@@ -106,7 +109,10 @@ final class LoadPlanner {
               additions(target, input),
               choice.way(),
               replaces && mayHaveRows(table.get().name()),
-              mirror);
+              mirror,
+              isUnfinished(table.get())
+                  ? completer().forEmpty(table.get(), target, input)
+                  : Completion.NONE);
       StagingLayout layout =
           StagingLayout.of(link.loading(), table.get(), target, plan.withoutAdditions());
       warnings.addAll(new TargetChecks(link, options, context, table.get(), plan).run(layout));
@@ -131,9 +137,27 @@ final class LoadPlanner {
           "The table is emptied before the first task starts, and a failure leaves it so.");
     }
     checkReplicas(plan);
+    plan.completion().fact().ifPresent(fact -> facts.put("also", fact));
+    JdbcSinkKeys.range(options)
+        .ifPresent(range -> facts.put("deletes", "the rows where " + range.replace("\n", "")));
+    UserStatements statements = new UserStatements(link, List.of(options));
+    statements.refuseWaitForSource(options, context);
+    facts.putAll(statements.facts());
     Explanation explanation =
         new Explanation(names.write(plan.table()), facts, guarantee(), warnings);
     return new SinkPlan<>(schema, plan, explanation, direct);
+  }
+
+  /** A run that was killed may have left the table that it made, with no rows and no indexes. */
+  private boolean isUnfinished(Table table) throws SQLException {
+    return options.get(JdbcSinkKeys.CREATE) == JdbcSinkKeys.Creation.FULL
+        && !table.isView()
+        && context.positions().flatMap(PositionTracker::move).map(Move::reloads).orElse(true)
+        && !mayHaveRows(table.name());
+  }
+
+  private CompletionPlanner completer() throws IOException {
+    return new CompletionPlanner(link, options, context, warnings);
   }
 
   private boolean mayHaveRows(TableName table) throws SQLException {
@@ -260,25 +284,25 @@ final class LoadPlanner {
     return key;
   }
 
-  private LoadPlan create(TableName name, Schema input, LoadPlan.Way way) throws SQLException {
+  private LoadPlan create(TableName name, Schema input, LoadPlan.Way way)
+      throws IOException, SQLException {
     List<String> key = givenKey(input.names(), input.key());
-    Schema made = new Schema(input.columns(), key);
+    CompletionPlanner completer = completer();
+    Map<String, Definitions.Declared> declared = new LinkedHashMap<>();
     UnaryOperator<String> naming = newNames(AbsentValues.removeFrom(input).names());
     List<String> newKey = key.stream().map(naming).toList();
-    List<String> definitions = new ArrayList<>();
     for (Column column : AbsentValues.removeFrom(input).columns()) {
       boolean inKey = key.contains(column.name());
       boolean required = inKey || (!column.nullable() && link.loading().keepsNotNull(column));
-      definitions.add(
-          link.quote(naming.apply(column.name()))
-              + " "
-              + typeFor(column, made)
-              + (required ? " NOT NULL" : ""));
+      String type =
+          typeFor(column, new Schema(input.columns(), completer.keyAround(column.name(), key)));
+      declared.put(
+          column.name(),
+          new Definitions.Declared(
+              column.withName(naming.apply(column.name())).withNullable(!required),
+              completer.collated(column.name(), type)));
     }
-    if (!key.isEmpty()) {
-      definitions.add(
-          newKey.stream().map(link::quote).collect(Collectors.joining(", ", "PRIMARY KEY (", ")")));
-    }
+    List<String> definitions = link.definitions(declared.values(), newKey);
     return new LoadPlan(
         name,
         mode,
@@ -291,7 +315,8 @@ final class LoadPlanner {
         List.of(),
         way,
         false,
-        mirror);
+        mirror,
+        completer.forNew(name, declared, newKey));
   }
 
   /** The name that each of the input's columns has in a new table. */
@@ -306,7 +331,7 @@ final class LoadPlanner {
   /** An incremental job that may create its table also follows the source's new columns. */
   private List<LoadPlan.Addition> additions(Target target, Schema input) throws SQLException {
     List<LoadPlan.Addition> additions = new ArrayList<>();
-    if (!incremental || !options.get(JdbcSinkKeys.CREATE)) {
+    if (!incremental || !JdbcSinkKeys.creates(options)) {
       return additions;
     }
     List<String> lacking;

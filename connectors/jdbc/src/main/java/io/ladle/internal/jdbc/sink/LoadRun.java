@@ -186,7 +186,7 @@ final class LoadRun {
         throw e;
       }
       // Something needs the table. Where DDL commits by itself, the rollback left it sealed.
-      if (link.connection().getMetaData().dataDefinitionCausesTransactionCommit()) {
+      if (!link.definesInTransactions()) {
         link.execute(alter + " DROP CONSTRAINT " + seal);
       }
       return false;

@@ -101,6 +101,8 @@ record OneTransactionLoad(JdbcDatabase database, Map<String, SharedTransaction> 
             if (staged) {
               new TablePublisher(shared.database(), tables).publish(shared.link(), shared::commit);
             } else {
+              new Completer(shared.link(), tables).afterRows();
+              UserStatements.of(shared.link(), tables).runAfter(tables.get(0).context());
               shared.commit();
             }
             return true;

@@ -31,7 +31,9 @@ final class RenameChoice {
       WayChoice other)
       throws SQLException {
     Renaming renaming = link.loading().renaming().orElse(null);
-    if (renaming == null) {
+    if (renaming == null
+        || options.has(JdbcSinkKeys.BEFORE)
+        || (options.has(JdbcSinkKeys.AFTER) && !(renaming instanceof Renaming.Transactional))) {
       return other;
     }
     Optional<String> obstacle;

@@ -109,6 +109,8 @@ record RenamedLoad(
             for (Staged<LoadPlan, LoadReceipt> table : ordered) {
               publish(shared.link(), table);
             }
+            new Completer(shared.link(), ordered).afterRows();
+            UserStatements.of(shared.link(), ordered).runAfter(ordered.get(0).context());
             shared.commit();
             return true;
           });

@@ -186,6 +186,7 @@ final class SharedTransaction {
       }
       move(plan.table(), table.move());
     }
+    UserStatements.ofPlanned(link, tables).runBefore();
     new Emptying(link, new ForeignKeyChecks(link)).run(full);
   }
 

@@ -103,9 +103,14 @@ record SpooledLoad(JdbcDatabase database, Map<String, Run> runs) implements Load
         for (Staged<LoadPlan, LoadReceipt> table : tables) {
           define(link, table, run);
         }
+        UserStatements statements = UserStatements.of(link, tables);
+        statements.runAhead();
+        statements.runBefore();
         load(link, tables, run);
+        statements.runAfter(tables.get(0).context());
         requireOpen(run.state.compareAndSet(State.OPEN, State.COMMITTING));
         commit(link, run);
+        statements.runBehind(tables.get(0).context());
 
       } catch (SQLException e) {
         throw database.failure("cannot load " + subject, e);

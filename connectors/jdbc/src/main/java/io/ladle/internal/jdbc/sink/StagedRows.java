@@ -52,6 +52,7 @@ final class StagedRows {
   private final long[] skippedByTask;
   private long skipped;
   private long deletes;
+  private Optional<ReplacedRange> range = Optional.empty();
 
   StagedRows(
       Link link, StagingLayout layout, Changes changes, List<LoadReceipt> receipts, String runId)
@@ -74,6 +75,15 @@ final class StagedRows {
     written = new Load(load.table(), false, rest, load.key());
   }
 
+  /** Makes the rows outside a range bad ones. */
+  void confine(ReplacedRange replaced) {
+    range = Optional.of(replaced);
+  }
+
+  private List<KeyCollisions.Row> strays() throws SQLException {
+    return range.isEmpty() ? List.of() : range.get().strays(staging, winners());
+  }
+
   /** Updates the rows that were applied. */
   void fillIn(Load update) throws SQLException {
     for (String query : changes.rounds(update, staging, winners())) {
@@ -86,6 +96,9 @@ final class StagedRows {
     if (collisions.exist()) {
       // As a row's fault, it leads to a try that sifts.
       throw new SQLException(collisions.reason(), "23000");
+    }
+    if (!strays().isEmpty()) {
+      throw new SQLException(ReplacedRange.STRAY, "23000");
     }
     changes.check(staging, winners());
     Changes.Effect effect = changes.apply(written, staging, winners(), winners(), expected());
@@ -170,7 +183,8 @@ final class StagedRows {
    */
   void sift(PublishContext context, boolean putsOff) throws IOException, SQLException {
     checkCount();
-    rejectCollisions(context);
+    rejectAll(collisions::first, collisions.reason(), context);
+    rejectAll(this::strays, ReplacedRange.STRAY, context);
     changes.check(staging, winners());
     List<Refusal> waiting = new ArrayList<>();
     for (int task = 0; task < receipts.size(); task++) {
@@ -183,14 +197,14 @@ final class StagedRows {
     }
   }
 
-  private void rejectCollisions(PublishContext context) throws IOException, SQLException {
+  /** Sets aside the rows that a search finds, until it finds none. */
+  private void rejectAll(
+      ChunkLoader.Work<List<KeyCollisions.Row>> search, String reason, PublishContext context)
+      throws IOException, SQLException {
     List<Long> marks = receipts.stream().map(LoadReceipt::mark).toList();
-    for (List<KeyCollisions.Row> rows = collisions.first();
-        !rows.isEmpty();
-        rows = collisions.first()) {
+    for (List<KeyCollisions.Row> rows = search.run(); !rows.isEmpty(); rows = search.run()) {
       for (KeyCollisions.Row row : rows) {
-        Refusal refusal =
-            new Refusal(marks.indexOf(row.mark()), row.position(), collisions.reason());
+        Refusal refusal = new Refusal(marks.indexOf(row.mark()), row.position(), reason);
         reject(refusal, context);
         remove(between(refusal.task(), refusal.row(), refusal.row()));
       }

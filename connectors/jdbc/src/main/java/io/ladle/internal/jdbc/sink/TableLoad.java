@@ -42,6 +42,7 @@ final class TableLoad {
             scope.filter(MirrorScope::changesOnly).isPresent()
                 || (mode.isKeyed() && RisingKeys.areDistinct(table.receipts())));
     rows = new StagedRows(link, layout, changes, table.receipts(), context.runId());
+    ReplacedRange.of(link, table.plan().table(), table.options()).ifPresent(rows::confine);
     surplus = scope.map(mirror -> new SurplusRows(link, layout, mirror, rows));
   }
 

@@ -39,6 +39,7 @@ final class TablePublisher {
   private final String whole;
   private Care care = Care.ALL_AT_ONCE;
   private String subject;
+  private boolean prepared;
 
   TablePublisher(JdbcDatabase database, List<Staged<LoadPlan, LoadReceipt>> tables) {
     this.database = database;
@@ -78,11 +79,18 @@ final class TablePublisher {
           new PositionTable(link, table.plan().table()).createIfAbsent();
         }
       }
+      UserStatements statements = UserStatements.of(link, tables);
+      if (!prepared && isUndecided(link)) {
+        statements.runAhead();
+        new Completer(link, tables).beforeTransaction();
+        prepared = true;
+      }
       prepareToMatch(link);
       boolean done = false;
       while (!done) {
         done = !claim(link) || apply(link, link.connection()::commit);
       }
+      statements.runBehind(tables.get(0).context());
     } catch (SQLException e) {
       throw database.failure("cannot load " + subject, e);
     }
@@ -94,6 +102,13 @@ final class TablePublisher {
         new TableLoad(link, table).prepareToMatch();
       }
     }
+  }
+
+  private boolean isUndecided(Link link) throws SQLException {
+    Staged<LoadPlan, LoadReceipt> any = tables.get(0);
+    return new RunTable(link, any.plan().table())
+        .read(any.context().runId(), RunTable.Entry.OUTCOME)
+        .isEmpty();
   }
 
   /**
@@ -117,6 +132,8 @@ final class TablePublisher {
   /** Ends the transaction: true if it committed, false if a try with more care should follow. */
   private boolean apply(Link link, RowSearch.Work commit) throws IOException, SQLException {
     Map<TableName, TableLoad> loads = begin(link);
+    UserStatements statements = UserStatements.of(link, tables);
+    statements.runBefore();
     List<LoadOrder.Step> order = order(link, loads);
     List<ForeignKey> ahead = order.stream().flatMap(step -> step.ahead().stream()).toList();
     if (ahead.stream().anyMatch(ForeignKey::deferrable)) {
@@ -131,6 +148,9 @@ final class TablePublisher {
     if (!emptied.isEmpty()) {
       Emptying emptying = new Emptying(link, checks);
       loads.forEach((name, load) -> emptying.expect(name, load.query()));
+      for (Staged<LoadPlan, LoadReceipt> table : tables) {
+        ReplacedRange.of(link, table.plan().table(), table.options()).ifPresent(emptying::limit);
+      }
       emptying.run(
           order.stream()
               .filter(step -> emptied.contains(step.table()))
@@ -144,6 +164,8 @@ final class TablePublisher {
     try {
       write(link, loads, order, checks);
       committing = true;
+      new Completer(link, tables).afterRows();
+      statements.runAfter(tables.get(0).context());
       commit.run();
       return true;
     } catch (SQLException e) {

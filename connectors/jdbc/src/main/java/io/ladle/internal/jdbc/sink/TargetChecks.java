@@ -11,6 +11,7 @@ import io.ladle.internal.jdbc.ReadTables;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Refuses a load that could leave an existing table wrong, or change another. */
@@ -45,6 +46,10 @@ record TargetChecks(Link link, Options options, PlanContext context, Table table
     }
     if (JdbcSinkKeys.empties(options)) {
       checkCascades(link, table, plan, children);
+    }
+    Optional<ReplacedRange> range = ReplacedRange.of(link, plan.table(), options);
+    if (range.isPresent()) {
+      range.get().check(layout.load(), context);
     }
     return warnings;
   }

@@ -72,6 +72,8 @@ final class TargetNames {
       own.put(JdbcSinkKeys.CHILDREN.name(), List.copyOf(children.get(target)));
       own.put(JdbcSinkKeys.NAMESAKE.name(), templates.containsKey(target));
       own.put(JdbcSinkKeys.ONE_OF_MANY.name(), targets.size() > 1);
+      own.put(JdbcSinkKeys.SOURCE.name(), String.valueOf(sources.get(target)));
+      own.putAll(UserStatements.filledIn(table.getValue(), link, target));
       own.putAll(way);
       own.values().removeIf(List.of()::equals);
       keys.add(Options.of(own));

@@ -54,6 +54,10 @@ record WayChoice(LoadPlan.Way way, String reason) {
     if (options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.STAGED) {
       return staging("");
     }
+    Optional<String> demand = demandForStaging(link, options);
+    if (demand.isPresent()) {
+      return staging(demand.get());
+    }
     boolean keyed = options.get(JdbcSinkKeys.MODE).isKeyed();
     if (context.threads() == 0) {
       return staging(keyed ? KEYED : "tasks run in other processes");
@@ -83,6 +87,22 @@ record WayChoice(LoadPlan.Way way, String reason) {
     return recorded && choice.way().stages() ? staging(choice.reason()) : choice;
   }
 
+  /** Why a job's own keys rule out all other ways. */
+  private static Optional<String> demandForStaging(Link link, Options options) throws SQLException {
+    if (new UserStatements(link, List.of(options)).anyOutside()) {
+      return Optional.of("a statement must run outside the transaction");
+    }
+    if (JdbcSinkKeys.range(options).isPresent()) {
+      return Optional.of("each row must be checked against \"replace\"");
+    }
+    boolean completes =
+        options.get(JdbcSinkKeys.CREATE) == JdbcSinkKeys.Creation.FULL
+            && link.dialect().definitions().isPresent();
+    return completes && !link.definesInTransactions()
+        ? Optional.of("this database cannot make indexes in a transaction")
+        : Optional.empty();
+  }
+
   /** The one way that is all or nothing and needs no table of runs. */
   private static WayChoice spooled(Link link, Options options, PlanContext context, Schema input)
       throws SQLException {
@@ -95,6 +115,12 @@ record WayChoice(LoadPlan.Way way, String reason) {
       throw context.invalid(
           JdbcSinkKeys.MODE.name(),
           "mirror needs a staging table, and " + dialect + " has none; use overwrite");
+    } else if (JdbcSinkKeys.range(options).isPresent()) {
+      throw context.invalid(
+          JdbcSinkKeys.REPLACE.name(),
+          "needs a staging table, and "
+              + dialect
+              + " has none; use append, with a DELETE in \"before\"");
     } else if (context.threads() == 0) {
       refusal =
           dialect
@@ -127,7 +153,11 @@ record WayChoice(LoadPlan.Way way, String reason) {
         keys.stream().anyMatch(own -> own.get(JdbcSinkKeys.MODE).isKeyed())
             ? forKeys(link, tables)
             : inOneProcess(link, keys.stream().anyMatch(JdbcSinkKeys::empties), tables);
+    for (Options own : keys) {
+      choice = demandForStaging(link, own).map(WayChoice::staging).orElse(choice);
+    }
     if (choice.way() == LoadPlan.Way.ONE_TRANSACTION
+        && keys.stream().noneMatch(own -> own.has(JdbcSinkKeys.BEFORE))
         && tables.stream().allMatch(Optional::isEmpty)) {
       choice = RenameChoice.forAll(link, targets, choice);
     }

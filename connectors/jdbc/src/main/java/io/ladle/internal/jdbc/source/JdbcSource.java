@@ -11,6 +11,7 @@ import io.ladle.api.connector.SnapshotSource;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.mirror.Extent;
@@ -20,12 +21,15 @@ import io.ladle.api.option.Problems;
 import io.ladle.api.option.Surroundings;
 import io.ladle.api.plugin.Installed;
 import io.ladle.api.position.Position;
+import io.ladle.api.table.DefinedSource;
 import io.ladle.api.table.ListedTable;
+import io.ladle.api.table.TableDefinition;
 import io.ladle.api.table.TableLister;
 import io.ladle.api.table.TableSource;
 import io.ladle.internal.jdbc.ConnectionKeys;
 import io.ladle.internal.jdbc.Dialects;
 import io.ladle.internal.jdbc.JdbcDatabase;
+import io.ladle.internal.jdbc.JdbcSession;
 import io.ladle.internal.jdbc.ReadTables;
 import io.ladle.internal.jdbc.TableNames;
 import io.ladle.internal.jdbc.increment.CursorPosition;
@@ -47,6 +51,7 @@ import java.util.stream.Stream;
 public final class JdbcSource
     implements TableSource<ReadPlan, SplitQueries>,
         OrderedSource<ReadPlan, SplitQueries>,
+        DefinedSource<ReadPlan, SplitQueries>,
         IncrementalSource,
         SnapshotSource,
         TableLister {
@@ -156,6 +161,21 @@ public final class JdbcSource
         where
             .filter(sql -> !queries && !converts && !Filters.readsTables(sql))
             .map(sql -> new Extent.Condition(dialects.database(options).dialect().name(), sql)));
+  }
+
+  @Override
+  public Optional<TableDefinition> definition(Options options, ReadPlan plan, Context context)
+      throws IOException {
+    JdbcDatabase database = dialects.database(options);
+    Optional<Definitions> definitions = database.dialect().definitions();
+    if (definitions.isEmpty() || plan.tables().isEmpty() || plan.tables().get(0).isView()) {
+      return Optional.empty();
+    }
+    try (JdbcSession session = database.open(context)) {
+      return Optional.of(definitions.get().read(session.connection(), plan.tables().get(0)));
+    } catch (SQLException e) {
+      throw database.failure("cannot read the definition of " + plan.subject(), e);
+    }
   }
 
   @Override

@@ -1,0 +1,254 @@
+package io.ladle.dist.nightly;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ladle.api.job.JobReport;
+import io.ladle.dist.harness.InProcess;
+import io.ladle.dist.harness.Jobs;
+import io.ladle.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** {@code "create": "full"}, judged by what the target's server then does with inserts. */
+class FullCreationTest {
+
+  /** A music store in MySQL's SQL, whose tables sort in no order of their keys. */
+  private static final String[] STORE = {
+    "CREATE TABLE Artist (Id int AUTO_INCREMENT PRIMARY KEY, Name varchar(40) NOT NULL COMMENT 'Who''s \\\\ 歌',"
+        + " UNIQUE KEY ByName (Name)) COMMENT 'Makers, of (music)'",
+    "CREATE TABLE Album (Id bigint unsigned AUTO_INCREMENT PRIMARY KEY, ArtistId int NOT NULL,"
+        + " Title varchar(60) NOT NULL DEFAULT 'it''s, (new)', Price decimal(6,2) DEFAULT 0.99,"
+        + " Live boolean DEFAULT true, Added datetime(3) DEFAULT CURRENT_TIMESTAMP(3), Notes text,"
+        + " KEY ByName (Title DESC, Price), KEY Notes (Notes(20)), FULLTEXT KEY Words (Notes),"
+        + " CONSTRAINT Maker FOREIGN KEY (ArtistId) REFERENCES Artist (Id) ON DELETE CASCADE)",
+    "CREATE TABLE Country (Code varchar(2) PRIMARY KEY)",
+    "CREATE TABLE Employee (Id int PRIMARY KEY, Boss int, Country varchar(2), CONSTRAINT Positive CHECK (Id > 0),"
+        + " FOREIGN KEY (Boss) REFERENCES Employee (Id), FOREIGN KEY (Country) REFERENCES Country (Code))",
+    "INSERT INTO Artist VALUES (1, 'Ann'), (7, 'Bo'), (8, 'Gone')",
+    "DELETE FROM Artist WHERE Id = 8",
+    "INSERT INTO Album (Id, ArtistId) VALUES (3, 1), (4, 7)",
+    "INSERT INTO Country VALUES ('se')",
+    "INSERT INTO Employee VALUES (2, NULL, 'se'), (1, 2, NULL)"
+  };
+
+  private static final String ALL = "\"tables\": \"*\"";
+  private static final String EACH = "\"table\": \"${table}\", \"create\": \"full\"";
+
+  private final InProcess ladle = new InProcess();
+
+  private JobReport copy(TestDatabase from, String source, TestDatabase to, String sink) {
+    return ladle.run(Jobs.job(Jobs.jdbc(from, source), Jobs.jdbc(to, sink)));
+  }
+
+  /** Names in backticks are columns. A table's name is folded, except on the way within MySQL. */
+  private static String in(TestDatabase database, String sql) {
+    return database.url().contains("postgres") ? sql.replace('`', '"') : sql;
+  }
+
+  private static List<String> column(TestDatabase database, String query) throws SQLException {
+    return InProcess.column(database.connect(), in(database, query));
+  }
+
+  private static void refuses(TestDatabase database, String statement, String why) {
+    assertThatThrownBy(() -> database.execute(in(database, statement)))
+        .rootCause()
+        .message()
+        .containsIgnoringCase(why);
+  }
+
+  private static void behavesAsTheStore(TestDatabase copy, UnaryOperator<String> names)
+      throws SQLException {
+    copy.execute(
+        in(copy, names.apply("INSERT INTO Artist (`Name`) VALUES ('Cy')")),
+        in(copy, names.apply("INSERT INTO Album (`ArtistId`) VALUES (9)")),
+        in(copy, names.apply("DELETE FROM Artist WHERE `Id` = 7")));
+    assertThat(
+            column(
+                copy,
+                names.apply(
+                    "SELECT concat_ws('|', `Id`, `ArtistId`, `Title`, `Price`) FROM Album"
+                        + " WHERE `Live` = 1 AND `Added` IS NOT NULL ORDER BY `Id`")))
+        .containsExactly("3|1|it's, (new)|0.99", "5|9|it's, (new)|0.99");
+    refuses(copy, names.apply("INSERT INTO Artist (`Name`) VALUES ('Ann')"), "duplicate");
+    refuses(copy, names.apply("INSERT INTO Album (`ArtistId`) VALUES (99)"), "Maker");
+    refuses(copy, names.apply("INSERT INTO Employee VALUES (3, 99, NULL)"), "foreign key");
+    refuses(copy, names.apply("INSERT INTO Employee VALUES (3, 1, 'no')"), "foreign key");
+  }
+
+  private static Set<String> indexes(TestDatabase database, String table) throws SQLException {
+    Map<String, String> columns = new HashMap<>();
+    try (Connection connection = database.connect();
+        ResultSet rows =
+            connection
+                .getMetaData()
+                .getIndexInfo(connection.getCatalog(), null, table, false, true)) {
+      while (rows.next()) {
+        columns.merge(
+            rows.getString("INDEX_NAME"),
+            rows.getString("COLUMN_NAME").replace("\"", ""),
+            (some, next) -> some + "," + next);
+      }
+    }
+    return Set.copyOf(columns.values());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mysql", "mariadb"})
+  void aDatabaseGoesToPostgresAndBack(String server) throws Exception {
+    try (TestDatabase store = InProcess.database(server);
+        TestDatabase there = TestDatabase.postgres();
+        TestDatabase back = InProcess.database(server)) {
+      store.execute(STORE);
+      assertThat(copy(store, ALL, there, EACH).warnings())
+          .containsExactly(
+              "Album: Not carried over: the index \"Words\".",
+              "Employee: Not carried over: the constraint \"Positive\".");
+      // MySQL's counters are for integers alone, and the unsigned one has become a numeric.
+      there.execute("ALTER TABLE album ALTER \"Id\" TYPE bigint");
+      assertThat(copy(there, ALL, back, EACH).warnings()).isEmpty();
+      for (TestDatabase copy : List.of(there, back)) {
+        behavesAsTheStore(
+            copy,
+            sql ->
+                sql.replaceFirst(" Artist ", " artist ")
+                    .replace(" Album", " album")
+                    .replace(" Employee", " employee"));
+        assertThat(indexes(copy, "album"))
+            .containsExactlyInAnyOrder("Id", "ArtistId", "Title,Price", "Notes");
+      }
+      assertThat(
+              column(
+                  back,
+                  "SELECT concat(table_comment, '|', column_comment) FROM information_schema.tables"
+                      + " JOIN information_schema.columns USING (table_schema, table_name)"
+                      + " WHERE table_schema = database() AND column_name = 'Name'"))
+          .containsExactly("Makers, of (music)|Who's \\ 歌");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mysql", "mariadb"})
+  void withinMySqlChecksCollationsAndAllIndexesGoToo(String server) throws Exception {
+    try (TestDatabase store = InProcess.database(server);
+        TestDatabase copy = InProcess.database(server)) {
+      store.execute(STORE);
+      store.execute("INSERT INTO Employee VALUES (5, 1, 'SE')");
+      assertThat(copy(store, ALL, copy, EACH).warnings()).isEmpty();
+      behavesAsTheStore(copy, sql -> sql);
+      refuses(copy, "INSERT INTO Employee VALUES (-1, NULL, NULL)", "Positive");
+      refuses(copy, "INSERT INTO Artist (Name) VALUES ('ANN')", "duplicate");
+      assertThat(column(copy, "SELECT Id FROM Album WHERE MATCH (Notes) AGAINST ('word')"))
+          .isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"atomic, ''", "staged, ''", "atomic, ', \"incremental\": \"id\"'"})
+  void withinPostgresTheCatalogueIsTheSame(String commit, String incremental) throws Exception {
+    try (TestDatabase from = TestDatabase.postgres();
+        TestDatabase to = TestDatabase.postgres()) {
+      from.execute(
+          """
+          CREATE TABLE a (id int GENERATED ALWAYS AS IDENTITY (START 10 INCREMENT 5) PRIMARY KEY,
+            "x USING (y)" text COLLATE "C" DEFAULT lower('A''B'), tags int[] DEFAULT '{1}', b int,
+            n int DEFAULT -1 CHECK (n < 5), at timestamptz DEFAULT now(), UNIQUE (b, n) DEFERRABLE);
+          CREATE TABLE b (id int PRIMARY KEY, a int REFERENCES a ON DELETE SET NULL);
+          CREATE INDEX "i ON" ON a (lower("x USING (y)") DESC) WHERE n > 0;
+          CREATE INDEX ON a USING gin (tags);
+          COMMENT ON TABLE a IS 'it''s'; COMMENT ON COLUMN a.n IS 'a\\b';
+          INSERT INTO a (b) VALUES (1), (99); INSERT INTO b VALUES (1, 10);
+          ALTER TABLE a ADD FOREIGN KEY (b) REFERENCES b DEFERRABLE INITIALLY DEFERRED NOT VALID""");
+      assertThat(
+              copy(from, ALL + incremental, to, EACH + ", \"commit\": \"" + commit + "\"")
+                  .warnings())
+          .isEmpty();
+      String catalogue =
+          """
+          SELECT indexdef FROM pg_indexes WHERE tablename IN ('a', 'b')
+          UNION ALL SELECT conname || pg_get_constraintdef(oid) FROM pg_constraint
+            WHERE conrelid IN ('a'::regclass, 'b'::regclass)
+          UNION ALL SELECT concat_ws('|', column_name, column_default, collation_name, identity_generation)
+            FROM information_schema.columns WHERE table_name = 'a'
+          UNION ALL SELECT description FROM pg_description WHERE objoid = 'a'::regclass""";
+      assertThat(column(to, catalogue))
+          .containsExactlyInAnyOrderElementsOf(column(from, catalogue));
+      assertThat(column(to, "INSERT INTO a DEFAULT VALUES RETURNING id")).containsExactly("20");
+    }
+  }
+
+  @Test
+  void whatCannotBeCarriedOverIsListedAndThePlanChangesNothing() throws Exception {
+    try (TestDatabase from = TestDatabase.oldPostgres();
+        TestDatabase to = TestDatabase.postgres()) {
+      from.execute(
+          """
+          CREATE FUNCTION own() RETURNS int AS 'SELECT 1' LANGUAGE sql;
+          CREATE TABLE other (id int PRIMARY KEY);
+          CREATE TABLE t (id serial PRIMARY KEY, a int DEFAULT own(), old int UNIQUE CHECK (old > 0),
+            secret text UNIQUE DEFAULT 'x', gone int UNIQUE, other int REFERENCES other);
+          INSERT INTO t (old, secret) VALUES (1, 'a'), (2, 'b')""");
+      String transforms =
+          """
+          , "transforms": [{"type": "rename", "columns": {"old": "new"}},
+            {"type": "mask", "columns": "secret"}, {"type": "drop", "columns": "gone"}]""";
+      String job =
+          Jobs.job(
+              Jobs.jdbc(from, "\"table\": \"t\""),
+              Jobs.jdbc(to, "\"table\": \"t\", \"create\": \"full\"") + transforms);
+      List<String> planned = ladle.engine().plan(ladle.engine().parse(job)).warnings();
+      assertThat(column(to, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"))
+          .isEmpty();
+      assertThat(ladle.run(job).warnings()).isEqualTo(planned).hasSize(6);
+      assertThat(String.join("\n", planned))
+          .contains("default of \"a\"", "own() does not exist", "t_old_check", "t_secret_key")
+          .contains("default of \"secret\"", "t_gone_key", "does not copy public.other");
+      refuses(to, "INSERT INTO t (new) VALUES (1)", "t_old_key");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "mysql"})
+  void rowsThatBreakAKeyLeaveNothingAndATableThatIsLeftEmptyIsFinished(String server)
+      throws Exception {
+    try (TestDatabase from = TestDatabase.mysql();
+        TestDatabase to = InProcess.database(server)) {
+      from.execute(
+          "CREATE TABLE z (id int PRIMARY KEY)",
+          "CREATE TABLE c (id int PRIMARY KEY, z int, CONSTRAINT up FOREIGN KEY (z) REFERENCES z (id))",
+          "INSERT INTO z VALUES (5)",
+          "INSERT INTO c VALUES (1, 5)");
+      assertThatThrownBy(() -> copy(from, ALL + ", \"where\": \"id < 5\"", to, EACH))
+          .hasMessageContainingAll("up", "No table was changed");
+      to.execute(
+          "CREATE TABLE z (id int PRIMARY KEY)", "CREATE TABLE c (id int PRIMARY KEY, z int)");
+      copy(from, ALL, to, EACH);
+      refuses(to, "INSERT INTO c VALUES (2, 6)", "foreign key");
+    }
+  }
+
+  @Test
+  void aFileGivesNoDefinition(@TempDir Path folder) throws Exception {
+    try (TestDatabase database = TestDatabase.postgres()) {
+      database.execute("CREATE TABLE t (id int PRIMARY KEY, n int DEFAULT 7)");
+      String files = Jobs.file(folder + "/t", "parquet");
+      ladle.run(Jobs.job(Jobs.jdbc(database, "\"table\": \"t\""), files));
+      JobReport report =
+          ladle.run(Jobs.job(files, Jobs.jdbc(database, "\"table\": \"u\", \"create\": \"full\"")));
+      assertThat(report.warnings()).singleElement().asString().contains("the source has none");
+      assertThat(column(database, "INSERT INTO u VALUES (1) RETURNING n")).containsOnlyNulls();
+    }
+  }
+}
