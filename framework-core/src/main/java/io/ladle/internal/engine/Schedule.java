@@ -8,7 +8,7 @@ import io.ladle.api.UnknownOutcomeException;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.RunOutcome;
-import io.ladle.internal.message.Secrets;
+import io.ladle.internal.message.NetworkFaults;
 import io.ladle.internal.plan.Cancellation;
 import java.time.Duration;
 import java.time.Instant;
@@ -109,6 +109,6 @@ public final class Schedule {
   private boolean mayPass(LadleException failure) {
     return TransientException.isBehind(failure)
         || failure instanceof UnknownOutcomeException
-        || (hasSucceeded && Secrets.isOfNetwork(failure));
+        || (hasSucceeded && NetworkFaults.isBehind(failure));
   }
 }

@@ -7,17 +7,12 @@ import io.ladle.api.LadleException;
 import io.ladle.api.TransientException;
 import io.ladle.api.job.Redactor;
 import io.ladle.api.option.Option;
-import java.net.SocketException;
-import java.net.SocketTimeoutException;
 import java.net.URLDecoder;
-import java.net.UnknownHostException;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -155,31 +150,16 @@ public final class Secrets implements Redactor {
       copy =
           passes
               ? new TransientException(text, copy)
-              : new Redacted(text, copy, isOwnOfNetwork(link));
+              : new Redacted(text, copy, NetworkFaults.is(link));
       copy.setStackTrace(link.getStackTrace());
     }
     return Objects.requireNonNull(copy);
   }
 
-  /** Whether a failure, redacted or not, comes of a server that could not be reached. */
-  public static boolean isOfNetwork(Throwable failure) {
-    return Throwables.getCausalChain(failure).stream().anyMatch(Secrets::isOwnOfNetwork);
-  }
-
-  private static boolean isOwnOfNetwork(Throwable link) {
-    return link instanceof SocketException
-        || link instanceof SocketTimeoutException
-        || link instanceof UnknownHostException
-        || link instanceof TimeoutException
-        || (link instanceof SQLException error
-            && String.valueOf(error.getSQLState()).startsWith("08"))
-        || (link instanceof Redacted copy && copy.ofNetwork);
-  }
-
-  private static final class Redacted extends Exception {
+  static final class Redacted extends Exception {
     private static final long serialVersionUID = 1L;
 
-    private final boolean ofNetwork;
+    final boolean ofNetwork;
 
     Redacted(String text, @Nullable Throwable cause, boolean ofNetwork) {
       super(text, cause);
