@@ -31,6 +31,7 @@ public final class Schedule {
   private final Consumer<RunOutcome> listener;
   private @Nullable RunOutcome last;
   private boolean hasSucceeded;
+  private boolean hasReachedServers;
 
   /**
    * A schedule that has not begun.
@@ -67,8 +68,10 @@ public final class Schedule {
       Optional<LadleException> failure = ended.get().failure();
       if (failure.isEmpty()) {
         hasSucceeded = true;
+        hasReachedServers = true;
         pause = FIRST_PAUSE;
       } else if (!ended.get().last()) {
+        hasReachedServers = true;
         left = Comparators.max(left, pause);
         pause = Comparators.min(pause.multipliedBy(2), LONGEST_PAUSE);
       } else {
@@ -104,11 +107,11 @@ public final class Schedule {
 
   /**
    * A position tells the next run what came of a commit in doubt, and a job with none delivers all
-   * its rows each time. Before a success, a server that cannot be reached may be a wrong address.
+   * its rows each time. In the first run, a server that cannot be reached may be a wrong address.
    */
   private boolean mayPass(LadleException failure) {
     return TransientException.isBehind(failure)
         || failure instanceof UnknownOutcomeException
-        || (hasSucceeded && NetworkFaults.isBehind(failure));
+        || (hasReachedServers && NetworkFaults.isBehind(failure));
   }
 }
