@@ -127,6 +127,11 @@ public interface From {
       return new Jdbc(keys.within("incremental", "column", column));
     }
 
+    /** For a mirror: reads only the rows that the database's log names as changed. */
+    public Jdbc followLog() {
+      return new Jdbc(keys.within("incremental", "log", true));
+    }
+
     /** Sets any key, such as a dialect's own, to a string, number, flag, list or map. */
     public Jdbc with(String key, Object value) {
       return new Jdbc(keys.with(key, value));

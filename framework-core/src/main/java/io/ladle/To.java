@@ -43,7 +43,9 @@ public interface To {
       /** Those with a new row's key are updated, and the other new rows are added. */
       UPSERT,
       /** Those with a new row's key are updated, and none is added. */
-      UPDATE
+      UPDATE,
+      /** They come to equal the source's: only those that differ are written or deleted. */
+      MIRROR
     }
 
     /** How rows land. */
@@ -108,7 +110,9 @@ public interface To {
       /** Its data stays, and new files are added. */
       APPEND,
       /** Its rows with a new row's key are replaced, and the other new rows are added. */
-      MERGE
+      MERGE,
+      /** Its rows come to equal the source's. */
+      MIRROR
     }
 
     private final Keys keys;

@@ -11,12 +11,14 @@ import java.util.concurrent.TimeUnit;
 final class LocalServer {
   private LocalServer() {}
 
-  static Server start(ServerKind kind) {
+  static Server start(ServerKind kind, boolean logs) {
     try {
       String script =
           Resources.toString(Resources.getResource(LocalServer.class, "test-server.sh"), UTF_8);
       Process process =
-          new ProcessBuilder("bash", "-c", script, "test-server.sh", "run", kind.id()).start();
+          new ProcessBuilder(
+                  "bash", "-c", script, "test-server.sh", "run", kind.id(), logs ? "log" : "")
+              .start();
       String url = process.inputReader(UTF_8).readLine();
       if (url == null) {
         throw new IllegalStateException(

@@ -16,6 +16,7 @@ enum ServerKind {
   ORACLE;
 
   private static final Map<ServerKind, Server> RUNNING = new ConcurrentHashMap<>();
+  private static final Map<ServerKind, Server> LOGGING = new ConcurrentHashMap<>();
   private static final Map<ServerKind, Server> PRIVATE = new ConcurrentHashMap<>();
 
   /** The name in {@code test-server.sh} and {@code LADLE_TEST_WITHOUT}. */
@@ -31,6 +32,16 @@ enum ServerKind {
   Server privateServer() {
     skipIfExcused();
     return PRIVATE.computeIfAbsent(this, ServerKind::start);
+  }
+
+  /** A server whose change log is on, which this JVM starts unless a variable names one. */
+  Server loggingServer() {
+    skipIfExcused();
+    return LOGGING.computeIfAbsent(
+        this,
+        kind ->
+            given("LADLE_TEST_" + name() + "_LOG_URL")
+                .orElseGet(() -> LocalServer.start(this, true)));
   }
 
   private void skipIfExcused() {
@@ -66,6 +77,8 @@ enum ServerKind {
   }
 
   private Server start() {
-    return ContainerServer.dockerRuns() ? ContainerServer.start(this) : LocalServer.start(this);
+    return ContainerServer.dockerRuns()
+        ? ContainerServer.start(this)
+        : LocalServer.start(this, false);
   }
 }

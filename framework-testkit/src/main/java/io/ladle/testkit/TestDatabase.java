@@ -64,6 +64,18 @@ public final class TestDatabase implements AutoCloseable {
     return onMysqlFamily(ServerKind.MYSQL.privateServer());
   }
 
+  /**
+   * A database on a server with logical decoding or the row binlog. This JVM starts it from this
+   * machine's programs, unless {@code LADLE_TEST_KIND_LOG_URL} names one. A test may purge its log.
+   *
+   * @param kind {@code postgres}, {@code old-postgres}, {@code mysql} or {@code mariadb}
+   */
+  public static TestDatabase withLog(String kind) {
+    Server server =
+        ServerKind.valueOf(kind.toUpperCase(Locale.ROOT).replace('-', '_')).loggingServer();
+    return kind.endsWith("postgres") ? onPostgres(server) : onMysqlFamily(server);
+  }
+
   /** A utf8mb4 database on MariaDB. */
   public static TestDatabase mariadb() {
     return onMysqlFamily(ServerKind.MARIADB.server());

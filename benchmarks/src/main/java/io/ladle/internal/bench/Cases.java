@@ -90,6 +90,7 @@ final class Cases {
     cases.add(load(POSTGRES, lineitem, 1.2, 0.9));
     cases.add(load(MYSQL, lineitem, 1.5, 1.5));
     cases.add(copy(lineitem));
+    cases.add(mirror(lineitem));
     GeneratedTable notes = GeneratedTable.of(Shape.NOTES, rows / 5);
     cases.add(toCsv(POSTGRES, notes, 1.3));
     cases.add(toParquet(POSTGRES, notes, 1.3));
@@ -203,6 +204,18 @@ final class Cases {
             new Entry(NATIVE, "psql pipes", clients.copy(table)),
             new Entry(SPARK, "Spark", spark.copy(table))),
         List.of(timeAtMost(LADLE, 1, PGCOPYDB), memoryUnder(LADLE, PEAK_MEGABYTES)));
+  }
+
+  private Case mirror(GeneratedTable table) {
+    return new Case(
+        id(table, "postgres-mirror"),
+        title("PostgreSQL → mirror, 0.1% changed", table),
+        ladle.copy(tiny(table)),
+        List.of(
+            new Entry(LADLE, "Ladle, full copy", ladle.copy(table)),
+            new Entry("ladle-log", "Ladle, from the log", ladle.mirror(table, true)),
+            new Entry("ladle-cursor", "Ladle, with a cursor", ladle.mirror(table, false))),
+        List.of(timeAtMost("ladle-log", 0.15, LADLE), timeAtMost("ladle-cursor", 0.4, LADLE)));
   }
 
   private Case tenRows() {

@@ -1,7 +1,10 @@
 package io.ladle.api.connector;
 
+import io.ladle.api.mirror.MirrorTarget;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.Position;
+import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -25,6 +28,14 @@ public interface IncrementalSource {
 
   /** The values of the position that a user sets with {@code ladle state --to}. */
   Map<String, Object> after(String value);
+
+  /**
+   * Removes what it keeps at the source for a mirror, such as a replication slot, once {@code ladle
+   * state --reset} has removed all the job's positions.
+   *
+   * @param job the job's {@linkplain MirrorTarget#job hash}
+   */
+  default void forget(Options options, String job, List<Position> removed) throws IOException {}
 
   /** What a run from a position reads, as words that can follow its column, such as "after 12". */
   String describe(Position position);

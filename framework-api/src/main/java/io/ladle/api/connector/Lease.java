@@ -15,4 +15,12 @@ public interface Lease extends Closeable {
    * @throws IOException if it is lost, which fails the job
    */
   default void renew() throws IOException {}
+
+  /**
+   * For a source's lease, before it is closed: tells that some of the job's rows and positions have
+   * landed, or may have. A run that changed nothing does not call it.
+   *
+   * @param all whether all are known to have
+   */
+  default void landed(boolean all) {}
 }

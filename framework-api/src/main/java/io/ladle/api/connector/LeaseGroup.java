@@ -19,6 +19,11 @@ public final class LeaseGroup implements Lease {
     }
   }
 
+  @Override
+  public void landed(boolean all) {
+    held.forEach(lease -> lease.landed(all));
+  }
+
   /** Closes them all, and then throws the first failure. */
   @Override
   public void close() throws IOException {

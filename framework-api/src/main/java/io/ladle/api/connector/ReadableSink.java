@@ -19,6 +19,11 @@ public interface ReadableSink {
     return limit == null ? options : options.with("maxValueSize", limit);
   }
 
+  /** Those keys, for reading only some columns. The source may give others too. */
+  default Options narrow(Options keys, List<String> columns) {
+    return keys.with("columns", columns);
+  }
+
   /** The columns by which the target's rows are matched, or none for the rows' own key. */
   List<String> key(Options options);
 }

@@ -56,6 +56,11 @@ public interface Dialect extends Pluggable {
     return new Increments() {};
   }
 
+  /** Its log of changes, if {@code incremental.log} can follow one. */
+  default Optional<ChangeLog> changeLog() {
+    return Optional.empty();
+  }
+
   /** A faster way to read than a JDBC result set, if there is one. */
   default Optional<BulkReader> bulkReader() {
     return Optional.empty();

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 
@@ -44,6 +45,11 @@ public interface Increments {
       case INSTANT -> "TIMESTAMP WITH TIME ZONE '" + text + "+00:00'";
       default -> "TIMESTAMP '" + text + "'";
     };
+  }
+
+  /** A literal to compare with a column of bytes. */
+  default String literal(byte[] bytes) {
+    return "X'" + HexFormat.of().formatHex(bytes) + "'";
   }
 
   /**

@@ -14,4 +14,9 @@ public interface Merging {
 
   /** The source that reads the stored rows, oldest first, if there are any. It has no secret. */
   Optional<JobSpec.Part> storedRows();
+
+  /** What becomes of the stored rows that the source no longer has. */
+  default Removal removal() {
+    return Removal.NONE;
+  }
 }

@@ -1,5 +1,6 @@
 package io.ladle.api.position;
 
+import io.ladle.api.mirror.MirrorTarget;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -34,6 +35,21 @@ public interface PositionTracker {
    * @throws EmptiedTargetException if any other target has lost the rows of earlier runs
    */
   Optional<Position> start(String name) throws IOException;
+
+  /** After {@link #start}: the position that is stored, even if the run does not start from it. */
+  default Optional<Position> stored() {
+    return Optional.empty();
+  }
+
+  /** The target, if it is a mirror. */
+  default Optional<MirrorTarget> mirror() {
+    return Optional.empty();
+  }
+
+  /** For a sink: whether the run may bring any row or delete, as the source has said. */
+  default boolean delivers() {
+    return true;
+  }
 
   /**
    * Says where the planned run ends.

@@ -7,8 +7,10 @@ import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
+import io.ladle.api.position.PositionTracker;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -56,6 +58,9 @@ public interface TableSource<P extends Record, S extends Record> extends Source<
     default Optional<List<JobTable>> all() {
       return Optional.empty();
     }
+
+    /** Before the first is planned: tells the positions of those that are incremental. */
+    default void begin(Map<TableName, PositionTracker> positions) throws IOException {}
 
     /** Plans one of them. The plan has no lease of its own. */
     SourcePlan<P, S> plan(TableName table, PlanContext context) throws IOException;

@@ -73,6 +73,14 @@ public interface Transform extends Configurable {
     }
 
     /**
+     * Whether a column of its input has the same values afterwards, if perhaps another name or
+     * type. Only then can a mirror compare it with the target's.
+     */
+    default boolean keepsValues(String column) {
+      return false;
+    }
+
+    /**
      * Changes some rows, and keeps no reference to them. It may leave rows out, but never adds or
      * reorders any: each keeps its {@linkplain Batch#position position}, by which a sink tells rows
      * apart, and the engine carries the {@linkplain Batch#markDelete marks of deletes} across it.

@@ -77,6 +77,11 @@ final class CopyFlags {
           "Copy only the rows in which it, or A,B in turn, is higher than at the last run. From a path, \"files\" copies the new files.")
   private @Nullable String incremental;
 
+  @Option(
+      names = "--log",
+      description = "With --mode mirror: copy only the rows that the database's log names.")
+  private boolean log;
+
   @Option(names = "--tasks", paramLabel = "N", description = "The number of splits.")
   private @Nullable Integer tasks;
 
@@ -95,7 +100,7 @@ final class CopyFlags {
   }
 
   boolean isIncremental() {
-    return incremental != null;
+    return incremental != null || log;
   }
 
   /** Whether it is an incremental copy that has not been told what to do with earlier rows. */
@@ -126,6 +131,9 @@ final class CopyFlags {
   }
 
   private void check(Place from, Place to) {
+    refuse(log && !from.isDatabase(), "--log", "needs a database as FROM, " + DATABASE);
+    refuse(log && incremental != null, "--log", "does not go with --incremental");
+    refuse(log && mode == null && !sinkKeys.containsKey("mode"), "--log", "needs --mode mirror");
     refuse(
         !from.isDatabase() && (query != null || where != null),
         query != null ? "--query" : "--where",
@@ -192,6 +200,7 @@ final class CopyFlags {
     if (!from.isDatabase() && incremental != null) {
       source.put("incremental", true);
     }
+    put(source, "incremental", log ? Map.of("log", true) : null);
     put(source, "types", from.isDatabase() ? null : "infer");
     return source;
   }

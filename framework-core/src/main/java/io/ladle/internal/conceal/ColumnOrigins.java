@@ -73,6 +73,15 @@ public final class ColumnOrigins {
     return name;
   }
 
+  /** The name under which one of the source's columns reaches the sink with all its values. */
+  public Optional<String> intact(String column) {
+    Optional<String> name = Optional.of(column);
+    for (Transform.Step step : steps) {
+      name = name.filter(step::keepsValues).flatMap(before -> after(step, before));
+    }
+    return name;
+  }
+
   private Fate fate(String column, int from) {
     String name = column;
     for (Transform.Step step : steps.subList(from, steps.size())) {

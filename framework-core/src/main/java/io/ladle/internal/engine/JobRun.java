@@ -120,6 +120,9 @@ final class JobRun {
     }
     // If this fails, the next run asks the sink.
     state.ifPresent(folder -> Leases.release(() -> folder.end(known)));
+    if (!landed.isEmpty() || known.size() < tables.size()) {
+      planned.lease().landed(landed.size() == tables.size());
+    }
     if (landed.size() < tables.size()) {
       Throwable reason =
           planned.many()

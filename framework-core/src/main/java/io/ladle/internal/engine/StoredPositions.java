@@ -13,6 +13,7 @@ import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plan.JobPlanner;
 import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.PlainJson;
+import io.ladle.internal.plan.SinkMirror;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -78,6 +79,7 @@ public final class StoredPositions {
     Optional<Position> wanted =
         value.map(text -> Position.of(source.after(text), RunIds.next(), spec.name(), ""));
     List<Target> targets = new ArrayList<>();
+    List<JobSpec> others = new ArrayList<>();
     // Planning from the new position names each table's, and checks that the value fits.
     new JobPlanner(spec, scope)
         .startingFrom(
@@ -86,9 +88,15 @@ public final class StoredPositions {
                   if (table.isPresent()
                       && !table.get().equalsIgnoreCase(name)
                       && !table.get().equalsIgnoreCase(member.name())) {
+                    others.add(member);
                     return Optional.empty();
                   }
-                  targets.add(new Target(name, member.sink().options()));
+                  if (value.isPresent() && scope.setting().mirrors(member.sink())) {
+                    throw new InvalidJobException(
+                        "--to",
+                        "a mirror finds for itself what its target lacks; use --reset to have it compare all rows");
+                  }
+                  targets.add(new Target(name, member));
                   return wanted;
                 })
         .plan(JobPlanner.Purpose.SHOW, OptionalInt.of(1))
@@ -100,15 +108,23 @@ public final class StoredPositions {
       throw new InvalidJobException(
           "--table", "the job has " + targets.size() + " tables; name the one to set");
     }
+    List<Position> removed = new ArrayList<>();
     for (Target target : targets) {
-      PositionStore store = positions.store(target.keys());
+      PositionStore store = positions.store(target.table().sink().options());
       Position stored = store.read().get(target.name());
       if (stored != null || wanted.isPresent()) {
         store.apply(
             new Move(target.name(), stored == null ? "" : stored.run(), wanted.orElse(null)));
       }
+      Optional.ofNullable(stored).ifPresent(removed::add);
+    }
+    if (value.isEmpty() && others.isEmpty() && spec.only().isEmpty()) {
+      for (Options keys :
+          targets.stream().map(target -> target.table().source().options()).distinct().toList()) {
+        source.forget(keys, SinkMirror.hash(spec, scope), removed);
+      }
     }
   }
 
-  private record Target(String name, Options keys) {}
+  private record Target(String name, JobSpec table) {}
 }

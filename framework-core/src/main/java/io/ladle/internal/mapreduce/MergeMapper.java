@@ -56,7 +56,7 @@ final class MergeMapper extends Mapper<NullWritable, Batch, BytesWritable, Bytes
           Hashing.murmur3_32_fixed().hashBytes(buffer.getData(), 0, buffer.getLength()).asInt();
       buffer.writeInt(firstWriter + Math.floorMod(hash, merge.writers()), 0);
       buffer.writeInt(~age);
-      buffer.writeLong(~rows++);
+      buffer.writeLong(~rows++ << 1 | (batch.isDelete(row) ? 1 : 0));
       key.set(buffer.getData(), 0, buffer.getLength());
       buffer.reset();
       RowBytes.write(batch, row, columns, buffer);

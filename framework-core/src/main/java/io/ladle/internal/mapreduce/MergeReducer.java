@@ -1,8 +1,10 @@
 package io.ladle.internal.mapreduce;
 
+import io.ladle.api.LadleException;
 import io.ladle.api.connector.Context;
 import io.ladle.api.data.Batch;
 import io.ladle.internal.plan.JobPlan;
+import io.ladle.internal.plan.MergePlan;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.task.Attempt;
 import io.ladle.internal.task.AttemptWriter;
@@ -10,6 +12,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.NullWritable;
@@ -48,9 +51,20 @@ final class MergeReducer extends Reducer<BytesWritable, BytesWritable, NullWrita
         AttemptWriter writer = new AttemptWriter(attempt)) {
       Batch batch = new Batch(run.plan().sinkSchema(), Long.MAX_VALUE);
       KeyHistory history = new KeyHistory(batch);
+      MergePlan merge = Objects.requireNonNull(run.plan().merge());
+      boolean deleted = false;
       for (; more && MergeShuffle.writerOf(key) == number; advance(context)) {
         input.reset(value.getBytes(), value.getLength());
-        if (!isNewest()) {
+        boolean newest = isNewest();
+        deleted = newest ? MergeShuffle.isDelete(key) : deleted;
+        if (MergeShuffle.isStored(key, merge) && merge.removal().refuses(deleted, newest)) {
+          throw new LadleException(
+              "the target has rows that the job does not read, and they may lie outside its filter; to delete them, set the sink's \"replace\" to \"all\"");
+        }
+        if (deleted) {
+          continue;
+        }
+        if (!newest) {
           history.complete(input);
           continue;
         }

@@ -17,7 +17,8 @@ import org.apache.hadoop.mapreduce.Partitioner;
 
 /**
  * The shuffle of a merge. A record's key is the number of the writer that it goes to, the row's
- * key, and a rank that puts the newest row first; Hadoop sorts these as bytes.
+ * key, and a rank that puts the newest row first and whose last bit marks a delete; Hadoop sorts
+ * these as bytes.
  */
 public final class MergeShuffle extends Partitioner<BytesWritable, BytesWritable> {
   static final int RANK_BYTES = Integer.BYTES + Long.BYTES;
@@ -55,6 +56,15 @@ public final class MergeShuffle extends Partitioner<BytesWritable, BytesWritable
       }
     }
     return writers;
+  }
+
+  static boolean isDelete(BytesWritable key) {
+    return (key.getBytes()[key.getLength() - 1] & 1) != 0;
+  }
+
+  static boolean isStored(BytesWritable key, MergePlan merge) {
+    return ~ByteBuffer.wrap(key.getBytes()).getInt(key.getLength() - RANK_BYTES)
+        < merge.firstWriter();
   }
 
   static int writerOf(BytesWritable key) {

@@ -97,7 +97,19 @@ public final class JobPlanner {
           guard.guard(source, many.isPresent() ? many.get().names() : List.of(), targets, run);
         }
       }
-      List<TablePlan> tables = planEach(members, many.isPresent(), writes, rowLimit);
+      Map<Member, PositionTracker> trackers = new HashMap<>();
+      Map<TableName, PositionTracker> byName = new LinkedHashMap<>();
+      for (Member table : members) {
+        Optional<PositionTracker> tracker = tracker(table, purpose, rowLimit);
+        if (tracker.isPresent()) {
+          trackers.put(table, tracker.get());
+          table.name().ifPresent(name -> byName.put(name, tracker.get()));
+        }
+      }
+      if (many.isPresent()) {
+        many.get().begin(byName);
+      }
+      List<TablePlan> tables = planEach(members, trackers, many.isPresent(), writes, rowLimit);
       if (many.isPresent()) {
         many.get().endPlanning();
       }
@@ -136,6 +148,7 @@ public final class JobPlanner {
 
   /** One of the job's tables, as a job and a run of its own. */
   private record Member(
+      Optional<TableName> name,
       JobSpec spec,
       List<PlannedPart> transforms,
       RunContext run,
@@ -143,6 +156,7 @@ public final class JobPlanner {
 
   private Member onlyMember(LeaseGroup held) {
     return new Member(
+        Optional.empty(),
         spec,
         scope.secrets().freezeTransforms(spec, Optional.empty()),
         run,
@@ -165,6 +179,7 @@ public final class JobPlanner {
       JobSpec.Parts own = partsOf(table);
       members.add(
           new Member(
+              Optional.of(name),
               spec.withParts(own, spec.each())
                   .with(
                       oneSchema ? name.name() : name.toString(),
@@ -192,7 +207,12 @@ public final class JobPlanner {
 
   /** Plans them all, so that one refusal names the faults of every table. */
   private List<TablePlan> planEach(
-      List<Member> members, boolean many, boolean writes, OptionalInt rowLimit) throws IOException {
+      List<Member> members,
+      Map<Member, PositionTracker> trackers,
+      boolean many,
+      boolean writes,
+      OptionalInt rowLimit)
+      throws IOException {
     List<TablePlan> plans = new ArrayList<>();
     List<Problem> problems = new ArrayList<>();
     boolean movesPositions =
@@ -202,7 +222,7 @@ public final class JobPlanner {
         TablePlan plan =
             new TablePlanner(
                     table.spec(), table.transforms(), scope, table.run(), rowLimit, movesPositions)
-                .plan(table.source(), many, writes, tracker(table, rowLimit));
+                .plan(table.source(), many, writes, Optional.ofNullable(trackers.get(table)));
         refuseUnmasking(table, plan.sourceSchema());
         plans.add(plan);
       } catch (InvalidJobException refused) {
@@ -244,7 +264,7 @@ public final class JobPlanner {
     }
   }
 
-  private Optional<PositionTracker> tracker(Member member, OptionalInt rowLimit)
+  private Optional<PositionTracker> tracker(Member member, Purpose purpose, OptionalInt rowLimit)
       throws IOException {
     JobSpec table = member.spec();
     if (setting.incremental(table.source()).isEmpty()) {
@@ -256,13 +276,25 @@ public final class JobPlanner {
             : Optional.empty();
     UnaryOperator<Schema> transforms =
         read -> new TransformChain(member.transforms(), read, scope).schema();
-    return Optional.of(
+    TablePositionTracker tracker =
         new TablePositionTracker(
             positions.apply(table),
             spec,
             member.run(),
             key.map(columns -> new Replacing(columns, transforms)),
-            rowLimit.isPresent()));
+            rowLimit.isPresent());
+    if (setting.mirrors(table.sink())) {
+      tracker.feed(
+          new SinkMirror(
+              SinkMirror.hash(spec, scope),
+              purpose == Purpose.RUN,
+              table,
+              member.transforms(),
+              key,
+              scope,
+              member.run()));
+    }
+    return Optional.of(tracker);
   }
 
   private List<Options> sinkKeys(List<JobTable> members) throws IOException {

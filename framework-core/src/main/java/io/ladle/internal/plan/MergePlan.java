@@ -1,5 +1,6 @@
 package io.ladle.internal.plan;
 
+import io.ladle.api.merge.Removal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -11,8 +12,10 @@ import org.jspecify.annotations.Nullable;
  * @param readers the number of tasks that read the source
  * @param writers the number of tasks that write
  * @param stored the plan that reads the stored rows, if there are any
+ * @param removal what becomes of the stored rows that the source no longer has
  */
-public record MergePlan(List<String> key, int readers, int writers, @Nullable TablePlan stored) {
+public record MergePlan(
+    List<String> key, int readers, int writers, @Nullable TablePlan stored, Removal removal) {
   public int firstWriter() {
     return readers + (stored == null ? 0 : stored.tasks());
   }

@@ -64,7 +64,11 @@ final class MergePlanner {
     int readers = plan.splits().size();
     MergePlan merge =
         new MergePlan(
-            merging.mergeKey(), readers, Math.max(readers, splits.size() - readers), stored);
+            merging.mergeKey(),
+            readers,
+            Math.max(readers, splits.size() - readers),
+            stored,
+            merging.removal());
     return new TablePlan(
         plan.runId(),
         plan.reading(),

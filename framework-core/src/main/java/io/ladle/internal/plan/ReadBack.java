@@ -41,17 +41,14 @@ public final class ReadBack {
                         "what this sink holds cannot be read back, since there is no source \""
                             + target.type()
                             + "\""));
-    Options written = scope.secrets().thaw(target);
-    Map<String, Object> keys =
-        new LinkedHashMap<>(
-            (setting.sink(target.type()) instanceof ReadableSink sink
-                    ? sink.readBack(written, spec.source().options(), many)
-                    : written)
-                .asMap());
-    List<Option<?>> known = new ArrayList<>(source.options());
-    source.furtherOptions(Options.of(keys)).ifPresent(known::addAll);
-    keys.keySet().retainAll(known.stream().map(Option::name).toList());
-    Options options = Options.of(keys);
+    Options options =
+        keys(
+            source,
+            new JobSpec.Part(target.type(), scope.secrets().thaw(target)),
+            spec,
+            many,
+            List.of(),
+            setting);
     RunContext own = RunContext.start(false, spec.allow(), scope.cancellation());
     PartContext context = new PartContext("$.sink", own, spec, setting, true, OptionalInt.empty());
     // Text with no manifest has no types of its own.
@@ -80,5 +77,29 @@ public final class ReadBack {
             table.local(),
             null,
             context.estimatedBytes()));
+  }
+
+  /**
+   * The keys with which a source reads what a sink holds.
+   *
+   * @param columns the only ones that are wanted, or none for all
+   */
+  static Options keys(
+      Source<?, ?> source,
+      JobSpec.Part target,
+      JobSpec spec,
+      boolean many,
+      List<String> columns,
+      Setting setting) {
+    Options given = target.options();
+    if (setting.sink(target.type()) instanceof ReadableSink sink) {
+      given = sink.readBack(given, spec.source().options(), many);
+      given = columns.isEmpty() ? given : sink.narrow(given, columns);
+    }
+    Map<String, Object> keys = new LinkedHashMap<>(given.asMap());
+    List<Option<?>> known = new ArrayList<>(source.options());
+    source.furtherOptions(Options.of(keys)).ifPresent(known::addAll);
+    keys.keySet().retainAll(known.stream().map(Option::name).toList());
+    return Options.of(keys);
   }
 }

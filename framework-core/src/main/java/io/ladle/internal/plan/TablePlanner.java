@@ -97,8 +97,7 @@ record TablePlanner(
 
     ofSource.oneTask = writes && sinkFaults.isEmpty() && sink.needsOneTask(spec.sink().options());
     ofSource.compares = !writes && rowLimit.isEmpty();
-    if (sink instanceof PositionKeeper keeper
-        && keeper.mirrors(spec.sink().options())
+    if (setting.mirrors(spec.sink())
         && setting
             .incremental(spec.source())
             .filter(s -> !s.findsDeletes(sourceKeys))

@@ -4,6 +4,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Risk;
 import io.ladle.api.job.JobSpec;
+import io.ladle.api.mirror.MirrorTarget;
 import io.ladle.api.position.Contents;
 import io.ladle.api.position.EmptiedTargetException;
 import io.ladle.api.position.Move;
@@ -48,6 +49,9 @@ public final class TablePositionTracker implements PositionTracker {
   private final Context run;
   private final Optional<Replacing> replacing;
   private final boolean previews;
+  private Optional<MirrorTarget> mirror = Optional.empty();
+  private Optional<Position> found = Optional.empty();
+  private boolean delivers = true;
   private String name = "";
   private String expected = "";
   private boolean reloads;
@@ -84,6 +88,7 @@ public final class TablePositionTracker implements PositionTracker {
   public Optional<Position> start(String positionName) throws IOException {
     name = positionName;
     Optional<Position> stored = lookup.find(name);
+    found = stored;
     expected = stored.map(Position::run).orElse("");
     reloads = stored.isEmpty();
     contents = drained || previews ? Optional.empty() : lookup.contents();
@@ -126,6 +131,26 @@ public final class TablePositionTracker implements PositionTracker {
     }
   }
 
+  /** Says that the target is a mirror. */
+  void feed(MirrorTarget target) {
+    mirror = Optional.of(target);
+  }
+
+  @Override
+  public Optional<MirrorTarget> mirror() {
+    return mirror;
+  }
+
+  @Override
+  public Optional<Position> stored() {
+    return found;
+  }
+
+  @Override
+  public boolean delivers() {
+    return delivers;
+  }
+
   @Override
   public void drain() {
     drained = true;
@@ -138,6 +163,7 @@ public final class TablePositionTracker implements PositionTracker {
 
   @Override
   public void end(Map<String, ?> values, boolean delivers) {
+    this.delivers = delivers;
     String target =
         contents
             .filter(now -> delivers || !(now.empty() || job.fullRefresh()))

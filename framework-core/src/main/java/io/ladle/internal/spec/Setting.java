@@ -3,6 +3,7 @@ package io.ladle.internal.spec;
 import io.ladle.api.LadleException;
 import io.ladle.api.Pluggable;
 import io.ladle.api.connector.IncrementalSource;
+import io.ladle.api.connector.PositionKeeper;
 import io.ladle.api.connector.Sink;
 import io.ladle.api.connector.Source;
 import io.ladle.api.job.JobSpec;
@@ -62,5 +63,10 @@ public record Setting(Configuration hadoop, Extensions extensions) {
 
   public Sink<?, ?> sink(String name) {
     return named(Sink.class, name);
+  }
+
+  /** Whether a sink is to equal its source after each run. */
+  public boolean mirrors(JobSpec.Part sink) {
+    return sink(sink.type()) instanceof PositionKeeper keeper && keeper.mirrors(sink.options());
   }
 }

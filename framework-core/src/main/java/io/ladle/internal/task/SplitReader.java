@@ -7,7 +7,9 @@ import io.ladle.api.convert.BatchConverter;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.RowEncoding;
 import io.ladle.api.merge.AbsentValues;
+import io.ladle.api.merge.Removal;
 import io.ladle.internal.conceal.ConcealingContext;
+import io.ladle.internal.plan.MergePlan;
 import io.ladle.internal.plan.Run;
 import io.ladle.internal.plan.TransformChain;
 import java.io.IOException;
@@ -86,10 +88,10 @@ public final class SplitReader implements BatchReader {
     }
   }
 
-  /** The shuffle of a merge carries no marks. */
   private void requireSinkOfDeletes() throws IOException {
     Run run = attempt.run();
-    if (run.plan().merge() != null || !run.takesDeletes()) {
+    MergePlan merge = run.plan().merge();
+    if (merge == null ? !run.takesDeletes() : merge.removal() == Removal.NONE) {
       throw new LadleException(
           "the source gives deletes, which this sink cannot apply; use one that takes them");
     }

@@ -15,6 +15,7 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.merge.Removal;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.Move;
@@ -76,7 +77,7 @@ class PlanningTest {
     TablePlan stored = json.read(json.write(plan), TablePlan.class);
     Move open = new Move("n", "", Position.of(Map.of("value", "7"), "run", "job", ""), true);
     Move hidden = new Move("n", "", Position.of(Map.of("value", "masked"), "run", "job", ""), true);
-    MergePlan merge = new MergePlan(List.of("n"), 1, 2, stored);
+    MergePlan merge = new MergePlan(List.of("n"), 1, 2, stored, Removal.NONE);
     TablePlan.Writing writing =
         new TablePlan.Writing(plan.writing().sink(), plan.sinkSchema(), false, open, merge);
 

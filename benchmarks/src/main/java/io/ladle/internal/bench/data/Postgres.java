@@ -26,7 +26,7 @@ record Postgres(ServerProcess server, Path psql) implements BenchDatabase {
           public Command serve(Path data, int port) throws IOException {
             return Command.of(tools.program(Tool.POSTGRES, "postgres"), "-D", data)
                 .and("-h", ServerProcess.HOST, "-p", port, "-k", "")
-                .and("--shared_buffers=1GB", "--max_wal_size=8GB");
+                .and("--shared_buffers=1GB", "--max_wal_size=8GB", "--wal_level=logical");
           }
 
           @Override

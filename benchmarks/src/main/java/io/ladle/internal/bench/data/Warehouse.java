@@ -127,6 +127,7 @@ public final class Warehouse implements AutoCloseable {
     for (BenchDatabase database : running.values()) {
       database.drop(GeneratedTable.TARGET);
       if (database instanceof Postgres) {
+        ChangingTable.drop(database);
         database
             .client("DROP DATABASE IF EXISTS " + ExpectedOutput.Cloned.DATABASE)
             .with("PGOPTIONS", "--client-min-messages=warning")

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.ladle.internal.bench.data.BenchDatabase;
+import io.ladle.internal.bench.data.ChangingTable;
 import io.ladle.internal.bench.data.DatabaseKind;
 import io.ladle.internal.bench.data.ExpectedOutput;
 import io.ladle.internal.bench.data.GeneratedColumn;
@@ -96,6 +97,34 @@ public record LadlePeer(Warehouse warehouse, Path launcher, String jvmFlags) {
       return new Trial(
           ladle(folder, "plugins").into(plugins),
           new ExpectedOutput.Listed(plugins, "/plugins", 1));
+    };
+  }
+
+  /** A mirror's run after some rows have changed, from the log or else with a cursor. */
+  public Trial.Setup mirror(GeneratedTable table, boolean byLog) {
+    return folder -> {
+      BenchDatabase database = warehouse.holding(DatabaseKind.POSTGRES, table);
+      database.drop(GeneratedTable.TARGET);
+      ChangingTable changing = ChangingTable.before(database, table);
+      ObjectNode source = jdbc(database).put("table", ChangingTable.NAME);
+      if (byLog) {
+        source.putObject("incremental").put("log", true);
+      } else {
+        source.putObject("incremental").put("column", ChangingTable.CURSOR);
+      }
+      ObjectNode sink =
+          jdbc(database)
+              .put("table", GeneratedTable.TARGET)
+              .put("create", true)
+              .put("mode", "mirror");
+      Command run = job("run", source, sink, database, folder);
+      run.run();
+      // The first load's own WAL is no part of a later night's work.
+      database.client("VACUUM (ANALYZE) " + GeneratedTable.TARGET).run();
+      database.settle();
+      run.run();
+      changing.change();
+      return new Trial(run, new ExpectedOutput.Loaded(table, DatabaseKind.POSTGRES));
     };
   }
 

@@ -3,6 +3,7 @@ package io.ladle.internal.hive;
 import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.merge.Merging;
+import io.ladle.api.merge.Removal;
 import io.ladle.api.option.Options;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +77,7 @@ public record HivePlan(
       Schema schema,
       List<Integer> sources,
       List<String> mergeKey,
+      Removal removal,
       Map<String, Object> storedKeys) {}
 
   Options options() {
@@ -90,6 +92,11 @@ public record HivePlan(
   @Override
   public List<String> mergeKey() {
     return files.mergeKey();
+  }
+
+  @Override
+  public Removal removal() {
+    return files.removal();
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.folder.FolderPartition;
 import io.ladle.api.format.Format;
 import io.ladle.api.merge.Merging;
+import io.ladle.api.merge.Removal;
 import io.ladle.api.option.Options;
 import io.ladle.internal.hive.HivePlan.Field;
 import java.io.IOException;
@@ -164,6 +165,7 @@ record HivePlanner(Place place, Options options, Folders<?, ?> folders, PlanCont
         files.schema(),
         sources,
         merging.map(Merging::mergeKey).orElse(List.of()),
+        merging.map(Merging::removal).orElse(Removal.NONE),
         merging.flatMap(Merging::storedRows).map(part -> part.options().asMap()).orElse(Map.of()));
   }
 

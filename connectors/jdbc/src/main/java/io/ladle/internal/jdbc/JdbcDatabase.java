@@ -147,7 +147,15 @@ public final class JdbcDatabase {
         : text + " (" + root.getClass().getSimpleName() + ": " + cause.strip() + ")";
   }
 
-  Duration stallTimeout() {
+  /** The URL, without the parts that may hold an account or settings. */
+  public String address() {
+    return options
+        .get(ConnectionKeys.URL)
+        .replaceFirst("(?s)[?;].*", "")
+        .replaceFirst("(?s).*@", "");
+  }
+
+  public Duration stallTimeout() {
     return Duration.ofSeconds(options.get(ConnectionKeys.STALL_TIMEOUT));
   }
 

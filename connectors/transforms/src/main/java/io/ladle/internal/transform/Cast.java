@@ -95,6 +95,11 @@ public final class Cast extends NamedTransform {
     }
 
     @Override
+    public boolean keepsValues(String column) {
+      return true;
+    }
+
+    @Override
     public Batch apply(Batch input, TaskContext context) throws IOException {
       Batch converted = converter.convert(input, context::reject);
       // Where no value changes, the converter hands back the input with its old types.

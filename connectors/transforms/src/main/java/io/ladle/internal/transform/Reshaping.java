@@ -52,6 +52,7 @@ final class Reshaping implements Transform.Step {
   private final Condition keep;
   private final Set<String> conceals;
   private final Map<String, String> renames = new HashMap<>();
+  private final Set<String> passed = new HashSet<>();
   private final Set<String> copied = new HashSet<>();
   private @Nullable Batch out;
   private int[] kept = new int[0];
@@ -69,6 +70,7 @@ final class Reshaping implements Transform.Step {
     this.conceals = conceals;
     for (Output output : outputs) {
       if (output instanceof Copied copy) {
+        passed.add(input.column(copy.from()).name());
         copied.add(input.column(copy.from()).name());
         renames.put(input.column(copy.from()).name(), copy.column().name());
       }
@@ -136,6 +138,11 @@ final class Reshaping implements Transform.Step {
 
   @Override
   public boolean passesOn(String column) {
+    return passed.contains(column);
+  }
+
+  @Override
+  public boolean keepsValues(String column) {
     return copied.contains(column);
   }
 

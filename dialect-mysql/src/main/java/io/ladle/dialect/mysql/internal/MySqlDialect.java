@@ -2,6 +2,7 @@ package io.ladle.dialect.mysql.internal;
 
 import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.Catalog;
+import io.ladle.api.dialect.ChangeLog;
 import io.ladle.api.dialect.Connector;
 import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Dialect;
@@ -13,6 +14,7 @@ import io.ladle.api.dialect.Splitting;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.TypeMapping;
 import io.ladle.api.option.Option;
+import io.ladle.dialect.mysql.internal.binlog.Binlog;
 import io.ladle.dialect.mysql.internal.driver.Client;
 import io.ladle.dialect.mysql.internal.load.MySqlDefinitions;
 import io.ladle.dialect.mysql.internal.load.MySqlLoading;
@@ -80,6 +82,11 @@ public final class MySqlDialect implements Dialect {
   @Override
   public Optional<SnapshotSync> snapshotSync() {
     return Optional.of(new MySqlSnapshotSync());
+  }
+
+  @Override
+  public Optional<ChangeLog> changeLog() {
+    return Optional.of(new Binlog());
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -65,5 +66,10 @@ final class OracleIncrements implements Increments {
               "MOD(ABS(TRUNC(" + column + ")), 1073741824.0)";
           default -> "ORA_HASH(" + column + ", 1073741823)";
         });
+  }
+
+  @Override
+  public String literal(byte[] bytes) {
+    return "HEXTORAW('" + HexFormat.of().formatHex(bytes) + "')";
   }
 }

@@ -194,10 +194,13 @@ final class PostgresConnector implements Connector {
             || state.equals("53300"));
   }
 
-  /** A wait for a lock may be one behind DDL, which itself waits for the run's snapshot. */
+  /**
+   * A wait for a lock may be one behind DDL, which itself waits for the run's snapshot. A slot may
+   * be in the hands of a run that is ending.
+   */
   @Override
   public boolean passesWithRun(SQLException error) {
-    return "55P03".equals(error.getSQLState());
+    return "55P03".equals(error.getSQLState()) || Slot.IN_USE.equals(error.getSQLState());
   }
 
   /** The driver gives this the state of a broken connection. */

@@ -2,6 +2,7 @@ package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.Catalog;
+import io.ladle.api.dialect.ChangeLog;
 import io.ladle.api.dialect.Connector;
 import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Dialect;
@@ -76,6 +77,11 @@ public final class PostgresDialect implements Dialect {
   @Override
   public Optional<BulkReader> bulkReader() {
     return CopyReader.ifDriverAllows();
+  }
+
+  @Override
+  public Optional<ChangeLog> changeLog() {
+    return Optional.of(new PostgresLog(syntax));
   }
 
   @Override

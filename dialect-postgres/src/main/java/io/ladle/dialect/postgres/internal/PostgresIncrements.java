@@ -8,6 +8,7 @@ import io.ladle.api.dialect.UnavailableException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -79,5 +80,10 @@ OR l.relation IN (SELECT refobjid FROM pg_depend
           default -> "hashtext(" + column + "::text COLLATE \"C\")";
         };
     return Optional.of("(" + number + "::int8 & 1073741823)");
+  }
+
+  @Override
+  public String literal(byte[] bytes) {
+    return syntax.literal("\\x" + HexFormat.of().formatHex(bytes));
   }
 }

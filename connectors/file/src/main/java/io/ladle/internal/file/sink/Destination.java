@@ -94,7 +94,7 @@ record Destination(TargetKind kind, Options keys) {
     if (!options.find(FileSinkKeys.PARTITION_BY).orElse(List.of()).isEmpty()) {
       keys.add(FileSinkKeys.PARTITION_BY);
     }
-    if (options.get(MODE) == FolderMode.MERGE) {
+    if (options.get(MODE) == FolderMode.MERGE || options.get(MODE) == FolderMode.MIRROR) {
       keys.add(MODE);
     }
     Stream.of(FileSinkKeys.MAX_FILE_SIZE, FileSinkKeys.FILE_NAMES, FileSinkKeys.DELETE_OTHER_FILES)

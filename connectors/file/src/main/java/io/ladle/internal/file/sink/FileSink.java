@@ -23,6 +23,7 @@ import io.ladle.api.folder.FolderSink;
 import io.ladle.api.format.Format;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.merge.Merging;
+import io.ladle.api.merge.Removal;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
@@ -132,6 +133,11 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
     }
 
     @Override
+    public Removal removal() {
+      return terms.removal();
+    }
+
+    @Override
     public Optional<JobSpec.Part> storedRows() {
       Map<String, Object> keys = new LinkedHashMap<>(table.options());
       keys.putAll(Map.of("path", target, "format", table.format(), "maxValueSize", "1GB"));
@@ -196,8 +202,15 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
     found.ifPresentOrElse(
         format -> format.checkWrite(options, problems),
         () -> problems.add(FORMAT.name(), formats.unknown(options.get(FORMAT))));
-    if (options.has(FileSinkKeys.REPLACE) && options.get(MODE) != FolderMode.OVERWRITE) {
-      problems.add(FileSinkKeys.REPLACE.name(), "goes only with \"mode\": \"overwrite\"");
+    if (mirrors(options)) {
+      if (options.find(FileSinkKeys.REPLACE).equals(Optional.of(OverwriteScope.PARTITIONS))) {
+        problems.add(
+            FileSinkKeys.REPLACE.name(),
+            "can only be \"all\" for a mirror; to replace partitions, use overwrite");
+      }
+    } else if (options.has(FileSinkKeys.REPLACE) && options.get(MODE) != FolderMode.OVERWRITE) {
+      problems.add(
+          FileSinkKeys.REPLACE.name(), "goes only with \"mode\": \"overwrite\" or \"mirror\"");
     } else if (options.find(FileSinkKeys.REPLACE).equals(Optional.of(OverwriteScope.PARTITIONS))
         && options.find(FileSinkKeys.PARTITION_BY).orElse(List.of()).isEmpty()) {
       problems.add(FileSinkKeys.REPLACE.name(), "there are no partitions; set \"partitionBy\" too");
@@ -256,7 +269,8 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   @Override
   public Options forRefresh(Options options, Problems problems) {
     if (destination(options).kind() == TargetKind.PIPE
-        || options.get(MODE) == FolderMode.OVERWRITE) {
+        || options.get(MODE) == FolderMode.OVERWRITE
+        || mirrors(options)) {
       return options;
     }
     if (options.get(MODE) != FolderMode.APPEND && options.get(MODE) != FolderMode.CREATE) {
@@ -331,12 +345,17 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
 
   @Override
   public boolean matchesKeys(Options options) {
-    return options.get(FileSinkKeys.MODE) == FolderMode.MERGE;
+    return options.get(FileSinkKeys.MODE) == FolderMode.MERGE || mirrors(options);
+  }
+
+  @Override
+  public boolean mirrors(Options options) {
+    return options.get(MODE) == FolderMode.MIRROR;
   }
 
   @Override
   public Optional<List<String>> replacesBy(Options options, Context context) {
-    return options.get(MODE) == FolderMode.MERGE
+    return matchesKeys(options)
         ? Optional.of(options.find(FileSinkKeys.KEY).orElse(List.of()))
         : Optional.empty();
   }

@@ -35,7 +35,7 @@ final class FileSinkKeys {
   static final Option<OverwriteScope> REPLACE =
       Option.choice(
           "replace",
-          "What overwrite replaces: the partitions that get rows, or everything.",
+          "What overwrite replaces: the partitions that get rows, or everything. all also lets a mirror delete rows outside its filter.",
           OverwriteScope.class);
   static final Option<Boolean> DELETE_OTHER_FILES =
       Option.flag(

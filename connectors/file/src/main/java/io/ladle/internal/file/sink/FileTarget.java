@@ -10,6 +10,7 @@ import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.InputFile;
+import io.ladle.api.merge.Removal;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.Contents;
@@ -127,7 +128,8 @@ record FileTarget(SingleFile file, FileCommitter committer) implements Target {
             false,
             table,
             "",
-            new Terms(OverwriteScope.ALL, false, false, false, false, secluded, false),
+            new Terms(
+                OverwriteScope.ALL, false, false, false, false, secluded, false, Removal.NONE),
             TargetKind.FILE,
             stamp,
             Map.of());

@@ -9,5 +9,7 @@ public enum FolderMode {
   /** It stays, beside the new. */
   APPEND,
   /** It is written anew with the new rows, each in place of any that has its key. */
-  MERGE
+  MERGE,
+  /** It comes to equal the source. The plan is that of another mode: see {@link FolderMirror}. */
+  MIRROR
 }

@@ -10,6 +10,7 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.folder.PartitionField;
 import io.ladle.api.format.Format;
+import io.ladle.api.merge.Removal;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.Move;
@@ -42,9 +43,11 @@ final class FolderPlanner {
   private final FileSystem fs;
   private final Path target;
   private final Options options;
+  private final Schema input;
   private final PlanContext context;
   private final FolderMode mode;
   private final Format format;
+  private final Optional<FolderMirror> mirror;
 
   FolderPlanner(
       Configuration configuration,
@@ -52,22 +55,25 @@ final class FolderPlanner {
       FolderCommitter committer,
       TargetRules rules,
       Path target,
-      Options options,
+      Options given,
+      Schema input,
       PlanContext context)
       throws IOException {
     this.configuration = configuration;
     this.formats = formats;
     this.target = target;
-    this.options = options;
+    this.input = input;
     this.context = context;
     this.committer = committer;
     this.rules = rules;
     fs = committer.look();
+    mirror = FolderMirror.of(given, input, fs, target, context);
+    options = mirror.map(FolderMirror::keys).orElse(given);
     mode = options.get(FileSinkKeys.MODE);
     format = formats.require(options.get(FileSinkKeys.FORMAT));
   }
 
-  SinkPlan<FileSink.Plan> plan(Schema input) throws IOException {
+  SinkPlan<FileSink.Plan> plan() throws IOException {
     Terms given = Terms.of(options);
     refuse(rules.refusal(fs, target, mode, given));
     DataFolder folder = DataFolder.read(fs, target);
@@ -108,7 +114,8 @@ final class FolderPlanner {
             move.isPresent(),
             given.amongMany(),
             isSecluded(stored),
-            given.refreshes());
+            given.refreshes(),
+            mirror.map(FolderMirror::removal).orElse(Removal.NONE));
     Path workspace = committer.workspace(context.runId());
     FileSink.Plan plan =
         new FileSink.Plan(
@@ -199,7 +206,7 @@ final class FolderPlanner {
   private Explanation explain(FileSink.Plan plan, Inventory stored, String guarantee) {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("format", plan.table().format());
-    facts.put("mode", Option.spelling(mode));
+    facts.put("mode", mirror.map(FolderMirror::fact).orElse(Option.spelling(mode)));
     int partitions = Replacement.partitions(stored).size();
     if (mode == FolderMode.MERGE) {
       facts.put("key", String.join(", ", plan.mergeKey()));

@@ -77,8 +77,8 @@ record FolderTarget(
 
   @Override
   public SinkPlan<FileSink.Plan> plan(Schema input, PlanContext context) throws IOException {
-    return new FolderPlanner(configuration, formats, committer, rules, path, keys, context)
-        .plan(input);
+    return new FolderPlanner(configuration, formats, committer, rules, path, keys, input, context)
+        .plan();
   }
 
   @Override

@@ -57,7 +57,7 @@ final class TargetRules {
           terms.amongMany() && Unfinished.isAbandoned(fs, target)
               ? refusalToOverwrite(fs, target, terms)
               : Optional.of(exists(target));
-      case OVERWRITE, MERGE -> refusalToOverwrite(fs, target, terms);
+      case OVERWRITE, MERGE, MIRROR -> refusalToOverwrite(fs, target, terms);
       case APPEND -> Optional.empty();
     };
   }

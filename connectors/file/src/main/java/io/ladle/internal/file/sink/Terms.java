@@ -1,6 +1,8 @@
 package io.ladle.internal.file.sink;
 
+import io.ladle.api.merge.Removal;
 import io.ladle.api.option.Options;
+import java.util.Objects;
 
 /**
  * What a run may do to the folder that it finds, beyond what its mode says.
@@ -12,6 +14,7 @@ import io.ladle.api.option.Options;
  * @param amongMany whether the folder is one of a job's many tables
  * @param secluded whether the stored files are closed to others, so that staged ones must be too
  * @param refreshes whether a merge replaces the stored rows, and reads none of them
+ * @param removal what a merge does about the stored rows that the source no longer has
  */
 public record Terms(
     OverwriteScope replace,
@@ -20,9 +23,15 @@ public record Terms(
     boolean forgetsDamage,
     boolean amongMany,
     boolean secluded,
-    boolean refreshes) {
+    boolean refreshes,
+    Removal removal) {
+  public Terms {
+    // A state folder may hold a plan that was stored without it.
+    removal = Objects.requireNonNullElse(removal, Removal.NONE);
+  }
+
   static final Terms PLAIN =
-      new Terms(OverwriteScope.ALL, false, false, false, false, false, false);
+      new Terms(OverwriteScope.ALL, false, false, false, false, false, false, Removal.NONE);
 
   /** Those that a job's keys give, before its target has been looked at. */
   static Terms of(Options options) {
@@ -33,6 +42,7 @@ public record Terms(
         false,
         options.get(FileSinkKeys.AMONG_MANY),
         false,
-        options.get(FileSinkKeys.REFRESH));
+        options.get(FileSinkKeys.REFRESH),
+        Removal.NONE);
   }
 }

@@ -64,6 +64,10 @@ public record CursorPosition(
 
   /** Reads a stored position, unless a later release has stored it. */
   public static CursorPosition of(Position stored) {
+    if (stored.fields().containsKey("mirror")) {
+      throw new LadleException(
+          "the stored position is a mirror's; keep the mode mirror, or remove it with \"ladle state JOB.json --reset\"");
+    }
     int version = stored.fields().get("version") instanceof Integer number ? number : 0;
     if (version < 1 || version > VERSION) {
       throw new LadleException(

@@ -38,9 +38,7 @@ record Start(Axis axis, String name, String origin, boolean isFirst, CursorPosit
       String location,
       PlanContext context)
       throws IOException {
-    String name =
-        keys.find(IncrementKeys.NAME)
-            .orElse(rows.table().map(table -> table.name().name()).orElse("query"));
+    String name = IncrementKeys.positionName(keys, rows.table());
     if (keys.get(IncrementKeys.DRAINED)) {
       tracker.drain();
     }

@@ -34,6 +34,8 @@ import io.ladle.internal.jdbc.ReadTables;
 import io.ladle.internal.jdbc.TableNames;
 import io.ladle.internal.jdbc.increment.CursorPosition;
 import io.ladle.internal.jdbc.increment.IncrementKeys;
+import io.ladle.internal.jdbc.mirror.MirrorPosition;
+import io.ladle.internal.jdbc.mirror.Mirroring;
 import io.ladle.internal.jdbc.split.SplitQueries;
 import java.io.IOException;
 import java.net.URI;
@@ -156,7 +158,7 @@ public final class JdbcSource
         Stream.of(JdbcSourceKeys.TYPES, JdbcSourceKeys.ENCODING, JdbcSourceKeys.ENCODINGS)
             .anyMatch(options::has);
     return new Extent(
-        false,
+        plan.changesOnly(),
         queries || where.isPresent(),
         where
             .filter(sql -> !queries && !converts && !Filters.readsTables(sql))
@@ -192,6 +194,18 @@ public final class JdbcSource
   }
 
   @Override
+  public boolean findsDeletes(Options options) {
+    return true;
+  }
+
+  @Override
+  public void forget(Options options, String job, List<Position> removed) throws IOException {
+    if (IncrementKeys.followsLog(options) || removed.stream().anyMatch(Mirroring::hasLog)) {
+      Mirroring.forget(dialects.database(options), job, removed);
+    }
+  }
+
+  @Override
   public Options whole(Options options) {
     return options.without(IncrementKeys.GROUP);
   }
@@ -203,7 +217,9 @@ public final class JdbcSource
 
   @Override
   public String describe(Position position) {
-    return CursorPosition.of(position).describe();
+    return MirrorPosition.of(position)
+        .map(MirrorPosition::describe)
+        .orElseGet(() -> CursorPosition.of(position).describe());
   }
 
   /** They do for a table with a primary key, and no order by other columns. */

@@ -1,6 +1,7 @@
 package io.ladle.internal.jdbc.source;
 
 import io.ladle.api.convert.TypeOverrides;
+import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.TypeMapping;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
@@ -12,6 +13,8 @@ import io.ladle.internal.jdbc.split.Strategy;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The keys of a {@code jdbc} source. */
@@ -115,6 +118,14 @@ final class JdbcSourceKeys {
     if (options.has(IncrementKeys.GROUP) && options.has(ORDER_BY)) {
       problems.add(ORDER_BY.name(), "an incremental run keeps no order of yours; remove this");
     }
+    if (options.has(IncrementKeys.GROUP)) {
+      IncrementKeys.check(options.get(IncrementKeys.GROUP), problems);
+    }
+    if (options.has(QUERY) && IncrementKeys.followsLog(options)) {
+      problems.add(
+          "incremental.log",
+          "follows tables, and not a query; use \"table\" with \"where\" and \"columns\"");
+    }
     Options split = options.get(SPLIT);
     if (split.get(STRATEGY) == Strategy.PHYSICAL) {
       if (split.has(BY)) {
@@ -145,5 +156,13 @@ final class JdbcSourceKeys {
     } catch (IllegalArgumentException e) {
       return false;
     }
+  }
+
+  /** The keys that decide which rows are read, and with which values. */
+  static Set<String> shapingValues(Dialect dialect) {
+    return Stream.concat(
+            Stream.of(WHERE, TYPES, ENCODING, ENCODINGS), dialect.sourceOptions().stream())
+        .map(Option::name)
+        .collect(Collectors.toSet());
   }
 }

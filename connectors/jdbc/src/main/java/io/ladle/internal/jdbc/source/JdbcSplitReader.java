@@ -11,6 +11,7 @@ import io.ladle.api.data.DataType;
 import io.ladle.api.data.LongVector;
 import io.ladle.api.data.RowEncoding;
 import io.ladle.api.data.Schema;
+import io.ladle.api.data.TextForm;
 import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.ColumnMapping;
 import io.ladle.api.dialect.Dialect;
@@ -39,6 +40,7 @@ final class JdbcSplitReader implements BatchReader {
   private final ReadPlan plan;
   private final TaskContext context;
   private final Iterator<String> queries;
+  private final Iterator<List<String>> gone;
   private final Map<String, SplitQueries.Sieve> sieves;
   private final List<ColumnMapping> mappings;
   private final Optional<BulkReader> bulk;
@@ -71,6 +73,7 @@ final class JdbcSplitReader implements BatchReader {
     this.context = context;
     Dialect dialect = database.dialect();
     queries = split.sql().iterator();
+    gone = split.gone().iterator();
     sieves = split.sieves();
     mappings =
         plan.columns().stream()
@@ -95,7 +98,10 @@ final class JdbcSplitReader implements BatchReader {
 
   @Override
   public void mayEncode(RowEncoding offered) {
-    if (sieves.isEmpty() && transcoder.passesAll() && converter.passesAll()) {
+    if (sieves.isEmpty()
+        && !plan.changesOnly()
+        && transcoder.passesAll()
+        && converter.passesAll()) {
       encoding = offered;
     }
   }
@@ -119,6 +125,12 @@ final class JdbcSplitReader implements BatchReader {
         return converted;
       }
     }
+    while (gone.hasNext()) {
+      Batch deletes = converter.convert(deletes(), this::reject);
+      if (deletes.size() > 0) {
+        return deletes;
+      }
+    }
     return null;
   }
 
@@ -134,6 +146,27 @@ final class JdbcSplitReader implements BatchReader {
                 "the value does not fit %s, which the column's earlier values gave it; for a type that holds them all, load the whole table with \"overwrite\" or --full-refresh"
                     .formatted(column.type()))
             : row);
+  }
+
+  private Batch deletes() {
+    int[] places = schema.names().stream().mapToInt(schema.key()::indexOf).toArray();
+    batch.clear();
+    while (gone.hasNext() && !batch.isFull()) {
+      List<String> key = gone.next();
+      int row = batch.size();
+      for (int column = 0; column < places.length; column++) {
+        if (places[column] < 0) {
+          batch.vector(column).setNull(row);
+        } else {
+          TextForm.of(batch.schema().column(column).type())
+              .parse(key.get(places[column]), batch.vector(column), row);
+        }
+      }
+      batch.setPosition(row, ++position);
+      batch.markDelete(row);
+      batch.endRow();
+    }
+    return batch;
   }
 
   private void fill() throws IOException {

@@ -9,6 +9,7 @@ import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.option.Options;
+import io.ladle.api.position.PositionTracker;
 import io.ladle.api.table.JobTable;
 import io.ladle.api.table.TablePatterns;
 import io.ladle.api.table.TableSource;
@@ -36,8 +37,9 @@ final class PickedTables implements TableSource.Tables<ReadPlan, SplitQueries> {
   private final List<JobTable> all;
   private final Map<TableName, Table> tables = new LinkedHashMap<>();
   private final Map<Optional<Table>, Options> keys = new LinkedHashMap<>();
-  private final ReadPlanner.Lookout lookout;
-  private final Snapshot snapshot;
+  private final ReadSessions sessions;
+  private final Options options;
+  private final ReadState state;
   private int splits;
 
   private PickedTables(
@@ -49,6 +51,8 @@ final class PickedTables implements TableSource.Tables<ReadPlan, SplitQueries> {
       throws SQLException, IOException {
     this.database = database;
     this.session = session;
+    this.sessions = sessions;
+    this.options = options;
     all = pick(options, context);
     for (JobTable taken : all.stream().filter(JobTable::taken).toList()) {
       Table table =
@@ -63,8 +67,7 @@ final class PickedTables implements TableSource.Tables<ReadPlan, SplitQueries> {
       tables.put(taken.name(), table);
       keys.put(Optional.of(table), taken.keys());
     }
-    lookout = ReadPlanner.lookOut(database, session, keys, context);
-    snapshot = new SnapshotTaker(database, sessions, options, context).take(session, keys);
+    state = new ReadState(database, session, context, tables.size() < all.size());
   }
 
   static PickedTables open(
@@ -135,13 +138,23 @@ final class PickedTables implements TableSource.Tables<ReadPlan, SplitQueries> {
   }
 
   @Override
+  public void begin(Map<TableName, PositionTracker> positions) throws IOException {
+    try {
+      state.begin(
+          sessions, options, keys, table -> table.map(found -> positions.get(found.name())));
+    } catch (SQLException e) {
+      throw database.failure("cannot read the tables", e);
+    }
+  }
+
+  @Override
   public SourcePlan<ReadPlan, SplitQueries> plan(TableName name, PlanContext context)
       throws IOException {
     Optional<Table> table = Optional.of(Objects.requireNonNull(tables.get(name)));
     try {
       SourcePlan<ReadPlan, SplitQueries> plan =
           new ReadPlanner(database, Objects.requireNonNull(keys.get(table)), context)
-              .plan(session, table, snapshot, lookout);
+              .plan(session, table, state);
       splits += plan.splits().size();
       return plan;
     } catch (SQLException e) {
@@ -151,16 +164,21 @@ final class PickedTables implements TableSource.Tables<ReadPlan, SplitQueries> {
 
   @Override
   public void endPlanning() throws IOException {
-    snapshot.endPlanning(splits);
+    state.snapshot().endPlanning(splits);
   }
 
   @Override
   public void renew() throws IOException {
-    snapshot.renew();
+    state.renew();
+  }
+
+  @Override
+  public void landed(boolean all) {
+    state.landed(all);
   }
 
   @Override
   public void close() throws IOException {
-    snapshot.close();
+    state.close();
   }
 }

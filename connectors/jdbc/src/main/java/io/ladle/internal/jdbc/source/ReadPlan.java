@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param columns the columns that each query selects
  * @param tables the tables that the snapshot guards
  * @param access how a task comes to see the job's snapshot
+ * @param changesOnly whether the splits have only what has changed since a mirror's last run
  */
-public record ReadPlan(String subject, List<Input> columns, List<Table> tables, Access access) {
+public record ReadPlan(
+    String subject, List<Input> columns, List<Table> tables, Access access, boolean changesOnly) {
 
   /** What a column is selected as. */
   public enum Form {

@@ -12,11 +12,11 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableColumns;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.PositionTracker;
-import io.ladle.internal.jdbc.ConnectionKeys;
 import io.ladle.internal.jdbc.JdbcDatabase;
 import io.ladle.internal.jdbc.JdbcSession;
 import io.ladle.internal.jdbc.TableNames;
@@ -25,6 +25,7 @@ import io.ladle.internal.jdbc.increment.IncrementKeys;
 import io.ladle.internal.jdbc.increment.Peak;
 import io.ladle.internal.jdbc.increment.Scan;
 import io.ladle.internal.jdbc.increment.Writers;
+import io.ladle.internal.jdbc.mirror.MirroredTable;
 import io.ladle.internal.jdbc.split.Cut;
 import io.ladle.internal.jdbc.split.Selection;
 import io.ladle.internal.jdbc.split.SortKey;
@@ -42,6 +43,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 
 /** Plans one job's reading on the client: the snapshot, then the columns, then the splits. */
 final class ReadPlanner {
@@ -68,16 +71,13 @@ final class ReadPlanner {
           name.isEmpty()
               ? Optional.empty()
               : Optional.of(new TableNames(dialect).require(session.connection(), name.get()));
-      Lookout lookout = lookOut(database, session, Map.of(table, options), context);
-      Snapshot snapshot =
-          new SnapshotTaker(database, sessions, options, context)
-              .take(session, Map.of(table, options));
-      abandoned = snapshot;
-      SourcePlan<ReadPlan, SplitQueries> plan = plan(session, table, snapshot, lookout);
-      snapshot.endPlanning(plan.splits().size());
+      ReadState state = new ReadState(database, session, context, false);
+      abandoned = state;
+      state.begin(sessions, options, Map.of(table, options), source -> context.positions());
+      SourcePlan<ReadPlan, SplitQueries> plan = plan(session, table, state);
+      state.snapshot().endPlanning(plan.splits().size());
       abandoned = Lease.NONE;
-      return new SourcePlan<>(
-          plan.schema(), plan.shared(), plan.splits(), plan.explanation(), snapshot);
+      return plan.withLease(state);
     } catch (SQLException e) {
       if (options.has(JdbcSourceKeys.QUERY) && dialect.connector().isUnknownName(e)) {
         throw context.invalid(
@@ -91,8 +91,10 @@ final class ReadPlanner {
   }
 
   SourcePlan<ReadPlan, SplitQueries> plan(
-      JdbcSession session, Optional<Table> table, Snapshot snapshot, Lookout lookout)
+      JdbcSession session, Optional<Table> table, ReadState state)
       throws IOException, SQLException {
+    Snapshot snapshot = state.snapshot();
+    Lookout lookout = state.lookout();
     SelectedColumns columns = columns(session, table);
     tryFilter(session, selection(table, columns, snapshot), columns);
     List<String> asText = settleTypes(session, selection(table, columns, snapshot), columns);
@@ -115,25 +117,35 @@ final class ReadPlanner {
                   context));
     }
     Splitter.Request request = request(columns, snapshot.obstacle(table), increment);
+    Optional<MirroredTable> mirrored = state.mirrored(table);
+    Optional<Cut> changes =
+        mirrored.isPresent()
+            ? mirrored
+                .get()
+                .plan(reading(session, selection, columns, snapshot), cursor(columns), context)
+            : Optional.empty();
     Cut cut =
-        new Splitter(
-                session.connection(),
-                increment.map(Increment::body).orElse(selection),
-                request,
-                context)
-            .cut();
+        changes.isPresent()
+            ? changes.get()
+            : new Splitter(
+                    session.connection(),
+                    increment.map(Increment::body).orElse(selection),
+                    request,
+                    context)
+                .cut();
     String subject =
         table.map(found -> new TableNames(dialect).write(found.name())).orElse("the query");
     ReadPlan.Access access = snapshot.access(table);
     return new SourcePlan<>(
         columns.schema(),
-        new ReadPlan(subject, columns.inputs(), table.stream().toList(), access),
+        new ReadPlan(
+            subject, columns.inputs(), table.stream().toList(), access, changes.isPresent()),
         assign(
             increment
                 .map(zones -> zones.around(cut.splits(), request.orderBy()))
                 .orElse(cut.splits()),
             access),
-        explain(session.connection(), subject, table, cut, snapshot, increment, asText),
+        explain(session.connection(), subject, table, cut, snapshot, increment, mirrored, asText),
         Lease.NONE);
   }
 
@@ -148,6 +160,57 @@ final class ReadPlanner {
         new TypeSurvey(session.connection(), rows, context.wishes(columns.schema()));
     survey.decide(open).forEach(columns::settle);
     return survey.reasons();
+  }
+
+  private List<SqlField> cursor(SelectedColumns columns) {
+    return columns.cursor(
+        "incremental.column", IncrementKeys.columns(options.get(IncrementKeys.GROUP)));
+  }
+
+  private MirroredTable.Reading reading(
+      JdbcSession session, Selection selection, SelectedColumns columns, Snapshot snapshot) {
+    List<String> key = columns.schema().key();
+    Optional<String> doubt =
+        snapshot
+            .obstacle(selection.table())
+            .map(why -> "the tasks may not see the rows that were planned: " + why);
+    if (where(options).filter(Filters::mayDrift).isPresent()) {
+      doubt = Optional.of("\"where\" may take in rows that have not changed");
+    } else if (columns.inputs().stream()
+        .anyMatch(
+            input ->
+                key.contains(input.column().name()) && input.form() != ReadPlan.Form.CLOSEST)) {
+      doubt = Optional.of("the key is not read in its own type");
+    }
+    Map<String, Object> rules = new TreeMap<>(options.asMap());
+    rules.keySet().retainAll(JdbcSourceKeys.shapingValues(dialect));
+    return new MirroredTable.Reading(
+        selection, columns.schema(), rules.toString(), doubt, quickScan(session, columns));
+  }
+
+  /** A scan of some of the selected columns, by the bulk reader if there is one. */
+  private Scan quickScan(JdbcSession session, SelectedColumns columns) {
+    Optional<BulkReader> bulk = JdbcSplitReader.bulkReader(dialect, options);
+    if (bulk.isEmpty()) {
+      return scan(session);
+    }
+    return (sql, fields, each) -> {
+      List<SqlColumn> described =
+          fields.stream()
+              .map(field -> columns.inputs().get(columns.selected().indexOf(field)).column())
+              .toList();
+      Batch batch = new Batch(schema(fields), options.get(JdbcSourceKeys.MAX_VALUE_SIZE));
+      drain(bulk.get().open(session.connection(), sql, described, batch), batch, each);
+    };
+  }
+
+  private static void drain(BulkReader.Rows rows, Batch batch, Consumer<Batch> each)
+      throws SQLException {
+    for (boolean more = true; more; ) {
+      batch.clear();
+      more = rows.fill();
+      each.accept(batch);
+    }
   }
 
   /** Tables that are to share one task's connection must all go to that task. */
@@ -232,9 +295,7 @@ final class ReadPlanner {
       return Optional.empty();
     }
     SelectedColumns columns = columns(session, table);
-    List<SqlField> cursor =
-        columns.cursor(
-            "incremental.column", options.get(IncrementKeys.GROUP).get(IncrementKeys.COLUMN));
+    List<SqlField> cursor = cursor(columns);
     return Optional.of(
         new Peak(
             selection(table, columns, new Snapshot.Absent(session, "")),
@@ -252,12 +313,7 @@ final class ReadPlanner {
               dialect.connector().stream(session.connection(), sql, batch.schema()),
               fields.stream().map(SqlField::mapping).toList(),
               batch);
-      boolean more = true;
-      while (more) {
-        batch.clear();
-        more = rows.fill();
-        each.accept(batch);
-      }
+      drain(rows, batch, each);
     };
   }
 
@@ -269,9 +325,8 @@ final class ReadPlanner {
 
   /** What is read, without the parts of the URL that may hold an account or settings. */
   private String location(Optional<Table> table) {
-    String server =
-        options.get(ConnectionKeys.URL).replaceFirst("(?s)[?;].*", "").replaceFirst("(?s).*@", "");
-    return String.join("\n", server, source(table), options.find(JdbcSourceKeys.WHERE).orElse(""));
+    return String.join(
+        "\n", database.address(), source(table), options.find(JdbcSourceKeys.WHERE).orElse(""));
   }
 
   private String source(Optional<Table> table) {
@@ -348,6 +403,7 @@ final class ReadPlanner {
       Cut cut,
       Snapshot snapshot,
       Optional<Increment> increment,
+      Optional<MirroredTable> mirrored,
       List<String> asText)
       throws SQLException {
     Map<String, String> facts = new LinkedHashMap<>();
@@ -368,6 +424,7 @@ final class ReadPlanner {
       facts.putAll(increment.get().facts());
       warnings.addAll(increment.get().warnings());
     }
+    mirrored.ifPresent(mirror -> facts.putAll(mirror.facts()));
     Optional<String> unisolated = dialect.connector().lacksIsolation(connection);
     if (unisolated.isPresent()) {
       facts.put("consistency", "none, as " + unisolated.get());

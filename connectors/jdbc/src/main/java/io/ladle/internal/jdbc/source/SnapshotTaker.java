@@ -41,8 +41,9 @@ final class SnapshotTaker {
    * Begins the session's transaction. Closing the snapshot closes the session.
    *
    * @param keys the keys of each table, or for a query one entry with no table
+   * @param light whether so few rows are likely to be read that one connection will do
    */
-  Snapshot take(JdbcSession session, Map<Optional<Table>, Options> keys)
+  Snapshot take(JdbcSession session, Map<Optional<Table>, Options> keys, boolean light)
       throws SQLException, IOException {
     List<Optional<Table>> sources = List.copyOf(keys.keySet());
     Map<Optional<Table>, String> filters = new LinkedHashMap<>();
@@ -80,7 +81,14 @@ final class SnapshotTaker {
       }
     }
     return new PooledSnapshot(
-        database, sessions, context, session, demand(keys, query.orElse(""), filters), unshared);
+        database,
+        sessions,
+        context,
+        session,
+        light
+            ? new PooledSnapshot.Demand(sources, query.orElse(""), filters, List.of(), 1)
+            : demand(keys, query.orElse(""), filters),
+        unshared);
   }
 
   private void checkRowSecurity(

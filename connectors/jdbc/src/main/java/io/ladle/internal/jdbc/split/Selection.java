@@ -59,6 +59,11 @@ public record Selection(
         selected);
   }
 
+  /** These rows, with other columns. */
+  public Selection selecting(List<SqlField> columns) {
+    return new Selection(dialect, table, from, asOf, where, fields, columns);
+  }
+
   /** The SQL for the job's columns of all these rows, in an order. */
   public String sql(SortKey order) {
     return rows(from, List.of(), order.orderBy()).sql();

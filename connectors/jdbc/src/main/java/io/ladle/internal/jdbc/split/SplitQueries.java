@@ -12,8 +12,10 @@ import java.util.Map;
  * @param sql more than one only where the split spans partitions, or the job is incremental
  * @param sieves for some of them, by their SQL, which rows count
  * @param counted its rows, if the planner has counted them, or else -1
+ * @param gone for a mirror, the texts of the primary keys for which the task gives deletes
  */
-public record SplitQueries(List<String> sql, Map<String, Sieve> sieves, long counted) {
+public record SplitQueries(
+    List<String> sql, Map<String, Sieve> sieves, long counted, List<List<String>> gone) {
   /**
    * Picks rows by their fingerprints.
    *
@@ -27,6 +29,11 @@ public record SplitQueries(List<String> sql, Map<String, Sieve> sieves, long cou
   public SplitQueries {
     sql = List.copyOf(sql);
     sieves = Map.copyOf(sieves);
+  }
+
+  /** A split with no deletes. */
+  public SplitQueries(List<String> sql, Map<String, Sieve> sieves, long counted) {
+    this(sql, sieves, counted, List.of());
   }
 
   static Split<SplitQueries> split(List<String> sql, long estimatedRows) {

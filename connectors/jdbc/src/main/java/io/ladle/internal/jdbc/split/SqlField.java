@@ -33,7 +33,7 @@ public record SqlField(String name, SqlSyntax syntax, boolean nullable, ColumnMa
   }
 
   /** The expression that ranges compare and sort by. */
-  String key() {
+  public String key() {
     return ordering().key().apply(quoted());
   }
 

@@ -80,4 +80,19 @@ public sealed interface Client permits ConnectorJ, MariaDbClient {
     /** An array that starts with the next row and is valid until the next call; null at the end. */
     byte @Nullable [] next() throws SQLException;
   }
+
+  /** Where a connection leads, and how it logged in. */
+  Endpoint endpoint(Connection connection) throws SQLException;
+
+  /**
+   * What another client needs to reach the same server.
+   *
+   * @param sslMode as Connector/J spells it
+   */
+  record Endpoint(String host, int port, String user, String password, String sslMode) {
+    @Override
+    public String toString() {
+      return host + ":" + port;
+    }
+  }
 }

@@ -12,6 +12,7 @@ import com.mysql.cj.jdbc.result.ResultSetMetaData;
 import com.mysql.cj.protocol.ServerSession;
 import com.mysql.cj.protocol.a.NativeProtocol;
 import io.ladle.api.dialect.WireSockets;
+import io.ladle.internal.program.Endpoint;
 import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -22,6 +23,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +98,18 @@ final class ConnectorJ implements Client {
     Map<String, String> variables = new HashMap<>(session.getServerVariables());
     variables.put("sql_mode", mode);
     session.setServerVariables(variables);
+  }
+
+  @Override
+  public Endpoint endpoint(Connection connection) throws SQLException {
+    JdbcConnection own = connection.unwrap(JdbcConnection.class);
+    HostInfo host = own.getSession().getHostInfo();
+    return new Endpoint(
+        host.getHost(),
+        host.getPort(),
+        own.getUser(),
+        Objects.requireNonNullElse(host.getPassword(), ""),
+        own.getPropertySet().getEnumProperty(PropertyKey.sslMode).getValue().name());
   }
 
   @Override

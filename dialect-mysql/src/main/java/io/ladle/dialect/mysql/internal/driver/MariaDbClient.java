@@ -1,6 +1,7 @@
 package io.ladle.dialect.mysql.internal.driver;
 
 import io.ladle.api.dialect.WireSockets;
+import io.ladle.internal.program.Endpoint;
 import java.io.InputStream;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Method;
@@ -71,6 +72,24 @@ final class MariaDbClient implements Client {
   @Override
   public void noteSqlMode(Connection connection, String mode) {
     // The driver follows the flags in the server's answers.
+  }
+
+  @Override
+  public Endpoint endpoint(Connection connection) throws SQLException {
+    org.mariadb.jdbc.Connection own = connection.unwrap(org.mariadb.jdbc.Connection.class);
+    Configuration settings = own.getContext().getConf();
+    org.mariadb.jdbc.HostAddress host = own.getClient().getHostAddress();
+    return new Endpoint(
+        host.host,
+        host.port,
+        settings.user(),
+        Objects.requireNonNullElse(settings.password(), ""),
+        switch (settings.sslMode()) {
+          case DISABLE -> "DISABLED";
+          case TRUST -> "REQUIRED";
+          case VERIFY_CA -> "VERIFY_CA";
+          default -> "VERIFY_IDENTITY";
+        });
   }
 
   @Override

@@ -1,0 +1,181 @@
+package io.ladle.dist.mirror;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.ladle.dist.harness.InProcess;
+import io.ladle.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Mirrors that read all rows, and those with a cursor. */
+final class MirrorTest {
+  private static final String TABLE =
+      "CREATE TABLE t (id int PRIMARY KEY, v int, region varchar(5), note varchar(9))";
+  private static final String ROWS =
+      "INSERT INTO t VALUES (1, 1, 'eu', 'a'), (2, 2, 'eu', 'b'), (3, 3, 'us', 'c'), (4, 4, 'eu', 'd'), (5, 5, 'eu', 'e')";
+
+  @TempDir Path folder;
+
+  private Mirror mirror(String from, String to, String incremental) {
+    Mirror mirror = new Mirror(InProcess.database(from), to, incremental, folder);
+    mirror.source().execute(TABLE, ROWS);
+    return mirror;
+  }
+
+  @Test
+  void unchangedRowsFireNoTriggerWithAKeyOrWithout() throws SQLException {
+    try (Mirror mirror = mirror("postgres", "postgres", "")) {
+      mirror
+          .source()
+          .execute(
+              "CREATE TABLE loose AS SELECT id, '{}'::json AS j, 1.0::numeric AS n FROM t",
+              "ALTER TABLE t ADD j json DEFAULT '[1]', ADD n numeric DEFAULT 1.0");
+      mirror.sync();
+      mirror
+          .target()
+          .execute(
+              "CREATE SCHEMA audit",
+              "CREATE TABLE audit.log (what text)",
+              "CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN INSERT INTO audit.log VALUES (TG_TABLE_NAME || ' ' || TG_OP || ' ' || coalesce(NEW.id, OLD.id)); RETURN NULL; END $$",
+              "CREATE TRIGGER note AFTER INSERT OR UPDATE OR DELETE ON t FOR EACH ROW EXECUTE FUNCTION note()",
+              "CREATE TRIGGER note AFTER INSERT OR UPDATE OR DELETE ON loose FOR EACH ROW EXECUTE FUNCTION note()");
+      mirror
+          .source()
+          .execute(
+              "UPDATE t SET j = '[ 1]' WHERE id = 1",
+              "UPDATE t SET id = 6 WHERE id = 2",
+              "UPDATE loose SET id = 1 WHERE id = 3");
+      mirror.sync();
+
+      assertThat(mirror.stored("audit.log"))
+          .containsExactly(
+              "loose DELETE 3", "loose INSERT 1", "t DELETE 2", "t INSERT 6", "t UPDATE 1");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"postgres, postgres", "mysql, mysql", "postgres, folder"})
+  void aCursorFindsDeletedAndMissedRowsAndReadsNoOthers(String from, String to)
+      throws SQLException {
+    try (Mirror mirror = mirror(from, to, "{'column': 'v'}")) {
+      assertThat(mirror.sync()).containsEntry("t", 5L);
+      assertThat(mirror.sync()).containsEntry("t", 0L);
+      mirror
+          .source()
+          .execute(
+              "DELETE FROM t WHERE id = 1",
+              "UPDATE t SET v = 9, note = 'new' WHERE id = 2",
+              "UPDATE t SET v = 0, note = 'late' WHERE id = 3",
+              "INSERT INTO t VALUES (0, NULL, 'eu', 'old')");
+
+      assertThat(mirror.sync()).containsEntry("t", 4L);
+      mirror.source().execute("ALTER TABLE t ADD added int DEFAULT 7");
+      assertThat(mirror.sync()).containsEntry("t", 5L);
+    }
+  }
+
+  @Test
+  void aRowThatChangesTwiceWithinOneTickOfItsCursorArrives() throws SQLException {
+    try (Mirror mirror = mirror("postgres", "postgres", "{'column': 'changed'}")) {
+      mirror
+          .source()
+          .execute(
+              "ALTER TABLE t ADD changed date", "UPDATE t SET changed = DATE '2020-01-01' + id");
+      mirror.sync();
+      mirror.source().execute("UPDATE t SET note = 'again' WHERE id = 5");
+      mirror.target().execute("DELETE FROM t WHERE id = 1");
+
+      assertThat(mirror.sync()).containsEntry("t", 2L);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ", 'incremental': {'column': 'v'}"})
+  void aFilteredMirrorLeavesTheRowsOutsideItsFilter(String incremental) throws SQLException {
+    try (Mirror mirror = mirror("postgres", "postgres", "")) {
+      mirror.reading("'tables': '*', 'where': 'region = `eu`'" + incremental).run();
+      mirror.target().execute("INSERT INTO t VALUES (3, 0, 'us', 'theirs')");
+      mirror
+          .source()
+          .execute(
+              "DELETE FROM t WHERE id IN (1, 2, 3)", "UPDATE t SET region = 'us' WHERE id = 4");
+      mirror.run();
+      assertThat(mirror.stored("t")).containsExactly("3|0|us|theirs", "5|5|eu|e");
+
+      mirror.with("'transforms': [{'type': 'filter', 'where': 'id > 0'}]");
+      assertThatThrownBy(mirror::run).hasMessageContaining("\"replace\"");
+      mirror.writing("'replace': {'where': 'id > 3'}").run();
+      assertThat(mirror.stored("t")).hasSize(2);
+      mirror.writing("'replace': 'all'").run();
+      assertThat(mirror.stored("t")).containsExactly("5|5|eu|e");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", ", 'incremental': {'column': 'v'}"})
+  void aFilteredMirrorStopsBeforeItDeletesAFoldersRows(String incremental) throws SQLException {
+    try (Mirror mirror = mirror("postgres", "folder", "")) {
+      mirror.reading("'tables': '*', 'where': 'lower(region) = `eu`'" + incremental).run();
+      mirror.source().execute("UPDATE t SET v = 9 WHERE id = 1");
+      mirror.run();
+      mirror.source().execute("DELETE FROM t WHERE id > 1");
+
+      assertThatThrownBy(mirror::run).hasMessageContaining("\"replace\"");
+      assertThat(mirror.stored("t")).hasSize(4);
+      mirror.writing("'replace': 'all'").run();
+      assertThat(mirror.stored("t")).containsExactly("1|9|eu|a");
+    }
+  }
+
+  @Test
+  void changesPassThroughTransformsAndAChangedTransformReadsAllRows() throws SQLException {
+    try (Mirror mirror = mirror("postgres", "postgres", "{'column': 'v'}")) {
+      String transforms =
+          "'transforms': [{'type': 'rename', 'columns': {'id': 'pk'}}, {'type': 'cast', 'columns': {'v': 'int64'}}, {'type': 'drop', 'columns': ['region']}%s]";
+      mirror.source().execute("ALTER TABLE t ALTER note SET NOT NULL, ALTER v SET NOT NULL");
+      mirror.with(transforms.formatted("")).run();
+      mirror.source().execute("DELETE FROM t WHERE id > 2");
+
+      assertThat(mirror.run().rowsRead()).isEqualTo(3);
+      mirror.with(transforms.formatted(", {'type': 'mask', 'columns': ['note']}")).run();
+      assertThat(mirror.stored("t")).containsExactly("1|1|****", "2|2|****");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "mysql"})
+  void aParentsKeyMayChangeUnderItsChildrenAndItsUniqueValue(String server) throws SQLException {
+    try (Mirror mirror =
+        new Mirror(InProcess.database(server), server, "{'column': 'v'}", folder)) {
+      for (TestDatabase database : List.of(mirror.source(), mirror.target())) {
+        database.execute(
+            "CREATE TABLE p (id int PRIMARY KEY, v int, name varchar(9) NOT NULL UNIQUE)",
+            "CREATE TABLE c (id int PRIMARY KEY, v int, p int NOT NULL, FOREIGN KEY (p) REFERENCES p (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+            "CREATE TABLE g (id int PRIMARY KEY, v int, c int, FOREIGN KEY (c) REFERENCES c (id) ON DELETE CASCADE)");
+      }
+      mirror
+          .source()
+          .execute(
+              "INSERT INTO p VALUES (1, 0, 'a'), (2, 0, 'b')",
+              "INSERT INTO c VALUES (1, 0, 1), (2, 0, 2)",
+              "INSERT INTO g VALUES (1, 0, 1), (2, 0, 2)");
+      mirror.sync();
+      mirror
+          .source()
+          .execute(
+              "UPDATE p SET id = 3 WHERE id = 1",
+              "UPDATE c SET v = 1",
+              "DELETE FROM p WHERE id = 2");
+
+      assertThat(mirror.sync()).isEqualTo(Map.of("p", 3L, "c", 2L, "g", 1L));
+    }
+  }
+}
