@@ -1,3 +1,4 @@
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -16,8 +17,13 @@ import java.util.HexFormat;
 import java.util.Properties;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
+import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
+import org.apache.hadoop.hive.metastore.client.builder.TableBuilder;
 import org.apache.hadoop.hive.metastore.conf.MetastoreConf;
 import org.apache.hadoop.hive.metastore.security.HadoopThriftAuthBridge;
+import org.apache.hadoop.hive.ql.io.orc.OrcInputFormat;
+import org.apache.hadoop.hive.ql.io.orc.OrcOutputFormat;
+import org.apache.hadoop.hive.ql.io.orc.OrcSerde;
 import org.apache.hive.jdbc.HiveDriver;
 import org.apache.hive.service.server.HiveServer2;
 
@@ -62,7 +68,12 @@ public final class HiveServer {
       }
       ObjectNode answer = JSON.createObjectNode();
       try (Statement statement = session.createStatement()) {
-        answer.set("rows", rows(statement, JSON.readTree(line).asText()));
+        JsonNode request = JSON.readTree(line);
+        answer.set(
+            "rows",
+            request.isTextual()
+                ? rows(statement, request.asText())
+                : createTransactional(request, metastore));
       } catch (SQLException e) {
         e.printStackTrace();
         answer.put("error", e.toString());
@@ -91,6 +102,25 @@ public final class HiveServer {
         Thread.sleep(100);
       }
     }
+  }
+
+  /** HiveServer2 would need the metastore's tables of transactions for this, which Derby lacks. */
+  private static ArrayNode createTransactional(JsonNode request, int port) throws Exception {
+    HiveConf conf = new HiveConf();
+    conf.set("hive.metastore.uris", "thrift://127.0.0.1:" + port);
+    try (HiveMetaStoreClient client = new HiveMetaStoreClient(conf)) {
+      new TableBuilder()
+          .setDbName(request.get("database").asText())
+          .setTableName(request.get("table").asText())
+          .addCol("a", "string")
+          .setSerdeLib(OrcSerde.class.getName())
+          .setInputFormat(OrcInputFormat.class.getName())
+          .setOutputFormat(OrcOutputFormat.class.getName())
+          .addTableParam("transactional", "true")
+          .addTableParam("transactional_properties", request.get("kind").asText())
+          .create(client, conf);
+    }
+    return JSON.createArrayNode();
   }
 
   private static ArrayNode rows(Statement statement, String sql) throws SQLException {

@@ -6,6 +6,8 @@ import com.google.common.base.Preconditions;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.LadleException;
 import io.ladle.api.PartialLoadException;
+import io.ladle.api.connector.Sink;
+import io.ladle.api.folder.FolderDdl;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.PlanReport;
@@ -202,6 +204,26 @@ public final class Ladle implements AutoCloseable {
   /** Says what a job would give its sink, and does not ask the sink whether it could take that. */
   public PlanReport describe(JobSpec job) {
     return PlanReports.of(begin(job.name(), stop -> engine.describe(job, stop)).await());
+  }
+
+  /**
+   * For a job that writes files: the statements that make a table of each of its folders.
+   *
+   * @param sink the name of the sink whose engine is to read them, such as {@code hive}
+   */
+  public List<String> ddl(JobSpec job, String sink) throws IOException {
+    if (!(engine.setting(job.hadoop()).extensions().named(Sink.class, sink).orElse(null)
+        instanceof FolderDdl language)) {
+      throw new InvalidJobException("--ddl", "expected hive, whose plugin must be installed");
+    }
+    if (!job.sink().type().equals("file")) {
+      throw new InvalidJobException("--ddl", "is for a job that writes files");
+    }
+    List<String> statements = new ArrayList<>();
+    for (PlanReport.TableSummary table : describe(job).tables()) {
+      statements.add(language.ddl(table));
+    }
+    return statements;
   }
 
   /** Reads up to so many rows as the sink would get them. With 0, it gives only their columns. */

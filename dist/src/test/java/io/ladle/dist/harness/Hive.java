@@ -119,13 +119,26 @@ public final class Hive implements AutoCloseable {
   }
 
   /** A query's rows as the driver's text, with null for NULL and bytes in hexadecimal. */
-  public synchronized List<List<String>> rows(String sql) {
+  public List<List<String>> rows(String sql) {
+    return ask(sql);
+  }
+
+  /**
+   * Makes an ACID table of one string, {@code a}.
+   *
+   * @param kind {@code default} or {@code insert_only}
+   */
+  public void createTransactional(String database, String table, String kind) {
+    ask(Map.of("database", database, "table", table, "kind", kind));
+  }
+
+  private synchronized List<List<String>> ask(Object request) {
     try {
-      requests.write(JSON.writeValueAsString(sql) + "\n");
+      requests.write(JSON.writeValueAsString(request) + "\n");
       requests.flush();
-      JsonNode answer = JSON.readTree(answer(sql));
+      JsonNode answer = JSON.readTree(answer(request.toString()));
       if (answer.has("error")) {
-        throw new AssertionError("Hive refused " + sql + "\n" + answer.get("error").asText());
+        throw new AssertionError("Hive refused " + request + "\n" + answer.get("error").asText());
       }
       List<List<String>> rows = new ArrayList<>();
       for (JsonNode row : answer.get("rows")) {

@@ -24,11 +24,16 @@ final class Shell {
   static final Path HERE = Path.of("src/test/resources/sqoop").toAbsolutePath();
   private static final Pattern WORD = Pattern.compile("'[^']*'|\\S+");
 
-  private final Engine engine = new InProcess().engine();
+  private final Engine engine;
   private final TestDatabase database;
   private final Path folder;
 
   Shell(TestDatabase database, Path folder) {
+    this(new InProcess().engine(), database, folder);
+  }
+
+  Shell(Engine engine, TestDatabase database, Path folder) {
+    this.engine = engine;
     this.database = database;
     this.folder = folder;
   }

@@ -44,7 +44,7 @@ class SqoopIT {
               .exited(1);
 
       assertThat(outcome.err())
-          .contains("INFO mapreduce.ImportJobBase: Retrieved 2 records.", "ERROR", "--hive-import")
+          .contains("INFO mapreduce.ImportJobBase: Retrieved 2 records.", "ERROR", "hive-site.xml")
           .doesNotContain(database.password());
       assertThat(folder.resolve("people/part-m-00000")).hasContent("1,Ann\n2,Bob\n");
       assertThat(outcome.out()).contains("CREATE EXTERNAL TABLE `people`", "`seen` BIGINT");

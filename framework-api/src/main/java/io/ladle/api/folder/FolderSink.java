@@ -7,6 +7,7 @@ import io.ladle.api.table.JointSink;
 import io.ladle.api.table.TableSink;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The sink named {@code file}, as another sink finds it among the installed ones.
@@ -16,6 +17,9 @@ import java.util.List;
  */
 public interface FolderSink<P extends Record, R extends Record>
     extends JointSink<P, R>, TableSink, PositionKeeper, ReadableSink {
+
+  /** How a job's files will be written, or nothing if it writes no folder. It changes nothing. */
+  Optional<FolderLayout> layout(Options options) throws IOException;
 
   /** The partitions that hold committed files. A folder with no partitions is one itself. */
   List<FolderPartition> stored(Options options) throws IOException;

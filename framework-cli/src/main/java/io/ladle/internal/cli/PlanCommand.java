@@ -2,15 +2,10 @@ package io.ladle.internal.cli;
 
 import com.google.common.collect.ImmutableMap;
 import io.ladle.JobReader;
-import io.ladle.api.InvalidJobException;
 import io.ladle.api.job.JobSpec;
-import io.ladle.api.job.PlanReport;
-import io.ladle.internal.cli.view.HiveTable;
 import io.ladle.internal.cli.view.PlanView;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -39,26 +34,11 @@ final class PlanCommand extends Subcommand {
   }
 
   private void printDdl(Workbench bench, String language) throws IOException {
-    if (!language.equalsIgnoreCase("hive")) {
-      throw new InvalidJobException("--ddl", "expected hive");
-    }
-    JobSpec spec = job.parse(bench, JobReader::withoutSinkCheck);
-    if (!spec.sink().type().equals("file")) {
-      throw new InvalidJobException("--ddl", "is for a job that writes files");
-    }
-    List<HiveTable> tables = new ArrayList<>();
-    Configuration hadoop = new Configuration(bench.hadoop());
-    spec.hadoop().forEach(hadoop::set);
-    for (PlanReport.TableSummary table : bench.ladle().describe(spec).tables()) {
-      tables.add(new HiveTable(table, bench.ladle().installation().extensions(), hadoop));
-    }
-    List<String> statements = tables.stream().map(HiveTable::ddl).toList();
+    List<String> statements =
+        bench.ladle().ddl(job.parse(bench, JobReader::withoutSinkCheck), language);
     bench.show(
         statements,
         all -> ImmutableMap.of("status", "planned", "ddl", all),
         (all, terminal) -> all.forEach(terminal.out()::println));
-    bench
-        .terminal()
-        .warn(tables.stream().flatMap(table -> table.warnings().stream()).distinct().toList());
   }
 }

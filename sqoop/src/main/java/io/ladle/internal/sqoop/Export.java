@@ -7,6 +7,7 @@ import io.ladle.api.connector.Risk;
 import io.ladle.api.convert.SqlMillis;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
+import io.ladle.api.data.PlainNames;
 import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobReport;
 import java.io.IOException;
@@ -33,15 +34,24 @@ final class Export {
   Map<String, Object> job() throws IOException {
     Map<String, Object> sink = account.jdbc();
     sink.put("table", account.table(arguments.require("table")));
+    arguments.atMostOne("export-dir", "hcatalog-table");
     Map<String, Object> source =
-        StoredFiles.source(account, "export-dir", arguments.require("export-dir"));
+        arguments.has("hcatalog-table")
+            ? HiveFlags.connector(arguments)
+            : StoredFiles.source(account, "export-dir", arguments.require("export-dir"));
     Map<String, Object> described = new LinkedHashMap<>(sink);
     arguments.names("columns").ifPresent(names -> described.put("columns", names));
     Schema table = session.describe(account, described);
-    switch (String.valueOf(source.get("format"))) {
+    switch (String.valueOf(source.getOrDefault("format", "hive"))) {
+      case "hive" -> readTable(source, table);
       case "text" -> readText(source, table);
       case "sequencefile" -> readRecords(source, table);
-      default -> readByName(source, table);
+      default -> {
+        List<String> fields = readByName(session.describe(account, source), table);
+        if (arguments.has("columns")) {
+          source.put("columns", fields);
+        }
+      }
     }
     arguments.atMostOne("update-key", "staging-table");
     String updating = arguments.find("update-mode").orElse("updateonly");
@@ -114,13 +124,38 @@ final class Export {
         .ifPresent(transforms::add);
   }
 
-  /** Avro and Parquet name their fields, as identifiers and in any letter case. */
-  private void readByName(Map<String, Object> source, Schema table) throws IOException {
+  /** Hive's table may have more columns than the database's, such as its partition keys. */
+  private void readTable(Map<String, Object> source, Schema table) throws IOException {
+    Map<String, String> partition = HiveFlags.partition(arguments);
+    if (!partition.isEmpty()) {
+      source.put("partition", partition);
+      transforms.add(ImmutableMap.of("type", "constant", "columns", partition));
+    }
+    List<Column> columns = new ArrayList<>(session.describe(account, source).columns());
+    partition.keySet().forEach(key -> columns.add(new Column(key, DataType.STRING)));
+    int first = transforms.size();
+    List<String> fields = readByName(new Schema(columns, List.of()), table);
+    if (fields.size() < table.size()) {
+      throw new InvalidJobException(
+          "--hcatalog-table",
+          "has only %s of the columns %s; name those to fill with --columns"
+              .formatted(fields, table.names()));
+    }
+    transforms.add(first, ImmutableMap.of("type", "select", "columns", fields));
+  }
+
+  /**
+   * Avro, Parquet and Hive name their fields, as identifiers and in any letter case.
+   *
+   * @return the fields that the table has
+   */
+  private List<String> readByName(Schema files, Schema table) throws IOException {
+    List<String> plain = PlainNames.of(table.names());
     List<Column> rounded = new ArrayList<>();
     Map<String, String> renames = new LinkedHashMap<>();
     List<Column> filled = new ArrayList<>();
     List<String> fields = new ArrayList<>();
-    for (Column stored : session.describe(account, source).columns()) {
+    for (Column stored : files.columns()) {
       String field = stored.name();
       Optional<Column> column =
           Names.find(table, field)
@@ -128,7 +163,12 @@ final class Export {
                   () ->
                       table.columns().stream()
                           .filter(found -> Names.identifier(found.name()).equalsIgnoreCase(field))
-                          .findFirst());
+                          .findFirst())
+              .or(
+                  () ->
+                      Optional.of(plain.indexOf(field))
+                          .filter(index -> index >= 0)
+                          .map(table::column));
       if (column.isPresent()) {
         fields.add(field);
         filled.add(column.get());
@@ -140,9 +180,6 @@ final class Export {
         }
       }
     }
-    if (arguments.has("columns")) {
-      source.put("columns", fields);
-    }
     if (!renames.isEmpty()) {
       transforms.add(ImmutableMap.of("type", "rename", "columns", renames));
     }
@@ -151,6 +188,7 @@ final class Export {
       transforms.add(fromSqoop(times));
     }
     ExportRounding.transform(account, rounded).ifPresent(transforms::add);
+    return fields;
   }
 
   private static Map<String, String> times(Schema table, Predicate<DataType> which) {

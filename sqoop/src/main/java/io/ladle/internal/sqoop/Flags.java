@@ -22,13 +22,35 @@ final class Flags {
       "outdir= bindir= package-name= class-name= null-string= null-non-string= input-null-string= input-null-non-string= map-column-java= escape-mapping-column-names= hive-drop-import-delims hive-delims-replacement= ";
   private static final String EXPORT =
       "table= export-dir= columns= num-mappers= mapreduce-job-name= direct batch update-key= update-mode= staging-table= clear-staging-table jar-file= ";
+  private static final String HIVE =
+      "hive-home= hive-database= hive-overwrite create-hive-table hive-partition-key= hive-partition-value= map-column-hive= ";
+  private static final String HIVE_TABLE = "hive-table= external-table-dir= ";
+  private static final String HCATALOG =
+      "hcatalog-table= hcatalog-database= hcatalog-home= hcatalog-partition-keys= hcatalog-partition-values= hive-home= hive-partition-key= hive-partition-value= map-column-hive= ";
+  private static final String HCATALOG_IMPORT =
+      "create-hcatalog-table drop-and-create-hcatalog-table hcatalog-storage-stanza= ";
   private static final String EVERY_TOOL = "help verbose print-job plugins= ";
 
   static final ImmutableMap<String, String> BY_TOOL =
       ImmutableMap.<String, String>builder()
-          .put("import", COMMON + IMPORT + ONE_TABLE + VALIDATION + TEXT + CODE)
-          .put("import-all-tables", COMMON + IMPORT + TEXT + CODE + "exclude-tables=")
-          .put("export", COMMON + EXPORT + VALIDATION + TEXT + CODE)
+          .put(
+              "import",
+              COMMON
+                  + IMPORT
+                  + ONE_TABLE
+                  + VALIDATION
+                  + TEXT
+                  + CODE
+                  + "hive-import "
+                  + HIVE
+                  + HIVE_TABLE
+                  + HCATALOG
+                  + HCATALOG_IMPORT)
+          .put(
+              "import-all-tables",
+              COMMON + IMPORT + TEXT + CODE + HIVE + "hive-import exclude-tables=")
+          .put("export", COMMON + EXPORT + VALIDATION + TEXT + CODE + HCATALOG)
+          .put("create-hive-table", COMMON + TEXT + CODE + HIVE + HIVE_TABLE + "table=")
           .put("eval", COMMON + "query=")
           .put("list-tables", COMMON)
           .put("list-databases", COMMON)
@@ -46,14 +68,9 @@ final class Flags {
   private static final Map<String, String> SHORT =
       Map.of("m", "num-mappers", "z", "compress", "e", "query");
 
-  private static final String HIVE =
-      "Ladle registers no tables. Import to a folder; \"sqoop ... --print-job | ladle plan - --ddl hive\" prints the CREATE EXTERNAL TABLE for it";
-
   /** What Ladle does not do, by the start of the flag's name, with the nearest way. */
   private static final ImmutableMap<String, String> REFUSED =
       ImmutableMap.of(
-          "(hive-|hcatalog-|create-hive-|create-hcatalog-|drop-and-create-|external-table-dir|map-column-hive).*",
-              HIVE,
           "(hbase-.*|column-family)",
               "Ladle has no HBase sink. Import to files, and load them with HBase's ImportTsv",
           "accumulo-.*",

@@ -71,14 +71,15 @@ final class Import {
     if (!types.isEmpty()) {
       source.put("types", types);
     }
-    ImportFiles files =
-        new ImportFiles(
-            arguments,
-            account,
-            source.containsKey("columns") || !types.isEmpty()
-                ? describe(Maps.filterKeys(source, key -> !key.equals("incremental")))
-                : all);
-    List<Object> transforms = new ArrayList<>(files.transforms());
+    Schema chosen =
+        source.containsKey("columns") || !types.isEmpty()
+            ? describe(Maps.filterKeys(source, key -> !key.equals("incremental")))
+            : all;
+    ImportTarget target =
+        HiveFlags.nameATable(arguments)
+            ? new ImportTable(session, arguments, account, chosen)
+            : new ImportFiles(arguments, account, chosen);
+    List<Object> transforms = new ArrayList<>(target.transforms());
     if (source.containsKey("incremental")) {
       castCheckColumn(all, types).ifPresent(cast -> transforms.add(0, cast));
     }
@@ -86,7 +87,7 @@ final class Import {
       more.put("transforms", transforms);
     }
     more.put("tasks", account.mappers());
-    return account.job(source, files.sink(), more);
+    return account.job(source, target.sink(), more);
   }
 
   /** A position cannot follow a string, so the check column becomes one only after it is read. */

@@ -34,6 +34,10 @@ final class ImportAll {
     Configuration hadoop = account.configuration();
     List<Path> marks = new ArrayList<>();
     for (Arguments table : tables) {
+      if (HiveFlags.nameATable(table)) {
+        run(table);
+        continue;
+      }
       Path target = Locations.qualify(ImportFiles.path(table), hadoop);
       FileSystem fs = target.getFileSystem(hadoop);
       Path mark = DataFolder.beside(target).suffix(MARK);

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** The files of an import: its sink, and the transforms that give it Sqoop's types. */
-final class ImportFiles {
+final class ImportFiles implements ImportTarget {
   private final Arguments arguments;
   private final Account account;
   private final Schema schema;
@@ -25,13 +25,7 @@ final class ImportFiles {
     this.arguments = arguments;
     this.account = account;
     this.schema = schema;
-    arguments.atMostOne("as-textfile", "as-sequencefile", "as-avrodatafile", "as-parquetfile");
-    String format =
-        arguments.has("as-sequencefile")
-            ? "sequencefile"
-            : arguments.has("as-avrodatafile")
-                ? "avro"
-                : arguments.has("as-parquetfile") ? "parquet" : "text";
+    String format = format(arguments, "text");
     sink.put("type", "file");
     sink.put("path", path(arguments));
     sink.put("format", format);
@@ -41,21 +35,21 @@ final class ImportFiles {
       sink.put("deleteOtherFiles", true);
     }
     sink.put("fileNames", "hadoop");
-    sink.put("compression", compression(format));
+    sink.put("compression", compression(arguments, format));
     List<String> booleans = Lookups.booleans(account, arguments, schema);
     UnaryOperator<String> stored = UnaryOperator.identity();
     if (format.equals("text")) {
       sink.putAll(TextFlags.forWriting(arguments));
       putUnlessEmpty(sink, "booleanColumns", booleans);
       if (!account.isInUtc()) {
-        transforms.add(toSqoop("text", List.of()));
+        transforms.add(toSqoop(account, "text", List.of()));
       }
     } else if (format.equals("sequencefile")) {
       sink.put("recordClass", Names.className(arguments));
       sink.put("zone", account.zone().getId());
       putUnlessEmpty(sink, "lobColumns", Names.lobs(schema));
       if (!booleans.isEmpty()) {
-        transforms.add(toSqoop(format, booleans));
+        transforms.add(toSqoop(account, format, booleans));
       }
     } else {
       stored = Names::identifier;
@@ -71,8 +65,28 @@ final class ImportFiles {
     }
   }
 
+  /** The format that a flag asks for, or else the usual one. */
+  static String format(Arguments arguments, String usual) {
+    arguments.atMostOne("as-textfile", "as-sequencefile", "as-avrodatafile", "as-parquetfile");
+    return Map.of(
+            "as-textfile",
+            "text",
+            "as-sequencefile",
+            "sequencefile",
+            "as-avrodatafile",
+            "avro",
+            "as-parquetfile",
+            "parquet")
+        .entrySet()
+        .stream()
+        .filter(flag -> arguments.has(flag.getKey()))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElse(usual);
+  }
+
   private void asAvro(String format, List<String> booleans) {
-    Map<String, Object> types = toSqoop("avro", booleans);
+    Map<String, Object> types = toSqoop(account, "avro", booleans);
     if (account
         .property("sqoop.avro.logical_types.decimal.enable")
         .filter(Boolean::parseBoolean)
@@ -96,7 +110,7 @@ final class ImportFiles {
     }
   }
 
-  private Map<String, Object> toSqoop(String files, List<String> booleans) {
+  static Map<String, Object> toSqoop(Account account, String files, List<String> booleans) {
     Map<String, Object> transform =
         new LinkedHashMap<>(
             ImmutableMap.of("type", "to-sqoop", "for", files, "zone", account.zone().getId()));
@@ -136,7 +150,7 @@ final class ImportFiles {
     return arguments.has("delete-target-dir") ? "overwrite" : "create";
   }
 
-  private String compression(String format) {
+  static String compression(Arguments arguments, String format) {
     Optional<String> codec =
         arguments
             .find("compression-codec")
@@ -157,11 +171,13 @@ final class ImportFiles {
     };
   }
 
-  Map<String, Object> sink() {
+  @Override
+  public Map<String, Object> sink() {
     return sink;
   }
 
-  List<Object> transforms() {
+  @Override
+  public List<Object> transforms() {
     return transforms;
   }
 }

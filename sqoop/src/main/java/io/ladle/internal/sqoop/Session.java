@@ -12,10 +12,13 @@ import io.ladle.internal.message.Secrets;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.spec.JobParser;
 import io.ladle.internal.spec.Variables;
+import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
@@ -99,6 +102,13 @@ public final class Session {
         account.job(
             source, Map.of("type", "file", "path", "_ladle-" + UUID.randomUUID()), Map.of());
     return engine.preview(parse(job, false), 0, cancellation).schema();
+  }
+
+  /** The folders that a sink writes. */
+  List<URI> outputs(Account account, Map<String, Object> sink) throws IOException {
+    JobSpec spec =
+        parse(account.job(Map.of("type", "file", "path", "_unread"), sink, Map.of()), false);
+    return engine.setting(spec.hadoop()).sink(spec.sink().type()).outputs(spec.sink().options());
   }
 
   JobReport run(Map<String, Object> job) {

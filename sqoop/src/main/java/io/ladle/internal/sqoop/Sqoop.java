@@ -58,6 +58,13 @@ public final class Sqoop {
         session.warn(
             "the class in --jar-file is not run, so give the delimiters that it was generated with as flags");
       }
+      List<String> idle =
+          arguments.tool().equals("create-hive-table") ? List.of() : HiveFlags.idle(arguments);
+      if (!idle.isEmpty()) {
+        session.warn(
+            "these flags are not used, as in Sqoop, since they go with --hive-import or with --hcatalog-table: "
+                + String.join(", ", idle));
+      }
       Account account = new Account(session, arguments);
       try {
         if (arguments.has("print-job")) {
@@ -78,6 +85,7 @@ public final class Sqoop {
       case "import-all-tables" ->
           new ImportAll(session, account).run(allTables(arguments, account));
       case "export" -> new Export(session, arguments, account).run();
+      case "create-hive-table" -> new CreateHiveTable(session, arguments, account).run();
       case "merge" -> new MergeTool(session, arguments, account).run();
       case "eval" -> new Queries(session, account).eval(arguments.require("query"));
       case "list-tables" ->
@@ -93,6 +101,7 @@ public final class Sqoop {
     switch (arguments.tool()) {
       case "import" -> jobs.add(new Import(session, arguments, account, state).job());
       case "export" -> jobs.add(new Export(session, arguments, account).job());
+      case "create-hive-table" -> jobs.add(new CreateHiveTable(session, arguments, account).job());
       case "merge" ->
           jobs.addAll(
               new MergeTool(session, arguments, account).jobs(arguments.require("target-dir")));
@@ -104,7 +113,9 @@ public final class Sqoop {
       default -> throw new InvalidJobException("--print-job", arguments.tool() + " runs no job");
     }
     List<Object> shown = jobs.stream().map(job -> account.printable(job, "")).toList();
-    session.terminal().json(arguments.tool().matches("import|export") ? shown.get(0) : shown);
+    session
+        .terminal()
+        .json(arguments.tool().matches("import|export|create-hive-table") ? shown.get(0) : shown);
   }
 
   private List<Arguments> allTables(Arguments arguments, Account account) throws IOException {

@@ -86,10 +86,7 @@ class ArgumentsTest {
 
   @ParameterizedTest
   @CsvSource({
-    "import --hive-import, --hive-import, --ddl hive",
-    "import --map-column-hive a=b, --map-column-hive, --ddl hive",
-    "export --hcatalog-table t, --hcatalog-table, --ddl hive",
-    "create-hive-table --table t, sqoop, --ddl hive",
+    "import-all-tables --hive-table t, --hive-table, no such flag",
     "import --hbase-table t, --hbase-table, ImportTsv",
     "import --accumulo-table t, --accumulo-table, bulk import",
     "export --call p, --call, sqoop eval",

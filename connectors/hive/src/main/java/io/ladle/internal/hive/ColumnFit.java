@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * Gives each of a job's columns its name and type in a table, and the table's columns their order.
  */
 final class ColumnFit {
-  private final Place place;
+  private final TablePlace place;
   private final Options options;
   private final PlanContext context;
   private final Schema input;
@@ -41,7 +41,8 @@ final class ColumnFit {
    *
    * @param stored the names that the folder's files have for columns, if they are known
    */
-  ColumnFit(Place place, Options options, Schema input, List<String> stored, PlanContext context) {
+  ColumnFit(
+      TablePlace place, Options options, Schema input, List<String> stored, PlanContext context) {
     this.place = place;
     this.options = options;
     this.input = input;
@@ -255,14 +256,14 @@ final class ColumnFit {
   }
 
   /** The table's columns for those that the files will have. */
-  List<Field> fields(Schema files) {
+  List<Field> fields(Schema files, Options keys) {
     List<Field> fields = new ArrayList<>();
     for (int i = 0; i < files.size(); i++) {
       Column column = files.column(i);
       if (namesFolders(column)) {
         continue;
       }
-      Optional<String> obstacle = HiveTypes.obstacle(column.type(), place.storage());
+      Optional<String> obstacle = HiveTypes.obstacle(column.type(), place.storage(), keys);
       if (obstacle.isPresent()) {
         throw context.invalid(
             HiveKeys.FORMAT.name(),

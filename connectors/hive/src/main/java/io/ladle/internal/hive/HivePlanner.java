@@ -22,7 +22,8 @@ import java.util.stream.IntStream;
 import org.apache.hadoop.hive.metastore.api.Table;
 
 /** Decides how rows will be written to a table, and refuses what cannot be. It changes nothing. */
-record HivePlanner(Place place, Options options, Folders<?, ?> folders, PlanContext context) {
+record HivePlanner(
+    TablePlace place, Options options, TableFolders<?, ?> folders, PlanContext context) {
   private static final String GUARANTEE =
       "The metastore gets the table, its columns and its partitions while they are empty, so the rows count from the folder's commit alone. ";
 
@@ -128,7 +129,7 @@ record HivePlanner(Place place, Options options, Folders<?, ?> folders, PlanCont
     }
   }
 
-  private HivePlan.Definition define(ColumnFit fit, Schema files, Options keys) {
+  private HivePlan.Definition define(ColumnFit fit, Schema files, Options keys) throws IOException {
     Map<String, String> settings = Map.of();
     Format format =
         folders.services().installed().named(Format.class, place.storage().format()).orElseThrow();
@@ -150,7 +151,7 @@ record HivePlanner(Place place, Options options, Folders<?, ?> folders, PlanCont
         place.location().toString(),
         place.storage().format(),
         settings,
-        fit.fields(files),
+        fit.fields(files, folders.sink().layout(keys).orElseThrow().keys()),
         place.table().map(found -> Field.of(found.getPartitionKeys())).orElse(partitionKeys),
         !options.has(HiveKeys.PATH));
   }

@@ -1,6 +1,7 @@
 package io.ladle.internal.hive;
 
 import com.google.common.base.Suppliers;
+import io.ladle.api.InvalidJobException;
 import io.ladle.api.TransientException;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.Context;
@@ -17,8 +18,11 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.Excerpts;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.folder.FolderDdl;
+import io.ladle.api.folder.FolderLayout;
 import io.ladle.api.folder.FolderSink;
 import io.ladle.api.format.Format;
+import io.ladle.api.job.PlanReport;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
@@ -33,13 +37,10 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.metastore.api.Table;
 
@@ -51,14 +52,15 @@ public final class HiveSink
         TableSink,
         PositionKeeper,
         ReadableSink,
-        TokenIssuer {
+        TokenIssuer,
+        FolderDdl {
   /** Stands for a table's folder in a question whose answer does not depend on it. */
   private static final String ANY_FOLDER = "file:/";
 
   private final ConnectorContext services;
 
   /** Other connectors cannot be looked up while this one is being made. */
-  private final Supplier<Folders<?, ?>> folders;
+  private final Supplier<TableFolders<?, ?>> folders;
 
   /**
    * One attempt's files.
@@ -69,7 +71,7 @@ public final class HiveSink
 
   HiveSink(ConnectorContext services) {
     this.services = services;
-    folders = Suppliers.memoize(() -> Folders.of(services));
+    folders = Suppliers.memoize(() -> TableFolders.of(services));
   }
 
   @Override
@@ -136,13 +138,10 @@ public final class HiveSink
                         + " is no type of Hive that Ladle writes; expected one such as string, bigint or decimal(12,2)");
               }
             });
-    Map.of("emptyPartition", "keep", "logicalTypes", "all", "timestamps", "spark")
-        .forEach(
-            (key, value) -> {
-              if (value.equalsIgnoreCase(String.valueOf(options.asMap().get(key)))) {
-                problems.add(key, "Hive would not read what \"" + value + "\" writes; remove this");
-              }
-            });
+    if ("keep".equalsIgnoreCase(String.valueOf(options.asMap().get("emptyPartition")))) {
+      problems.add(
+          "emptyPartition", "Hive has no partition for the empty string; expected reject or null");
+    }
   }
 
   @Override
@@ -244,23 +243,22 @@ public final class HiveSink
 
   @Override
   public List<Column> expected(Options options, Context context) throws IOException {
-    return place(options).typed();
+    TablePlace place = place(options);
+    return place.typed(
+        folders.get().columns(place.fileKeys(options, services.installed()), context));
   }
 
   /** Text has decimals here, since the table gives its columns types. */
   @Override
   public TypeWishes wishes(Options options, Context context) throws IOException {
-    Place place = place(options);
+    TablePlace place = place(options);
     TypeWishes own = files().wishes(place.fileKeys(options, services.installed()), context);
-    Map<String, Column> fixed = new LinkedHashMap<>();
-    Stream.concat(own.fixed().stream(), place.typed().stream())
-        .forEach(column -> fixed.putIfAbsent(column.name().toLowerCase(Locale.ROOT), column));
     return new TypeWishes(
         true,
         own.lists(),
         options.get(HiveKeys.PARTITION_BY),
         own.former(),
-        List.copyOf(fixed.values()));
+        place.table().isEmpty() ? own.fixed() : place.typed(own.former()));
   }
 
   @Override
@@ -278,7 +276,7 @@ public final class HiveSink
 
   private List<String> sweep(Options options) throws IOException {
     try (Metastore metastore = connect(options)) {
-      Place place = Place.find(options, metastore, folders.get(), "$.sink");
+      TablePlace place = TablePlace.find(options, metastore, folders.get(), "$.sink");
       return place.table().isEmpty()
           ? List.of()
           : new Sweep(
@@ -324,7 +322,7 @@ public final class HiveSink
   @Override
   public BatchWriter<Receipt> write(
       Options options, HivePlan plan, Schema schema, TaskContext context) throws IOException {
-    return new TableWriter(folders.get(), plan, schema, context);
+    return new HiveWriter(folders.get(), plan, schema, context);
   }
 
   @Override
@@ -370,6 +368,19 @@ public final class HiveSink
     return committed;
   }
 
+  @Override
+  public String ddl(PlanReport.TableSummary table) throws IOException {
+    FolderLayout layout =
+        files()
+            .layout(table.sinkOptions())
+            .orElseThrow(
+                () ->
+                    new InvalidJobException(
+                        "--ddl",
+                        "Hive reads a folder; give the sink one as its \"path\", a \"format\", and no \"single\""));
+    return new HiveDdl(table.name(), table.sinkSchema(), layout, services.installed()).statements();
+  }
+
   private FolderSink<?, ?> files() {
     return folders.get().sink();
   }
@@ -382,9 +393,9 @@ public final class HiveSink
     return place(options).fileKeys(options, services.installed());
   }
 
-  private Place place(Options options) throws IOException {
+  private TablePlace place(Options options) throws IOException {
     try (Metastore metastore = connect(options)) {
-      return Place.find(options, metastore, folders.get(), "$.sink");
+      return TablePlace.find(options, metastore, folders.get(), "$.sink");
     }
   }
 

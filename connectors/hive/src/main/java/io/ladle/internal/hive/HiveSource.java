@@ -106,19 +106,19 @@ public final class HiveSource implements Source<HiveSource.Plan, HiveSource.Shar
 
   @Override
   public List<URI> inputs(Options options) throws IOException {
-    Folders<?, ?> folders = Folders.of(services);
+    TableFolders<?, ?> folders = TableFolders.of(services);
     try (Metastore metastore = new Metastore(options, folders.hadoop())) {
-      return List.of(Place.find(options, metastore, folders, "$.source").folder().toUri());
+      return List.of(TablePlace.find(options, metastore, folders, "$.source").folder().toUri());
     }
   }
 
   @Override
   public SourcePlan<Plan, Share> plan(Options options, PlanContext context) throws IOException {
-    Folders<?, ?> folders = Folders.of(services);
-    Place place;
+    TableFolders<?, ?> folders = TableFolders.of(services);
+    TablePlace place;
     List<FolderPartition> stored;
     try (Metastore metastore = new Metastore(options, folders.hadoop())) {
-      place = Place.find(options, metastore, folders, "$.source");
+      place = TablePlace.find(options, metastore, folders, "$.source");
       Table table =
           place
               .table()
@@ -131,7 +131,7 @@ public final class HiveSource implements Source<HiveSource.Plan, HiveSource.Shar
     }
     String name = place.name().toString();
     if (stored.isEmpty()) {
-      Schema schema = new Schema(place.typed(), List.of());
+      Schema schema = new Schema(place.typed(List.of()), List.of());
       return SourcePlan.of(
           schema,
           new Plan(Map.of(), ""),
@@ -163,8 +163,8 @@ public final class HiveSource implements Source<HiveSource.Plan, HiveSource.Shar
   /** The folder is read whole, so it must hold the table's partitions and no others. */
   private static void checkPartitions(
       Metastore metastore,
-      Folders<?, ?> folders,
-      Place place,
+      TableFolders<?, ?> folders,
+      TablePlace place,
       Table table,
       List<FolderPartition> stored)
       throws IOException {
@@ -176,7 +176,7 @@ public final class HiveSource implements Source<HiveSource.Plan, HiveSource.Shar
     for (FolderPartition files : stored) {
       unknown.put(
           Sweep.partition(table, place.folder(), fixed, files).getValues(),
-          Place.child(place.folder(), files.path()));
+          TablePlace.child(place.folder(), files.path()));
     }
     for (Partition partition :
         metastore.partitions(table, metastore.partitionNames(table, fixed))) {
@@ -197,7 +197,7 @@ public final class HiveSource implements Source<HiveSource.Plan, HiveSource.Shar
     }
   }
 
-  private static Options fileKeys(Place place, Folders<?, ?> folders, Context context)
+  private static Options fileKeys(TablePlace place, TableFolders<?, ?> folders, Context context)
       throws IOException {
     Map<String, Object> keys = new LinkedHashMap<>();
     keys.put("path", place.folder().toString());
@@ -222,7 +222,7 @@ public final class HiveSource implements Source<HiveSource.Plan, HiveSource.Shar
             });
     if (described.size() == 0) {
       Map<String, String> types = new LinkedHashMap<>();
-      for (Column column : place.typed()) {
+      for (Column column : place.typed(List.of())) {
         boolean untyped =
             place.storage() == Storage.TEXT
                 || place.openKeys().stream().anyMatch(key -> key.name().equals(column.name()));

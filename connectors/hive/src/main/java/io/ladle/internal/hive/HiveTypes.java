@@ -2,6 +2,7 @@ package io.ladle.internal.hive;
 
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.DataType.Kind;
+import io.ladle.api.option.Options;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -81,32 +82,41 @@ final class HiveTypes {
     };
   }
 
-  /** Why Hive would not read a type's values from such files, as a clause, if it would not. */
-  static Optional<String> obstacle(DataType type, Storage storage) {
+  /**
+   * Why Hive would not read a type's values from such files, as a clause, if it would not.
+   *
+   * @param keys those with which the files are written
+   */
+  static Optional<String> obstacle(DataType type, Storage storage, Options keys) {
     if (storage == Storage.TEXT) {
-      return Optional.of("Hive does not read the bytes of delimited text as Ladle spells them")
+      return Optional.of("Hive does not read bytes as Ladle spells them in text")
           .filter(why -> type.kind() == Kind.BINARY);
     }
-    if (storage == Storage.AVRO && isTimestamp(type, storage)) {
-      return Optional.of("Hive takes Avro's microseconds for milliseconds");
+    boolean moment = type.kind() == Kind.TIMESTAMP || type.kind() == Kind.INSTANT;
+    boolean allTypes = "all".equalsIgnoreCase(String.valueOf(keys.asMap().get("logicalTypes")));
+    if (storage == Storage.AVRO && moment && (allTypes || isTimestamp(type, storage))) {
+      return Optional.of("Hive reads all of Avro's timestamps as milliseconds");
     }
-    if (type.kind() == Kind.STRUCT) {
-      List<String> names = type.members().stream().map(DataType.Member::name).toList();
-      if (storage == Storage.AVRO) {
-        return Optional.of("Hive finds a record inside Avro by a name that Ladle's do not have");
-      }
-      if (names.stream()
-              .filter(name -> name.matches("\\w+"))
-              .map(HiveName::plain)
-              .distinct()
-              .count()
-          < names.size()) {
-        return Optional.of(
-            "the fields of Hive's structs are named by letters, digits and _, in one letter case");
-      }
+    if (allTypes
+        && (type.kind() == Kind.TIME
+            || (type.kind() == Kind.UUID && storage == Storage.PARQUET)
+            || (moment && !isTimestamp(type, storage)))) {
+      return Optional.of("Hive does not know the logical type that these files have for it");
+    }
+    if (moment && "spark".equalsIgnoreCase(String.valueOf(keys.asMap().get("timestamps")))) {
+      return Optional.of("Hive does not read the timestamps that ORC has for Spark");
+    }
+    List<String> fields = type.members().stream().map(DataType.Member::name).toList();
+    if (fields.stream()
+            .filter(name -> name.matches(storage == Storage.AVRO ? "[a-z_][a-z0-9_]*" : "\\w+"))
+            .map(HiveName::plain)
+            .distinct()
+            .count()
+        < fields.size()) {
+      return Optional.of("Hive finds no fields of such names in a struct");
     }
     return type.members().stream()
-        .flatMap(part -> obstacle(part.type(), storage).stream())
+        .flatMap(part -> obstacle(part.type(), storage, keys).stream())
         .findFirst();
   }
 

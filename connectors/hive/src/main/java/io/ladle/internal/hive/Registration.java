@@ -28,7 +28,7 @@ import org.apache.hadoop.security.UserGroupInformation;
  * data. It is safe to repeat, and is repeated after the commit in case a {@link Sweep} came
  * between.
  */
-record Registration(Metastore metastore, Folders<?, ?> folders, HivePlan plan, String runId) {
+record Registration(Metastore metastore, TableFolders<?, ?> folders, HivePlan plan, String runId) {
   /** Names the run that made a table, until that run has finished, or that added a partition. */
   static final String MAKER = "ladle.run";
 

@@ -25,13 +25,13 @@ import org.apache.hadoop.hive.metastore.api.Table;
  * @param fixed the values of the table's first partition keys
  */
 record Sweep(
-    Metastore metastore, Folders<?, ?> folders, Table table, Path folder, List<String> fixed) {
+    Metastore metastore, TableFolders<?, ?> folders, Table table, Path folder, List<String> fixed) {
 
   /** The metastore's entry for one of a folder's partitions. */
   static Partition partition(Table table, Path folder, List<String> fixed, FolderPartition files) {
     List<String> values = new ArrayList<>(fixed);
     files.values().forEach(value -> values.add(value.orElse(Metastore.NULL)));
-    Path location = Place.child(folder, files.path());
+    Path location = TablePlace.child(folder, files.path());
     if (values.size() != table.getPartitionKeysSize()) {
       throw new LadleException(
           "%s has files that lie in no partition of %s; move them away"
@@ -127,7 +127,7 @@ record Sweep(
 
   private Set<Path> filled(List<FolderPartition> stored) {
     return stored.stream()
-        .map(files -> Place.child(folder, files.path()))
+        .map(files -> TablePlace.child(folder, files.path()))
         .collect(Collectors.toSet());
   }
 

@@ -1,5 +1,7 @@
 package io.ladle.internal.hive;
 
+import io.ladle.api.data.DataType;
+import io.ladle.api.option.Options;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -50,6 +52,19 @@ record TextLayout(String delimiter, String escape, String nullText) {
     }
     return Optional.of("Hive's delimited text ends each row with \\n")
         .filter(why -> !"\n".equals(marks.get("terminator")));
+  }
+
+  /**
+   * Whether a sink's keys let line breaks into the files. With no escape, the format stops at one.
+   */
+  static boolean mayHoldBreaks(Options keys) {
+    return !"".equals(keys.asMap().getOrDefault("escape", ""))
+        && !keys.asMap().containsKey("replaceBreaks");
+  }
+
+  /** Whether a type's values may hold any character. */
+  static boolean isFreeText(DataType type) {
+    return type.kind() == DataType.Kind.STRING || type.isJson();
   }
 
   Map<String, String> settings() {

@@ -18,6 +18,7 @@ import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.folder.FolderLayout;
 import io.ladle.api.folder.FolderPartition;
 import io.ladle.api.folder.FolderSink;
 import io.ladle.api.format.Format;
@@ -324,6 +325,13 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   @Override
   public List<String> key(Options options) {
     return options.find(FileSinkKeys.KEY).orElse(List.of());
+  }
+
+  @Override
+  public Optional<FolderLayout> layout(Options options) throws IOException {
+    return targets.of(options) instanceof FolderTarget folder
+        ? Optional.of(folder.layout())
+        : Optional.empty();
   }
 
   @Override

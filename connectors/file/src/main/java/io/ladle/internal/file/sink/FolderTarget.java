@@ -7,6 +7,7 @@ import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
+import io.ladle.api.folder.FolderLayout;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.PositionStore;
@@ -16,7 +17,9 @@ import io.ladle.internal.file.Inventory;
 import io.ladle.internal.file.Manifest;
 import java.io.IOException;
 import java.net.URI;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
@@ -68,6 +71,29 @@ record FolderTarget(
         .flatMap(manifest -> manifest.table().schema().columns().stream())
         .map(column -> new Column(column.name(), column.type(), true, column.origin()))
         .toList();
+  }
+
+  /** A job that has made the folder is asked about its own files. */
+  FolderLayout layout() throws IOException {
+    FileSystem fs = committer.look();
+    DataFolder folder = DataFolder.read(fs, path);
+    Map<String, Object> all = new LinkedHashMap<>(keys.asMap());
+    all.put(FileSinkKeys.PATH.name(), path.toString());
+    Optional<Manifest.Table> staying =
+        folder
+            .table()
+            .filter(table -> table.format().equalsIgnoreCase(keys.get(FileSinkKeys.FORMAT)))
+            .filter(
+                table ->
+                    FileSinkKeys.keepsRows(keys)
+                        || keys.get(FileSinkKeys.MODE) == FolderMode.CREATE);
+    if (staying.isPresent()) {
+      all.putAll(
+          new Appending(formats, fs, folder)
+              .formatKeys(staying.get(), Inventory.of(fs, folder), configuration));
+    }
+    return new FolderLayout(
+        Options.of(all), staying.map(table -> table.schema().columns()).orElse(List.of()));
   }
 
   /** The folder as it is now. */

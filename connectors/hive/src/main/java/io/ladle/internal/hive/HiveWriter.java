@@ -7,7 +7,6 @@ import io.ladle.api.data.Batch;
 import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
-import io.ladle.api.data.DataType.Kind;
 import io.ladle.api.data.LongVector;
 import io.ladle.api.data.Schema;
 import io.ladle.api.plugin.ConnectorContext;
@@ -24,7 +23,7 @@ import java.util.stream.IntStream;
  * Hands the {@code file} sink a table's columns in their order, and no value that Hive would
  * misread.
  */
-final class TableWriter implements BatchWriter<HiveSink.Receipt> {
+final class HiveWriter implements BatchWriter<HiveSink.Receipt> {
   private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
   private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
   private static final long SECONDS = 86_400;
@@ -45,7 +44,7 @@ final class TableWriter implements BatchWriter<HiveSink.Receipt> {
   private final Batch arranged;
   private final BitSet bad = new BitSet();
 
-  TableWriter(Folders<?, ?> folders, HivePlan plan, Schema schema, TaskContext context)
+  HiveWriter(TableFolders<?, ?> folders, HivePlan plan, Schema schema, TaskContext context)
       throws IOException {
     this.context = context;
     this.schema = schema;
@@ -54,16 +53,11 @@ final class TableWriter implements BatchWriter<HiveSink.Receipt> {
     inOrder = IntStream.range(0, sources.length).allMatch(i -> sources[i] == i);
     Map<String, String> types = new HashMap<>();
     plan.table().columns().forEach(field -> types.put(field.name(), field.type()));
-    // With no escape, the format itself stops at a line break.
-    Map<String, Object> keys = plan.files().keys();
-    boolean breaks =
-        !"".equals(keys.getOrDefault("escape", "")) && !keys.containsKey("replaceBreaks");
+    boolean breaks = TextLayout.mayHoldBreaks(plan.options());
     texts =
         columns(
             column ->
-                breaks
-                    && types.containsKey(lower(column))
-                    && (column.type().kind() == Kind.STRING || column.type().isJson()));
+                breaks && types.containsKey(lower(column)) && TextLayout.isFreeText(column.type()));
     Map<String, String> all = new HashMap<>(types);
     plan.table().partitionKeys().forEach(field -> all.put(field.name(), field.type()));
     times = columns(column -> all.getOrDefault(lower(column), "").matches("date|timestamp"));

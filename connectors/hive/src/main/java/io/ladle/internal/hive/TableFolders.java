@@ -25,12 +25,12 @@ import org.apache.hadoop.fs.Path;
  * @param <P> its plan
  * @param <R> its receipt
  */
-record Folders<P extends Record, R extends Record>(
+record TableFolders<P extends Record, R extends Record>(
     FolderSink<P, R> sink, ConnectorContext services) {
 
-  static Folders<?, ?> of(ConnectorContext services) {
+  static TableFolders<?, ?> of(ConnectorContext services) {
     Sink<?, ?> found = services.installed().named(Sink.class, "file").orElseThrow();
-    return new Folders<>((FolderSink<?, ?>) found, services);
+    return new TableFolders<>((FolderSink<?, ?>) found, services);
   }
 
   Configuration hadoop() {

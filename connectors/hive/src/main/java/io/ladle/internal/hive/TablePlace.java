@@ -1,5 +1,6 @@
 package io.ladle.internal.hive;
 
+import com.google.common.collect.Iterables;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.data.Column;
 import io.ladle.api.format.Format;
@@ -7,11 +8,11 @@ import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.plugin.Installed;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.metastore.api.FieldSchema;
 import org.apache.hadoop.hive.metastore.api.Partition;
@@ -25,7 +26,7 @@ import org.apache.hadoop.hive.metastore.api.Table;
  * @param fixed the values of its first partition keys, by those keys
  * @param folder the folder of the table or, with fixed values, of that partition
  */
-record Place(
+record TablePlace(
     HiveName name,
     Optional<Table> table,
     Storage storage,
@@ -38,7 +39,8 @@ record Place(
    *
    * @param part {@code $.sink} or {@code $.source}, for a refusal
    */
-  static Place find(Options options, Metastore metastore, Folders<?, ?> folders, String part)
+  static TablePlace find(
+      Options options, Metastore metastore, TableFolders<?, ?> folders, String part)
       throws IOException {
     HiveName name = HiveName.of(options);
     Optional<Table> table = metastore.table(name);
@@ -57,7 +59,7 @@ record Place(
       Path location =
           folders.qualify(options.find(HiveKeys.PATH).orElse(database + "/" + name.table()));
       Storage storage = Storage.named(options.get(HiveKeys.FORMAT)).orElseThrow();
-      return new Place(name, table, storage, location, given, child(location, given));
+      return new TablePlace(name, table, storage, location, given, child(location, given));
     }
     Table found = table.get();
     Storage storage;
@@ -93,7 +95,7 @@ record Place(
         folder = folders.qualify(own.getSd().getLocation());
       }
     }
-    return new Place(name, table, storage, location, fixed, folder);
+    return new TablePlace(name, table, storage, location, fixed, folder);
   }
 
   private static Path child(Path location, Map<String, String> fixed) {
@@ -127,13 +129,23 @@ record Place(
         .map(found -> TextLayout.of(PlainTables.settings(found, found.getSd())));
   }
 
-  /** Its columns and open keys, each with the type that holds its values, where there is one. */
-  List<Column> typed() {
-    return Stream.concat(columns().stream(), openKeys().stream())
-        .flatMap(
-            field ->
-                HiveTypes.parse(field.type()).map(type -> new Column(field.name(), type)).stream())
-        .toList();
+  /**
+   * Its columns and open keys, each with a type that holds its values, where there is one.
+   *
+   * @param stored the columns of its folder's manifest, whose types may say more than Hive's
+   */
+  List<Column> typed(List<Column> stored) {
+    List<Column> typed = new ArrayList<>();
+    for (HivePlan.Field field : Iterables.concat(columns(), openKeys())) {
+      stored.stream()
+          .filter(column -> column.name().equalsIgnoreCase(field.name()))
+          .map(Column::type)
+          .filter(type -> HiveTypes.of(type, storage).equals(field.type()))
+          .findFirst()
+          .or(() -> HiveTypes.parse(field.type()))
+          .ifPresent(type -> typed.add(new Column(field.name(), type)));
+    }
+    return typed;
   }
 
   /** A sink's keys for the {@code file} sink, of which a table that exists decides the format. */
@@ -154,7 +166,9 @@ record Place(
     all.put(HiveKeys.FORMAT.name(), storage.format());
     layout().ifPresent(marks -> all.putAll(marks.keys()));
     if (storage == Storage.TEXT) {
+      // The table has one text for NULL, and its types say what a column is.
       all.put("nullNonString", all.get("null"));
+      all.remove("booleanColumns");
     }
     return Options.of(all);
   }
