@@ -1,6 +1,7 @@
 package io.ladle.internal.engine;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.hadoop.fs.Options.CreateFileOptionKeys.FS_OPTION_CREATE_CONDITIONAL_OVERWRITE;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.google.common.net.UrlEscapers;
@@ -16,10 +17,12 @@ import io.ladle.internal.plan.PlainJson;
 import io.ladle.internal.plan.PlannedPart;
 import io.ladle.internal.plan.RunContext;
 import io.ladle.internal.plan.TablePlan;
+import io.ladle.internal.s3.S3Schemes;
 import io.ladle.internal.spec.Setting;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -31,6 +34,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -134,14 +138,10 @@ final class StateFolder implements PositionStore {
 
   private void store(Map<String, Position> positions, List<Intent> intents) throws IOException {
     State next = new State(VERSION, positions, intents);
-    Path draft = new Path(folder, ".draft-" + UUID.randomUUID());
-    try (FSDataOutputStream out = fs.create(draft)) {
-      out.write(json.write(next).getBytes(UTF_8));
-      out.hsync();
-    }
+    byte[] text = json.write(next).getBytes(UTF_8);
     Path file = file(number + 1);
-    if (fs.exists(file) || !fs.rename(draft, file) || newest() != number + 1) {
-      fs.delete(draft, false);
+    boolean added = S3Schemes.covers(folder) ? put(file, text) : rename(file, text);
+    if (!added || newest() != number + 1) {
       throw new LadleException(
           "another run has changed "
               + show(folder)
@@ -150,6 +150,48 @@ final class StateFolder implements PositionStore {
     state = next;
     number++;
     fs.delete(file(number - FILES_KEPT), false);
+  }
+
+  private boolean rename(Path file, byte[] text) throws IOException {
+    Path draft = new Path(folder, ".draft-" + UUID.randomUUID());
+    try (FSDataOutputStream out = fs.create(draft)) {
+      out.write(text);
+      out.hsync();
+    }
+    if (!fs.exists(file) && fs.rename(draft, file)) {
+      return true;
+    }
+    fs.delete(draft, false);
+    return false;
+  }
+
+  /** The store must also refuse the same put again. If a reply is lost, the first fails too. */
+  private boolean put(Path file, byte[] text) throws IOException {
+    boolean added = putIfAbsent(file, text);
+    if (added && putIfAbsent(file, text)) {
+      fs.delete(file, false);
+      throw new LadleException(
+          "the store of "
+              + folder
+              + " does not honour conditional writes (If-None-Match), so two runs could deliver the same rows; keep \"state\" elsewhere");
+    }
+    try (InputStream in = fs.open(file)) {
+      return Arrays.equals(in.readAllBytes(), text);
+    }
+  }
+
+  private boolean putIfAbsent(Path file, byte[] text) throws IOException {
+    FSDataOutputStreamBuilder<?, ?> builder = fs.createFile(file);
+    try (FSDataOutputStream out =
+        builder.must(FS_OPTION_CREATE_CONDITIONAL_OVERWRITE, true).build()) {
+      out.write(text);
+    } catch (IOException failed) {
+      if (fs.exists(file)) {
+        return false;
+      }
+      throw failed;
+    }
+    return true;
   }
 
   private State load(Path file) throws IOException {

@@ -14,12 +14,15 @@ import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.Plugins;
 import io.ladle.internal.s3.S3Schemes;
+import io.ladle.internal.s3.S3Shipment;
 import io.ladle.internal.spec.Setting;
 import io.ladle.internal.task.WorkFolder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -50,8 +53,10 @@ public final class ContainerHost implements Host {
     Run run = runs.get(0);
     job.getConfiguration().set(JOB, run.json().write(runs.stream().map(Run::plan).toList()));
     job.getConfiguration().set(WORK, work.path().toString());
-    job.getCredentials()
-        .addSecretKey(new Text(SECRETS), run.json().write(run.secrets()).getBytes(UTF_8));
+    Map<String, String> hidden = new HashMap<>(S3Shipment.prepare(job.getConfiguration()));
+    hidden.putAll(run.secrets().hadoop());
+    JobSecrets secrets = new JobSecrets(run.secrets().parts(), hidden);
+    job.getCredentials().addSecretKey(new Text(SECRETS), run.json().write(secrets).getBytes(UTF_8));
   }
 
   ContainerHost(JobContext context) throws IOException {

@@ -8,6 +8,7 @@ import io.ladle.api.PartialLoadException;
 import io.ladle.api.Problem;
 import io.ladle.api.UnknownOutcomeException;
 import io.ladle.internal.kerberos.LoginCheck;
+import io.ladle.internal.s3.S3Failures;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
@@ -58,6 +59,15 @@ public final class Failures {
     Optional<String> login = LoginCheck.explain(error);
     if (login.isPresent()) {
       return login.get();
+    }
+    // The name is looked at first, so that other jobs load nothing of the SDK.
+    Optional<String> ofS3 =
+        Throwables.getCausalChain(error).stream()
+                .anyMatch(link -> link.getClass().getName().startsWith("software.amazon."))
+            ? S3Failures.describe(error)
+            : Optional.empty();
+    if (ofS3.isPresent()) {
+      return ofS3.get();
     }
     Throwable cause = error.getCause();
     if (cause != null && cause.toString().equals(error.getMessage())) {

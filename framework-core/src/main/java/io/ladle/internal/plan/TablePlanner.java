@@ -27,6 +27,7 @@ import io.ladle.api.position.PositionTracker;
 import io.ladle.api.table.DefinedSource;
 import io.ladle.api.table.TableDefinition;
 import io.ladle.api.transform.Transform;
+import io.ladle.internal.s3.S3Schemes;
 import io.ladle.internal.spec.Setting;
 import java.io.IOException;
 import java.net.URI;
@@ -291,7 +292,7 @@ record TablePlanner(
         Iterables.concat(
             inputs, scope.setting().sink(spec.sink().type()).outputs(spec.sink().options()))) {
       String taken = new Path(place).toString();
-      if ((folder + "/").startsWith(taken + "/")) {
+      if (S3Schemes.unify(folder + "/").startsWith(S3Schemes.unify(taken + "/"))) {
         throw new InvalidJobException(
             "$.rejects.path", "is inside " + taken + ", which holds data; choose another folder");
       }

@@ -3,6 +3,7 @@ package io.ladle.internal.runner;
 import io.ladle.internal.mapreduce.LocalHost;
 import io.ladle.internal.plan.Parallelism;
 import io.ladle.internal.plan.Run;
+import io.ladle.internal.s3.S3Shipment;
 import io.ladle.internal.scratch.ScratchFolders;
 import io.ladle.internal.task.RetryPolicy;
 import io.ladle.internal.task.WorkFolder;
@@ -74,6 +75,7 @@ public final class LocalRunner implements Runner {
     // With Kerberos, Hadoop wants a renewer for tokens even where there are none.
     hadoop.setIfUnset(YarnConfiguration.RM_PRINCIPAL, "local");
     dropIdleDefaults(hadoop);
+    S3Shipment.takeSecrets(hadoop);
     hadoop.setClassLoader(host);
     Thread thread = Thread.currentThread();
     ClassLoader before = thread.getContextClassLoader();

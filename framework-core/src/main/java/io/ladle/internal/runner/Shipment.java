@@ -7,6 +7,7 @@ import io.ladle.api.dialect.DialectFactory;
 import io.ladle.internal.mapreduce.ContainerHost;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.PluginJar;
+import io.ladle.internal.s3.S3Shipment;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -108,8 +109,8 @@ public final class Shipment {
   }
 
   /** Registers it with a job, for Hadoop to upload when that is submitted. */
-  public void addTo(Configuration job) {
-    isolate(job);
+  public void addTo(Configuration job) throws IOException {
+    prepare(job);
     libraries.forEach(library -> append(job, "tmpjars", library.toUri().toString()));
     archive.ifPresent(zip -> append(job, "tmparchives", zip.toUri() + "#" + link));
   }
@@ -118,7 +119,7 @@ public final class Shipment {
    * Uploads it to a folder of a job that is being submitted, and has had its own files uploaded.
    */
   public void uploadFor(Configuration job, org.apache.hadoop.fs.Path folder) throws IOException {
-    isolate(job);
+    prepare(job);
     FileSystem fs = folder.getFileSystem(job);
     for (int i = 0; i < libraries.size(); i++) {
       Job.addFileToClassPath(upload(libraries.get(i), fs, folder, "ladle-" + i + ".jar"), job, fs);
@@ -139,7 +140,10 @@ public final class Shipment {
   }
 
   /** The job's own Jackson, Avro and Guava then come before the cluster's. */
-  private static void isolate(Configuration job) {
+  private void prepare(Configuration job) throws IOException {
+    if (!libraries.isEmpty()) {
+      libraries.addAll(S3Shipment.jarsFor(job));
+    }
     job.setBoolean(MRJobConfig.MAPREDUCE_JOB_CLASSLOADER, true);
     job.setBoolean(Job.USED_GENERIC_PARSER, true);
   }

@@ -2,6 +2,7 @@ package io.ladle.internal.s3;
 
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 
 /** Says which classes handle S3's schemes. It loads none of them, so other jobs pay nothing. */
 public final class S3Schemes {
@@ -14,6 +15,16 @@ public final class S3Schemes {
   private static final List<String> NAMES = List.of("s3", "s3a");
 
   private S3Schemes() {}
+
+  /** Whether a path, which has its scheme, is on S3. */
+  public static boolean covers(Path path) {
+    return NAMES.contains(String.valueOf(path.toUri().getScheme()));
+  }
+
+  /** A path with one spelling for both schemes. */
+  public static String unify(String path) {
+    return path.replaceFirst("^s3a:", "s3:");
+  }
 
   /** Gives the schemes to {@link S3FileSystem}, unless they belong to something other than S3A. */
   public static void register(Configuration hadoop) {

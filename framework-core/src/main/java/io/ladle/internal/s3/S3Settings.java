@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.s3a.Constants;
 import org.apache.hadoop.fs.s3a.S3AUtils;
@@ -23,8 +24,9 @@ import software.amazon.awssdk.auth.credentials.EnvironmentVariableCredentialsPro
 import software.amazon.awssdk.auth.credentials.ProfileCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.SystemPropertyCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.WebIdentityTokenFileCredentialsProvider;
-import software.amazon.awssdk.awscore.endpoint.AwsClientEndpointProvider;
 import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.profiles.ProfileFile;
+import software.amazon.awssdk.profiles.ProfileFileSystemSetting;
 import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
 import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
 import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
@@ -40,7 +42,15 @@ final class S3Settings {
           "org.apache.hadoop.fs.s3a.TemporaryAWSCredentialsProvider,"
               + "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider,"
               + "software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider",
-          // The next four would need libraries that are not shipped.
+          // The SDK repeats each of S3A's tries, and a store that is down would take many minutes.
+          Constants.MAX_ERROR_RETRIES,
+          "2",
+          Constants.RETRY_LIMIT,
+          "4");
+
+  /** S3A's own values for these would need libraries that are not shipped. */
+  private static final Map<String, String> WITHOUT_UNSHIPPED =
+      Map.of(
           "fs.s3a.input.stream.type",
           "classic",
           "fs.s3a.optimized.copy.from.local.enabled",
@@ -48,14 +58,13 @@ final class S3Settings {
           Constants.MIN_MULTIPART_THRESHOLD,
           "5G",
           "fs.s3a.audit.enabled",
-          "false",
-          // The SDK repeats each of S3A's tries, and a store that is down would take many minutes.
-          Constants.MAX_ERROR_RETRIES,
-          "2",
-          Constants.RETRY_LIMIT,
-          "4");
+          "false");
 
   private S3Settings() {}
+
+  static void doWithoutUnshipped(Configuration hadoop) {
+    WITHOUT_UNSHIPPED.forEach((key, value) -> offer(hadoop, key, value));
+  }
 
   /** Completes the properties of one bucket. */
   static void complete(Configuration hadoop, URI bucket) throws IOException {
@@ -69,6 +78,7 @@ final class S3Settings {
     }
     around.forEach((key, value) -> offer(hadoop, key, value));
     DEFAULTS.forEach((key, value) -> offer(hadoop, key, value));
+    doWithoutUnshipped(hadoop);
     String endpoint = hadoop.getTrimmed(ENDPOINT, "");
     if (!endpoint.isEmpty() && !endpoint.contains(".amazonaws.com")) {
       offer(hadoop, Constants.PATH_STYLE_ACCESS, "true");
@@ -121,14 +131,22 @@ final class S3Settings {
 
   private static Map<String, String> place() {
     Map<String, String> found = new HashMap<>();
-    AwsClientEndpointProvider.builder()
-        .serviceEndpointOverrideEnvironmentVariable("AWS_ENDPOINT_URL_S3")
-        .serviceEndpointOverrideSystemProperty("aws.endpointUrlS3")
-        .serviceProfileProperty("s3")
-        .resolveFromOverrides()
-        .ifPresent(endpoint -> found.put(ENDPOINT, endpoint.toString()));
+    endpoint().ifPresent(endpoint -> found.put(ENDPOINT, endpoint));
     region().ifPresent(region -> found.put(AWS_REGION, region));
     return found;
+  }
+
+  /** The SDK would find it too, but could not be asked whether it is Amazon's. */
+  private static Optional<String> endpoint() {
+    return Stream.of("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
+        .map(System::getenv)
+        .filter(value -> value != null && !value.isBlank())
+        .findFirst()
+        .or(
+            () ->
+                ProfileFile.defaultProfileFile()
+                    .profile(ProfileFileSystemSetting.AWS_PROFILE.getStringValueOrThrow())
+                    .flatMap(profile -> profile.property("endpoint_url")));
   }
 
   private static Optional<String> region() {

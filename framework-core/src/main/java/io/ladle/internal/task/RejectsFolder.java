@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.ladle.api.job.JobSpec;
 import io.ladle.internal.plan.PlainJson;
 import io.ladle.internal.plan.Run;
+import io.ladle.internal.s3.S3Schemes;
 import java.io.BufferedReader;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -160,27 +161,40 @@ public final class RejectsFolder {
       return Joined.NONE;
     }
     Map<Integer, Long> refused = new HashMap<>();
-    Path draft = new Path(staging, "joined");
-    try (OutputStream out = create(draft)) {
-      for (TaskReceipt winner : withRejects) {
-        try (InputStream in = fs.open(ofAttempt(winner.task(), winner.attempt()))) {
-          in.transferTo(out);
-        }
-      }
-      if (refusedAny) {
-        try (BufferedReader in =
-            new BufferedReader(new InputStreamReader(fs.open(ofPublishing()), UTF_8))) {
-          for (String line = in.readLine(); line != null; line = in.readLine()) {
-            refused.merge(json.read(line, Line.class).task(), 1L, Long::sum);
-            out.write((line + "\n").getBytes(UTF_8));
+    // An object appears when it is closed, and its rename would be a copy.
+    boolean inPlace = S3Schemes.covers(joined);
+    Path draft = inPlace ? joined : new Path(staging, "joined");
+    try (FSDataOutputStream out = create(draft)) {
+      try {
+        for (TaskReceipt winner : withRejects) {
+          try (InputStream in = fs.open(ofAttempt(winner.task(), winner.attempt()))) {
+            in.transferTo(out);
           }
         }
+        if (refusedAny) {
+          copyRefused(out, refused);
+        }
+      } catch (IOException | RuntimeException failed) {
+        if (inPlace) {
+          out.abort();
+        }
+        throw failed;
       }
     }
-    if (!fs.rename(draft, joined)) {
+    if (!inPlace && !fs.rename(draft, joined)) {
       throw new IOException("cannot rename " + draft + " to " + joined);
     }
     return new Joined(Optional.of(joined.toString()), refused);
+  }
+
+  private void copyRefused(OutputStream out, Map<Integer, Long> byTask) throws IOException {
+    try (BufferedReader in =
+        new BufferedReader(new InputStreamReader(fs.open(ofPublishing()), UTF_8))) {
+      for (String line = in.readLine(); line != null; line = in.readLine()) {
+        byTask.merge(json.read(line, Line.class).task(), 1L, Long::sum);
+        out.write((line + "\n").getBytes(UTF_8));
+      }
+    }
   }
 
   /** On the client: removes the attempts' files. */

@@ -36,7 +36,12 @@ final class MergeTool {
   }
 
   private Map<String, Object> job(String flag, String folder) throws IOException {
-    Map<String, Object> source = StoredFiles.source(account, flag, arguments.require(flag));
+    return job(flag, arguments.require(flag), folder, "merge");
+  }
+
+  private Map<String, Object> job(String flag, String from, String folder, String mode)
+      throws IOException {
+    Map<String, Object> source = StoredFiles.source(account, flag, from);
     String format = String.valueOf(source.get("format"));
     Map<String, Object> sink =
         new LinkedHashMap<>(
@@ -48,7 +53,7 @@ final class MergeTool {
                 "format",
                 format,
                 "mode",
-                "merge",
+                mode,
                 "key",
                 arguments.require("merge-key"),
                 "fileNames",
@@ -110,7 +115,10 @@ final class MergeTool {
   void run() throws IOException {
     Path target = Locations.qualify(arguments.require("target-dir"), account.configuration());
     FileSystem fs = target.getFileSystem(account.configuration());
-    if (fs.exists(target)) {
+    // On S3, what a killed run left is no folder.
+    if (Locations.isS3(target)
+        ? !DataFolder.read(fs, target).committed(fs).isEmpty()
+        : fs.exists(target)) {
       throw new InvalidJobException(
           "--target-dir", Locations.show(target) + " exists already; choose another");
     }
@@ -118,7 +126,10 @@ final class MergeTool {
     try {
       session.run(job("onto", draft.toString()));
       session.run(job("new-data", draft.toString()));
-      if (fs.exists(target) || !fs.rename(draft, target)) {
+      if (Locations.isS3(target)) {
+        // A rename would copy the files one by one.
+        session.run(job("new-data", draft.toString(), target.toString(), "create"));
+      } else if (fs.exists(target) || !fs.rename(draft, target)) {
         throw new IOException("cannot rename the merged files to " + Locations.show(target));
       }
     } finally {

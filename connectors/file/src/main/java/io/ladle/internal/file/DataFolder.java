@@ -44,7 +44,7 @@ public record DataFolder(Path path, List<FileStatus> entries, Optional<Manifest>
 
   private static final String BESIDE = ".ladle.";
   private static final Pattern PART =
-      Pattern.compile("part-[0-9]{5,}-([a-z0-9]{16})(-[0-9]+)?(\\..*)?");
+      Pattern.compile("part-(?:m-)?[0-9]{5,}-([a-z0-9]{16})(-[0-9]+)?(\\..*)?");
   private static final Pattern OF_TASK =
       Pattern.compile("part-([mr]-)?[0-9]{5}.*|0[0-9]{5}_[0-9].*");
   private static final Pattern WORKSPACE_NAME =
@@ -81,12 +81,14 @@ public record DataFolder(Path path, List<FileStatus> entries, Optional<Manifest>
   }
 
   private static Optional<Long> changed(FileSystem fs, Path folder) throws IOException {
-    return Locations.status(fs, folder).map(FileStatus::getModificationTime);
+    return Locations.isS3(folder)
+        ? Optional.empty()
+        : Locations.status(fs, folder).map(FileStatus::getModificationTime);
   }
 
   /** Where a folder is: in its place, unless a run has taken it away to exchange its files. */
   public static Path locate(FileSystem fs, Path target) throws IOException {
-    if (!target.isRoot() && !fs.exists(target)) {
+    if (!target.isRoot() && !Locations.isS3(target) && !fs.exists(target)) {
       for (Path workspace : workspaces(fs, target, List.of())) {
         for (String state : List.of(OPEN, CLOSED)) {
           Path held = held(new Path(workspace, state), target);
@@ -238,7 +240,8 @@ public record DataFolder(Path path, List<FileStatus> entries, Optional<Manifest>
   public static List<Path> workspaces(FileSystem fs, Path target, List<FileStatus> entries)
       throws IOException {
     List<FileStatus> all = new ArrayList<>(entries);
-    all.addAll(target.isRoot() ? List.of() : Locations.list(fs, beside(target)));
+    all.addAll(
+        target.isRoot() || Locations.isS3(target) ? List.of() : Locations.list(fs, beside(target)));
     return all.stream()
         .map(FileStatus::getPath)
         .filter(root -> WORKSPACE_NAME.matcher(root.getName()).matches())

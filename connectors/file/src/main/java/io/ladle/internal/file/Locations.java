@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -98,9 +99,16 @@ public final class Locations {
     return new Path("file", null, end.toFile().getCanonicalPath());
   }
 
-  /** Whether a path lies on a store that renames by copying. */
-  public static boolean isObjectStore(Path path) {
-    return OBJECT_STORES.contains(path.toUri().getScheme());
+  /** Whether a path lies on a store that has no true folders. Azure's has ACLs if it has those. */
+  public static boolean renamesByCopying(FileSystem fs, Path path) throws IOException {
+    String scheme = path.toUri().getScheme();
+    return OBJECT_STORES.contains(scheme)
+        || (scheme.matches("abfss?")
+            && !fs.hasPathCapability(path, CommonPathCapabilities.FS_ACLS));
+  }
+
+  public static boolean isS3(Path path) {
+    return "s3".equals(path.toUri().getScheme()) || "s3a".equals(path.toUri().getScheme());
   }
 
   /** The folders of a relative path, each with its slash. */

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.ladle.api.LadleException;
+import io.ladle.api.connector.RunIds;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
@@ -158,6 +159,26 @@ public record Manifest(
   public Schema fileSchema(int generation) {
     return (generation < earlier.size() ? table.with(earlier.get(generation), List.of()) : table)
         .fileSchema();
+  }
+
+  /** The next one, for a commit that changes nothing. */
+  public Manifest again() {
+    return new Manifest(
+        version, commit + 1, table, earlier, files, replaces, renames, positions, runs);
+  }
+
+  /** The first one, for a commit that changes nothing. */
+  public static Manifest blank() {
+    return new Manifest(
+        VERSION,
+        1,
+        Table.NONE,
+        List.of(),
+        List.of(),
+        List.of(),
+        Map.of(),
+        Map.of(),
+        List.of(RunIds.next()));
   }
 
   public String fileName() {

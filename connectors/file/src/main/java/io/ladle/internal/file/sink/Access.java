@@ -50,7 +50,7 @@ record Access(Path model, String owner, String group, int mode, List<AclEntry> a
     Access common = null;
     for (FileStatus entry : entries) {
       Path path = entry.getPath();
-      if (Locations.isObjectStore(path) || (Locations.isLocal(path) && !isUnix())) {
+      if (Locations.isS3(path) || (Locations.isLocal(path) && !isUnix())) {
         break;
       }
       Access one = of(fs, path, Optional.of(entry));

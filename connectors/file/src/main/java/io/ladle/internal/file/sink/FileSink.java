@@ -38,6 +38,7 @@ import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
+import io.ladle.internal.file.S3Snapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -337,7 +338,7 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   @Override
   public List<FolderPartition> stored(Options options) throws IOException {
     Path target = Locations.qualify(options.get(PATH), configuration);
-    FileSystem fs = target.getFileSystem(configuration);
+    FileSystem fs = S3Snapshot.between(target.getFileSystem(configuration), target);
     return Partitions.holding(DataFolder.read(fs, target).committed(fs).keySet());
   }
 

@@ -109,8 +109,8 @@ final class FolderPublisher {
   }
 
   private void markIfAmongMany(Path folder) throws IOException {
-    if (plan.mode() == FolderMode.CREATE && plan.terms().amongMany()) {
-      Unfinished.mark(run, folder);
+    if (Unfinished.isNeeded(plan)) {
+      run.touch(new Path(folder, Unfinished.name(run.runId())));
     }
   }
 

@@ -19,7 +19,7 @@ final class Mobility {
   /** Whether a run can work beside a target that exists, and so take it away by one rename. */
   static boolean isMovable(FileSystem fs, Path target) throws IOException {
     Path folder = Locations.followed(target);
-    if (Locations.isObjectStore(folder) || folder.isRoot()) {
+    if (folder.isRoot()) {
       return false;
     }
     Path beside = DataFolder.beside(target);

@@ -35,7 +35,7 @@ final class Recovery {
   static final Duration TURN_PATIENCE = Duration.ofMinutes(1);
 
   /** How long a run on another machine may be silent before its files are removed. */
-  private static final Duration PATIENCE = Duration.ofMinutes(10);
+  static final Duration PATIENCE = Duration.ofMinutes(10);
 
   private final FileSystem fs;
   private final Path target;
@@ -184,13 +184,20 @@ final class Recovery {
       if (run.isDead(PATIENCE)) {
         boolean committed = resolve(run);
         run.remove(target);
-        notes.add(
-            "removed %s, left by a run whose rows %s published"
-                .formatted(where, committed ? "were" : "were not"));
+        notes.add(removed(where, committed));
       } else {
-        notes.add("left %s alone: its run is alive, or was within 10 minutes".formatted(where));
+        notes.add(leftAlone(where));
       }
     }
     return notes;
+  }
+
+  static String removed(String where, boolean committed) {
+    return "removed %s, left by a run whose rows %s published"
+        .formatted(where, committed ? "were" : "were not");
+  }
+
+  static String leftAlone(String where) {
+    return "left %s alone: its run is alive, or was within 10 minutes".formatted(where);
   }
 }

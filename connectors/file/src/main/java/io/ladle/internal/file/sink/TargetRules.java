@@ -9,12 +9,14 @@ import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Inventory;
 import io.ladle.internal.file.Locations;
+import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
 import io.ladle.internal.file.TableFormats;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -54,12 +56,25 @@ final class TargetRules {
     }
     return switch (mode) {
       case CREATE ->
-          terms.amongMany() && Unfinished.isAbandoned(fs, target)
-              ? refusalToOverwrite(fs, target, terms)
-              : Optional.of(exists(target));
+          isVacant(fs, target)
+              ? Optional.empty()
+              : terms.amongMany() && Unfinished.isAbandoned(fs, target)
+                  ? refusalToOverwrite(fs, target, terms)
+                  : Optional.of(exists(target));
       case OVERWRITE, MERGE, MIRROR -> refusalToOverwrite(fs, target, terms);
       case APPEND -> Optional.empty();
     };
+  }
+
+  /** A bucket has no folders, so there a path is free while it holds nothing that counts. */
+  private static boolean isVacant(FileSystem fs, Path target) throws IOException {
+    if (!Locations.isS3(target)) {
+      return false;
+    }
+    DataFolder folder = DataFolder.read(fs, target);
+    return folder.committed(fs).isEmpty()
+        && folder.table().isEmpty()
+        && folder.manifest().map(Manifest::positions).orElse(Map.of()).isEmpty();
   }
 
   static Optional<String> refusalOfParents(FileSystem fs, Path target) throws IOException {
@@ -94,14 +109,8 @@ final class TargetRules {
 
   private static Optional<String> refusalToOverwrite(FileSystem fs, Path target, Terms terms)
       throws IOException {
-    String reason = null;
-    if (holds(target, fs.getHomeDirectory())) {
-      reason = "it is, or holds, your home folder";
-    } else if (holds(target, fs.getWorkingDirectory())) {
-      reason = "it is, or holds, the working folder";
-    } else if (real(target).toUri().getPath().matches("/(home|user|Users)(/[^/]+)?")) {
-      reason = "it is, or holds, a home folder";
-    } else if (!terms.deletesOthers()) {
+    Optional<String> home = Locations.isS3(target) ? Optional.empty() : asHome(fs, target);
+    if (home.isEmpty() && !terms.deletesOthers()) {
       DataFolder folder = DataFolder.read(fs, target);
       Predicate<String> data = Replacement.dataOf(folder);
       return folder.committed(fs).entrySet().stream()
@@ -112,7 +121,18 @@ final class TargetRules {
                   "will not overwrite %s: it holds %s, which is no part file and which Ladle did not write; move that away, or give the data a folder of its own, or set \"deleteOtherFiles\": true"
                       .formatted(Locations.show(target), entry.getKey()));
     }
-    return Optional.ofNullable(reason).map(found -> willNotOverwrite(target, found));
+    return home.map(reason -> willNotOverwrite(target, reason));
+  }
+
+  private static Optional<String> asHome(FileSystem fs, Path target) throws IOException {
+    if (holds(target, fs.getHomeDirectory())) {
+      return Optional.of("it is, or holds, your home folder");
+    } else if (holds(target, fs.getWorkingDirectory())) {
+      return Optional.of("it is, or holds, the working folder");
+    } else if (real(target).toUri().getPath().matches("/(home|user|Users)(/[^/]+)?")) {
+      return Optional.of("it is, or holds, a home folder");
+    }
+    return Optional.empty();
   }
 
   /** Refuses to replace what the job reads. */
@@ -149,6 +169,9 @@ final class TargetRules {
   }
 
   private static Path real(Path path) throws IOException {
+    if (Locations.isS3(path)) {
+      return new Path("s3", path.toUri().getAuthority(), path.toUri().getPath());
+    }
     return Locations.isLocal(path)
         ? new Path("file", null, new File(path.toUri().getPath()).getCanonicalPath())
         : path;

@@ -1,11 +1,15 @@
 package io.ladle.internal.file.sink;
 
+import io.ladle.api.InvalidJobException;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Options;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Pipes;
+import io.ladle.internal.file.S3Bucket;
 import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
@@ -18,6 +22,7 @@ final class Targets {
   private final Formats formats;
   private final TargetRules rules;
   private final Set<String> piped = ConcurrentHashMap.newKeySet();
+  private final Map<Map<String, Object>, Destination> onS3 = new ConcurrentHashMap<>();
 
   Targets(Configuration configuration, Formats formats) {
     this.configuration = configuration;
@@ -26,7 +31,11 @@ final class Targets {
   }
 
   Destination destination(Options options) {
-    return Destination.of(options, formats, configuration);
+    // On S3 each look costs requests, and a job asks a dozen times.
+    return Locations.isS3(new Path(options.get(FileSinkKeys.PATH)))
+        ? onS3.computeIfAbsent(
+            options.asMap(), keys -> Destination.of(options, formats, configuration))
+        : Destination.of(options, formats, configuration);
   }
 
   /** What a job's keys and whatever is at its path decide. */
@@ -59,13 +68,37 @@ final class Targets {
 
   FolderTarget folder(Path path, Options keys) throws IOException {
     FileSystem fs = path.getFileSystem(configuration);
-    return new FolderTarget(
-        configuration, formats, rules, path, keys, new RenamedFolder(fs, path, rules));
+    Optional<S3Bucket> bucket = bucket(fs, path);
+    FolderCommitter committer =
+        bucket.isPresent()
+            ? new S3Folder(bucket.get(), path, rules)
+            : new RenamedFolder(fs, path, rules);
+    return new FolderTarget(configuration, formats, rules, path, keys, committer);
   }
 
   private FileTarget file(SingleFile file) throws IOException {
     FileSystem fs = file.target().getFileSystem(configuration);
-    return new FileTarget(file, new RenamedFile(fs, file));
+    Optional<S3Bucket> bucket = bucket(fs, file.target());
+    return new FileTarget(
+        file, bucket.isPresent() ? new S3File(bucket.get(), file) : new RenamedFile(fs, file));
+  }
+
+  /** A path's bucket if it is on S3. It refuses a store that has neither protocol. */
+  private static Optional<S3Bucket> bucket(FileSystem fs, Path path) throws IOException {
+    Optional<S3Bucket> bucket = Locations.isS3(path) ? S3Bucket.of(fs) : Optional.empty();
+    Optional<String> handicap = bucket.flatMap(found -> found.handicap());
+    if (handicap.isPresent()) {
+      throw new InvalidJobException(
+          "$.sink.path",
+          "a commit on S3 needs what %s turns off; remove that property".formatted(handicap.get()));
+    }
+    if (bucket.isEmpty() && Locations.renamesByCopying(fs, path)) {
+      throw new InvalidJobException(
+          "$.sink.path",
+          "a rename on %s is a copy, so a crash could lose or double rows; write to S3 through S3A, or to a file system such as HDFS or Azure's with a hierarchical namespace, and copy the files from there"
+              .formatted(new Path(path, "/")));
+    }
+    return bucket;
   }
 
   private Format format(Options keys) {

@@ -1,6 +1,7 @@
 package io.ladle.internal.file.sink;
 
 import io.ladle.internal.file.DataFolder;
+import io.ladle.internal.file.S3Snapshot;
 import java.io.IOException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -15,8 +16,12 @@ final class Unfinished {
 
   private Unfinished() {}
 
-  static void mark(Workspace run, Path folder) throws IOException {
-    run.touch(new Path(folder, MARK + run.runId()));
+  static boolean isNeeded(FileSink.Plan plan) {
+    return plan.mode() == FolderMode.CREATE && plan.terms().amongMany();
+  }
+
+  static String name(String runId) {
+    return MARK + runId;
   }
 
   /** Whether the last commit in a target was made by such a job, which no longer runs. */
@@ -26,12 +31,19 @@ final class Unfinished {
       return false;
     }
     String last = folder.manifest().get().lastRun();
+    return fs.exists(new Path(folder.path(), name(last))) && isDead(last, fs, target);
+  }
+
+  private static boolean isDead(String runId, FileSystem fs, Path target) throws IOException {
+    if (fs instanceof S3Snapshot s3) {
+      return new S3Runs(s3.bucket(), target).isDead(runId, s3.objects(), Recovery.TURN_PATIENCE);
+    }
     for (Workspace run : Workspace.all(fs, target)) {
-      if (run.runId().equals(last) && !run.isDead(Recovery.TURN_PATIENCE)) {
+      if (run.runId().equals(runId) && !run.isDead(Recovery.TURN_PATIENCE)) {
         return false;
       }
     }
-    return fs.exists(new Path(folder.path(), MARK + last));
+    return true;
   }
 
   static void clear(FolderCommitter committer, DataFolder folder) throws IOException {

@@ -40,7 +40,7 @@ record Workspace(FileSystem fs, Path root) {
 
   static final int RUN_ID_LENGTH = 16;
   private static final int BUFFER_SIZE = 64 << 10;
-  private static final Duration RENEWAL = Duration.ofSeconds(10);
+  static final Duration RENEWAL = Duration.ofSeconds(10);
   private static final String REPLACED = "replaced";
   private static final String SEALED = "sealed";
   private static final String OWNER = "owner";
@@ -83,7 +83,7 @@ record Workspace(FileSystem fs, Path root) {
       makeRoot(target);
     }
     makeFolder(open(STAGE));
-    if (isBeside(target) && !Locations.isObjectStore(target)) {
+    if (isBeside(target)) {
       makeFolder(open(HELD));
     }
     makeFolder(new Path(root, REPLACED));

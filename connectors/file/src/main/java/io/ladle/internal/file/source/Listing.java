@@ -7,6 +7,7 @@ import io.ladle.internal.file.Inventory;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
+import io.ladle.internal.file.S3Snapshot;
 import io.ladle.internal.file.TableFormats;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
@@ -72,6 +73,7 @@ final class Listing {
   private final Map<Path, Entry> entries = new LinkedHashMap<>();
   private final Map<Path, Map<String, String>> damaged = new HashMap<>();
   private final Map<Path, String> changes = new TreeMap<>();
+  private final Set<Path> uncounted = new HashSet<>();
   private final Set<Path> inspected = new HashSet<>();
   private final Map<Path, Manifest> manifests = new HashMap<>();
   private Optional<Manifest> first = Optional.empty();
@@ -86,6 +88,9 @@ final class Listing {
         refuse(TableFormats.around(fs, folder, inspected));
       }
       add(match);
+    }
+    if (!named && Locations.isS3(path)) {
+      addLate(path);
     }
     Predicate<String> globbed =
         named || damaged.values().stream().allMatch(Map::isEmpty) || fs.exists(path)
@@ -234,6 +239,27 @@ final class Listing {
     }
   }
 
+  /** Adds the files of a commit that came after a glob was matched. */
+  private void addLate(Path glob) {
+    GlobPattern pattern = new GlobPattern(glob.toUri().getPath());
+    tables.forEach(
+        (top, table) -> {
+          if (top.depth() < glob.depth() && table.isPresent()) {
+            for (Entry entry : table.get().values()) {
+              Path match = entry.file().getPath();
+              while (match.depth() > glob.depth()) {
+                match = match.getParent();
+              }
+              if (entry.rows() >= 0
+                  && match.depth() == glob.depth()
+                  && pattern.matches(match.toUri().getPath())) {
+                accept(entry);
+              }
+            }
+          }
+        });
+  }
+
   private void noteDamage(Path top, String prefix) {
     damaged
         .getOrDefault(top, Map.of())
@@ -250,11 +276,16 @@ final class Listing {
       accept(new Entry(match, match.getPath().getName(), ""));
       return;
     }
-    DataFolder folder = DataFolder.read(fs, match.getPath());
+    FileSystem seen = S3Snapshot.between(fs, match.getPath());
+    DataFolder folder = DataFolder.read(seen, match.getPath());
+    NavigableMap<String, FileStatus> files = folder.committed(seen);
     // Each partition may be a job's own target, or another system's table.
-    for (Map.Entry<String, FileStatus> entry : folder.tree(fs).entrySet()) {
+    for (Map.Entry<String, FileStatus> entry : folder.tree(seen).entrySet()) {
       Path path = entry.getValue().getPath();
-      refuse(TableFormats.shownBy(fs, entry.getValue()));
+      refuse(TableFormats.shownBy(seen, entry.getValue()));
+      if (isMarker(entry.getValue())) {
+        noteUncounted(seen, DataFolder.read(seen, path.getParent()));
+      }
       if (Manifest.commitOf(path.getName()) > 0 && table(path.getParent()).isPresent()) {
         noteDamage(path.getParent(), "");
       } else if (DataFolder.isBeside(entry.getValue())
@@ -264,7 +295,23 @@ final class Listing {
                 .formatted(Locations.show(path.getParent())));
       }
     }
-    folder.committed(fs).forEach((name, file) -> accept(new Entry(file, name, "")));
+    files.forEach((name, file) -> accept(new Entry(file, name, "")));
+  }
+
+  /** Whether an entry shows a run on S3, whose files lie in its folder before they count. */
+  private static boolean isMarker(FileStatus entry) {
+    return entry.isFile()
+        && Locations.isS3(entry.getPath())
+        && entry.getPath().getName().startsWith(DataFolder.WORKSPACE);
+  }
+
+  private void noteUncounted(FileSystem seen, DataFolder folder) throws IOException {
+    Collection<FileStatus> files = new HashSet<>(folder.committed(seen).values());
+    for (Map.Entry<String, FileStatus> entry : folder.tree(seen).entrySet()) {
+      if (!DataFolder.isHidden(entry.getKey()) && !files.contains(entry.getValue())) {
+        uncounted.add(entry.getValue().getPath());
+      }
+    }
   }
 
   private void accept(Entry entry) {
@@ -278,7 +325,9 @@ final class Listing {
     if (entry.file().getLen() == 0) {
       refusePipe(entry.file());
     }
-    entries.putIfAbsent(entry.file().getPath(), entry);
+    if (entry.rows() >= 0 || !uncounted.contains(entry.file().getPath())) {
+      entries.putIfAbsent(entry.file().getPath(), entry);
+    }
   }
 
   /** The committed files of a folder that has a manifest, by their relative paths. */
@@ -298,11 +347,18 @@ final class Listing {
 
   private Optional<NavigableMap<String, Entry>> describe(Path top) throws IOException {
     DataFolder folder = DataFolder.read(fs, top);
+    FileSystem seen = fs;
+    if (Locations.isS3(top)
+        && (folder.table().isPresent() || folder.entries().stream().anyMatch(Listing::isMarker))) {
+      seen = S3Snapshot.between(fs, top);
+      folder = DataFolder.read(seen, top);
+      noteUncounted(seen, folder);
+    }
     if (folder.table().isEmpty()) {
       return Optional.empty();
     }
-    Inventory inventory = Inventory.of(fs, folder);
-    if (!folder.isCurrent(fs)) {
+    Inventory inventory = Inventory.of(seen, folder);
+    if (!folder.isCurrent(seen)) {
       // A run has published while the partitions were listed.
       return describe(top);
     }
