@@ -56,6 +56,9 @@ public final class OrcFormat extends BinaryFormat {
               "Whether other writers' timestamps have nine digits, and not six, after the point.")
           .orElse(false);
 
+  /** With less for each column, the library's buffers alone would end a stripe at every batch. */
+  private static final long LEAST_COLUMN = 32 << 10;
+
   public OrcFormat() {
     super("ORC");
   }
@@ -101,9 +104,13 @@ public final class OrcFormat extends BinaryFormat {
   @Override
   public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
       throws IOException {
-    long budget = options.find(STRIPE_SIZE).orElseGet(() -> WriterHeap.forColumnsOf(schema));
+    long budget = options.find(STRIPE_SIZE).orElseGet(() -> defaultStripe(schema));
     return new OrcWriter(
         schema, options.get(TIMESTAMPS), options.get(COMPRESSION), budget, out, context);
+  }
+
+  private static long defaultStripe(Schema schema) {
+    return Math.max(WriterHeap.forColumnsOf(schema), schema.size() * LEAST_COLUMN);
   }
 
   @Override
