@@ -9,11 +9,13 @@ import io.ladle.dist.harness.Jobs;
 import io.ladle.testkit.TestDatabase;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("slow")
 class BeforeAndAfterTest {
 
   private final InProcess ladle = new InProcess();

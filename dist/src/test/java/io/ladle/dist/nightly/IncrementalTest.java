@@ -213,13 +213,13 @@ class IncrementalTest {
 
   @ParameterizedTest
   @EnumSource(names = {"FILES", "TABLE", "STATE_FOLDER"})
-  void aColumnAddedAtTheSourceCarriesOn(Target target) throws Exception {
+  void aColumnAddedAtTheSourceArrivesInOldRowsToo(Target target) throws Exception {
     try (Nightly job = new Nightly("postgres", target, folder).by("\"at\"")) {
-      job.source().execute("ALTER TABLE t DROP CONSTRAINT t_pkey", insert(1, 1, NOON));
+      job.source().execute(insert(1, 1, NOON));
       job.run();
       job.source().execute("ALTER TABLE t ADD extra int DEFAULT 7", insert(2, 2, NOON));
       job.run();
-      assertThat(job.copied("extra")).containsExactly(null, "7");
+      assertThat(job.copied("extra")).containsExactly("7", "7");
     }
   }
 

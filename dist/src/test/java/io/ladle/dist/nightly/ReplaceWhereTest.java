@@ -9,11 +9,13 @@ import io.ladle.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** An overwrite of some of a table's rows. */
+@Tag("slow")
 class ReplaceWhereTest {
 
   private final InProcess ladle = new InProcess();

@@ -5,6 +5,7 @@ import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.mirror.Extent;
+import io.ladle.api.position.Drift;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.api.table.SourceDefinition;
 import io.ladle.api.table.TableChoice;
@@ -96,6 +97,11 @@ public interface PlanContext extends Context {
 
   /** For a sink: the definition of the source's table, if it has one. Asking costs queries. */
   default Optional<SourceDefinition> definition() throws IOException {
+    return Optional.empty();
+  }
+
+  /** What has become of the columns, if the source is a table that has a position. */
+  default Optional<Drift> drift() {
     return Optional.empty();
   }
 

@@ -51,4 +51,12 @@ public interface PositionKeeper {
         "this sink cannot replace its rows, as a full refresh does; empty the target, and run \"ladle state JOB.json --reset\"");
     return options;
   }
+
+  /**
+   * For a job that only adds rows: the keys for one run in which each row replaces the stored ones
+   * that equal it in some columns, if the sink can do that. It takes no I/O.
+   */
+  default Optional<Options> forRefill(Options options, List<String> identity) {
+    return Optional.empty();
+  }
 }

@@ -152,6 +152,37 @@ public interface Loading {
     return movesCounters();
   }
 
+  /**
+   * The statement that gives a column a type which holds all its values, and keeps all else about
+   * it.
+   *
+   * @param type from {@link #typeFor}
+   */
+  default String retype(Connection connection, TableName table, TargetColumn column, String type)
+      throws SQLException {
+    return alter(table, column) + "SET DATA TYPE " + type;
+  }
+
+  /**
+   * The statement that lets a column hold NULL.
+   *
+   * @param type the one that {@link #retype} gives it just before, if it does
+   */
+  default String allowNull(
+      Connection connection, TableName table, TargetColumn column, Optional<String> type)
+      throws SQLException {
+    return alter(table, column) + "DROP NOT NULL";
+  }
+
+  private String alter(TableName table, TargetColumn column) {
+    SqlSyntax syntax = sql().syntax();
+    return "ALTER TABLE "
+        + syntax.quote(table)
+        + " ALTER COLUMN "
+        + syntax.quote(column.name())
+        + " ";
+  }
+
   /** Whether a new table can declare NOT NULL for a column whose input holds no NULL. */
   default boolean keepsNotNull(Column column) {
     return true;

@@ -31,6 +31,9 @@ public record Position(Map<String, Object> fields) {
   /** A source sets this to the highest value that has been delivered, for the user to see. */
   public static final String LAST = "last";
 
+  /** The engine keeps here the columns that the run delivered, for {@link Drift}. */
+  public static final String COLUMNS = "columns";
+
   public Position {
     Map<String, Object> copy = new LinkedHashMap<>(fields);
     copy.values().removeIf(Objects::isNull);

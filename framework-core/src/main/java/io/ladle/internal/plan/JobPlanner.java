@@ -54,6 +54,9 @@ public final class JobPlanner {
 
   private final Parallelism parallelism;
 
+  /** The tables whose rows are {@linkplain io.ladle.api.position.Drift#refill all given again}. */
+  private final Map<Optional<TableName>, List<String>> refills = new HashMap<>();
+
   private Function<JobSpec, TablePositionTracker.Lookup> positions =
       table -> name -> Optional.empty();
 
@@ -97,10 +100,10 @@ public final class JobPlanner {
           guard.guard(source, many.isPresent() ? many.get().names() : List.of(), targets, run);
         }
       }
-      Map<Member, PositionTracker> trackers = new HashMap<>();
+      Map<Member, TablePositionTracker> trackers = new HashMap<>();
       Map<TableName, PositionTracker> byName = new LinkedHashMap<>();
       for (Member table : members) {
-        Optional<PositionTracker> tracker = tracker(table, purpose, rowLimit);
+        Optional<TablePositionTracker> tracker = tracker(table, purpose, rowLimit);
         if (tracker.isPresent()) {
           trackers.put(table, tracker.get());
           table.name().ifPresent(name -> byName.put(name, tracker.get()));
@@ -110,6 +113,16 @@ public final class JobPlanner {
         many.get().begin(byName);
       }
       List<TablePlan> tables = planEach(members, trackers, many.isPresent(), writes, rowLimit);
+      int known = refills.size();
+      trackers.forEach(
+          (table, tracker) ->
+              tracker.refillKey().ifPresent(key -> refills.putIfAbsent(table.name(), key)));
+      if (refills.size() > known) {
+        // One table's keys can change how a sink loads them all.
+        abandoned = Lease.NONE;
+        held.close();
+        return plan(purpose, rowLimit);
+      }
       if (many.isPresent()) {
         many.get().endPlanning();
       }
@@ -157,7 +170,10 @@ public final class JobPlanner {
   private Member onlyMember(LeaseGroup held) {
     return new Member(
         Optional.empty(),
-        spec,
+        refills.isEmpty()
+            ? spec
+            : spec.with(
+                spec.name(), spec.source().options(), refilling(Optional.empty(), spec.sink())),
         scope.secrets().freezeTransforms(spec, Optional.empty()),
         run,
         context -> {
@@ -166,6 +182,13 @@ public final class JobPlanner {
           held.add(plan.lease());
           return plan;
         });
+  }
+
+  private Options refilling(Optional<TableName> table, JobSpec.Part sink) {
+    List<String> key = refills.get(table);
+    return key != null && setting.sink(sink.type()) instanceof PositionKeeper keeper
+        ? keeper.forRefill(sink.options(), key).orElseThrow()
+        : sink.options();
   }
 
   private List<Member> members(TableSource.Tables<?, ?> tables) throws IOException {
@@ -208,7 +231,7 @@ public final class JobPlanner {
   /** Plans them all, so that one refusal names the faults of every table. */
   private List<TablePlan> planEach(
       List<Member> members,
-      Map<Member, PositionTracker> trackers,
+      Map<Member, TablePositionTracker> trackers,
       boolean many,
       boolean writes,
       OptionalInt rowLimit)
@@ -264,14 +287,15 @@ public final class JobPlanner {
     }
   }
 
-  private Optional<PositionTracker> tracker(Member member, Purpose purpose, OptionalInt rowLimit)
-      throws IOException {
+  private Optional<TablePositionTracker> tracker(
+      Member member, Purpose purpose, OptionalInt rowLimit) throws IOException {
     JobSpec table = member.spec();
     if (setting.incremental(table.source()).isEmpty()) {
       return Optional.empty();
     }
     Optional<List<String>> key =
         setting.sink(spec.sink().type()) instanceof PositionKeeper keeper
+                && !refills.containsKey(member.name())
             ? keeper.replacesBy(table.sink().options(), run)
             : Optional.empty();
     UnaryOperator<Schema> transforms =
@@ -294,12 +318,16 @@ public final class JobPlanner {
               scope,
               member.run()));
     }
+    Optional.ofNullable(refills.get(member.name())).ifPresent(tracker::refillBy);
     return Optional.of(tracker);
   }
 
   private List<Options> sinkKeys(List<JobTable> members) throws IOException {
     Map<TableName, Options> templates = new LinkedHashMap<>();
-    members.forEach(table -> templates.put(table.name(), partsOf(table).sink().options()));
+    members.forEach(
+        table ->
+            templates.put(
+                table.name(), refilling(Optional.of(table.name()), partsOf(table).sink())));
     List<TableName> tables = List.copyOf(templates.keySet());
     List<Options> keys =
         setting.sink(spec.sink().type()) instanceof TableSink sink

@@ -11,6 +11,7 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.mirror.Extent;
+import io.ladle.api.position.Drift;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.api.table.SourceDefinition;
 import io.ladle.api.table.TableChoice;
@@ -51,6 +52,7 @@ final class PartContext extends ForwardingContext implements PlanContext {
   Coverage coverage = Coverage.SELECTED;
   Extent extent = Extent.ALL;
   boolean movesPositions;
+  Optional<Drift> drift = Optional.empty();
   Definer definer = Optional::empty;
   boolean replacesRows;
   boolean oneTask;
@@ -168,6 +170,11 @@ final class PartContext extends ForwardingContext implements PlanContext {
   @Override
   public Optional<SourceDefinition> definition() throws IOException {
     return definer.get();
+  }
+
+  @Override
+  public Optional<Drift> drift() {
+    return drift;
   }
 
   @Override

@@ -90,7 +90,8 @@ public record Run(TablePlan plan, JobScope scope, boolean inProgram) {
 
   /** The transforms, bound for one thread. */
   public TransformChain transforms() {
-    return new TransformChain(plan.transforms(), plan.sourceSchema(), scope);
+    return new TransformChain(
+        plan.transforms(), plan.reading().dropped(), plan.sourceSchema(), scope);
   }
 
   public Source<?, ?> source() {

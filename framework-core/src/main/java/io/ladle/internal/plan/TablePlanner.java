@@ -22,6 +22,7 @@ import io.ladle.api.merge.AbsentValues;
 import io.ladle.api.merge.Merging;
 import io.ladle.api.mirror.Extent;
 import io.ladle.api.option.Options;
+import io.ladle.api.position.Drift;
 import io.ladle.api.position.Move;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.api.table.DefinedSource;
@@ -64,7 +65,7 @@ record TablePlanner(
    * @param writes whether the sink is asked too
    */
   TablePlan plan(
-      SourcePlanner table, boolean many, boolean writes, Optional<PositionTracker> tracker)
+      SourcePlanner table, boolean many, boolean writes, Optional<TablePositionTracker> tracker)
       throws IOException {
     Setting setting = scope.setting();
     Source<?, ?> source = setting.source(spec.source().type());
@@ -91,7 +92,7 @@ record TablePlanner(
     for (PartContext context : List.of(ofSource, ofSink)) {
       context.expected = expected;
       context.inputs = inputs;
-      context.positions = tracker;
+      context.positions = tracker.map(PositionTracker.class::cast);
       context.movesPositions = movesPositions;
       context.replacesRows = replaces;
     }
@@ -113,10 +114,25 @@ record TablePlanner(
               SourceWishes.of(
                   wishes(sink, stored, writes), read, new TransformChain(transforms, read, scope));
     }
+    Optional<ColumnDrift> drift =
+        tracker
+            .filter(own -> source instanceof DefinedSource && rowLimit.isEmpty())
+            .map(
+                own ->
+                    new ColumnDrift(
+                        spec,
+                        sink,
+                        own,
+                        stored,
+                        read -> new TransformChain(transforms, read, scope)));
+    ofSource.drift = drift.map(Drift.class::cast);
+    ofSink.drift = ofSource.drift;
     SourcePlan<?, ?> reading = table.plan(ofSource);
+    Schema transformed = new TransformChain(transforms, reading.schema(), scope).schema();
+    List<Column> dropped = drift.map(own -> own.settle(transformed)).orElse(List.of());
     Optional<Move> move = tracker.flatMap(PositionTracker::move);
 
-    TransformChain chain = new TransformChain(transforms, reading.schema(), scope);
+    TransformChain chain = new TransformChain(transforms, dropped, reading.schema(), scope);
     if (spec.state().isEmpty() && rowLimit.isEmpty()) {
       ConcealedPlan.checkPosition(reading.schema(), chain.lineage(), move);
     }
@@ -147,7 +163,7 @@ record TablePlanner(
           "an incremental position moves in one commit with all its rows, so tasks cannot commit by themselves; use \"commit\": \"atomic\"");
     }
     SourcePlan<?, ?> shown = ConcealedPlan.of(reading, chain.lineage(), move);
-    TablePlan plan = assemble(shown, writing, ofSource, move);
+    TablePlan plan = assemble(shown, dropped, writing, ofSource, move);
     if (writes && rowLimit.isEmpty() && read == Coverage.UNCONFIRMED) {
       EmptyInput.checkSource(new Run(plan, scope, false));
     }
@@ -156,7 +172,7 @@ record TablePlanner(
         && rowLimit.isEmpty()) {
       PartContext held = new PartContext("$.sink", run, spec, setting, true, rowLimit);
       held.expected = writing.schema().columns();
-      held.positions = tracker;
+      held.positions = ofSink.positions;
       plan = MergePlanner.merge(plan, merging, scope, held);
     }
     return plan;
@@ -252,7 +268,11 @@ record TablePlanner(
   }
 
   private TablePlan assemble(
-      SourcePlan<?, ?> reading, SinkPlan<?> writing, PartContext context, Optional<Move> move)
+      SourcePlan<?, ?> reading,
+      List<Column> dropped,
+      SinkPlan<?> writing,
+      PartContext context,
+      Optional<Move> move)
       throws IOException {
     List<TablePlan.PlannedSplit> splits = TablePlan.PlannedSplit.of(reading.splits(), scope.json());
     return new TablePlan(
@@ -260,7 +280,8 @@ record TablePlanner(
         new TablePlan.Reading(
             scope.secrets().freeze("$.source", spec.source(), scope.json().write(reading.shared())),
             reading.schema(),
-            transforms),
+            transforms,
+            dropped),
         new TablePlan.Writing(
             scope.secrets().freeze("$.sink", spec.sink(), scope.json().write(writing.shared())),
             writing.schema(),

@@ -12,6 +12,8 @@ import io.ladle.api.position.Position;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.api.position.Replacing;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,8 @@ public final class TablePositionTracker implements PositionTracker {
   private Optional<MirrorTarget> mirror = Optional.empty();
   private Optional<Position> found = Optional.empty();
   private boolean delivers = true;
+  private boolean continuesRows;
+  private Optional<List<String>> refillKey = Optional.empty();
   private String name = "";
   private String expected = "";
   private boolean reloads;
@@ -101,6 +105,7 @@ public final class TablePositionTracker implements PositionTracker {
         || contents.filter(Contents::empty).isEmpty()
         || !stored.get().hasFilled(contents.get(), lookup.isWithTarget())
         || run.allows(Risk.GAPS)) {
+      continuesRows = stored.filter(this::hasFilled).isPresent();
       return stored;
     }
     if (replacing.isPresent()) {
@@ -175,5 +180,44 @@ public final class TablePositionTracker implements PositionTracker {
   @Override
   public Optional<Move> move() {
     return next == null ? Optional.empty() : Optional.of(new Move(name, expected, next, reloads));
+  }
+
+  private boolean hasFilled(Position position) {
+    return contents
+        .filter(now -> !now.empty() && position.hasFilled(now, lookup.isWithTarget()))
+        .isPresent();
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** Whether the run goes on from a position, and the target has rows from before it. */
+  boolean continuesRows() {
+    return continuesRows;
+  }
+
+  /** Whether the target also has rows that came under another position. */
+  boolean sharesTarget() throws IOException {
+    return lookup.all().entrySet().stream()
+        .anyMatch(other -> !other.getKey().equals(name) && hasFilled(other.getValue()));
+  }
+
+  void refillBy(List<String> key) {
+    refillKey = Optional.of(key);
+  }
+
+  /** The columns by which this run's rows must replace stored ones, although the job appends. */
+  Optional<List<String>> refillKey() {
+    return refillKey;
+  }
+
+  /** After {@link #end}: adds the delivered columns to the new position. */
+  void noteColumns(List<Map<String, Object>> columns) {
+    if (next != null) {
+      Map<String, Object> fields = new LinkedHashMap<>(next.fields());
+      fields.put(Position.COLUMNS, columns);
+      next = new Position(fields);
+    }
   }
 }

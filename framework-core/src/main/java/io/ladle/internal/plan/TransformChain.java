@@ -4,6 +4,7 @@ import io.ladle.api.InvalidJobException;
 import io.ladle.api.Problem;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.Column;
 import io.ladle.api.data.DeleteMarks;
 import io.ladle.api.data.Schema;
 import io.ladle.api.table.SourceDefinition;
@@ -35,6 +36,11 @@ public final class TransformChain {
    * @throws InvalidJobException if one does not fit its input
    */
   public TransformChain(List<PlannedPart> transforms, Schema input, JobScope scope) {
+    this(transforms, List.of(), input, scope);
+  }
+
+  /** The same, followed by some columns that hold only NULL. */
+  TransformChain(List<PlannedPart> transforms, List<Column> dropped, Schema input, JobScope scope) {
     schema = input;
     for (PlannedPart part : transforms) {
       List<Problem> problems = new ArrayList<>();
@@ -51,6 +57,10 @@ public final class TransformChain {
       }
       steps.add(step.orElseThrow());
       schema = step.orElseThrow().schema();
+    }
+    if (!dropped.isEmpty()) {
+      steps.add(new NullColumns(schema, dropped));
+      schema = steps.get(steps.size() - 1).schema();
     }
     lineage = new ColumnOrigins(input, steps);
     for (int i = 0; i < steps.size(); i++) {

@@ -58,7 +58,7 @@ public final class SplitReader implements BatchReader {
 
   @Override
   public void mayEncode(RowEncoding encoding) {
-    if (attempt.run().plan().transforms().isEmpty() && converter.passesAll()) {
+    if (attempt.run().plan().reading().isPlain() && converter.passesAll()) {
       source.mayEncode(encoding);
     }
   }

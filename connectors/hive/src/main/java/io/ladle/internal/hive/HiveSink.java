@@ -191,6 +191,12 @@ public final class HiveSink
   }
 
   @Override
+  public Optional<Options> forRefill(Options options, List<String> identity) {
+    Options before = anywhere(options);
+    return files().forRefill(before, identity).map(keys -> HiveKeys.changed(options, before, keys));
+  }
+
+  @Override
   public Options forIncrements(Options options, Problems problems) {
     if (!options.get(HiveKeys.PARTITION).isEmpty()) {
       problems.add(

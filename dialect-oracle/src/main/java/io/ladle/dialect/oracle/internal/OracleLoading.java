@@ -212,4 +212,20 @@ final class OracleLoading implements Loading {
   public boolean isRowFault(SQLException error) {
     return OracleErrors.isRowFault(error);
   }
+
+  @Override
+  public String retype(Connection connection, TableName table, TargetColumn column, String type) {
+    return modify(table, column, type);
+  }
+
+  @Override
+  public String allowNull(
+      Connection connection, TableName table, TargetColumn column, Optional<String> type) {
+    return modify(table, column, "NULL");
+  }
+
+  private String modify(TableName table, TargetColumn column, String change) {
+    return "ALTER TABLE %s MODIFY (%s %s)"
+        .formatted(sql().syntax().quote(table), sql().syntax().quote(column.name()), change);
+  }
 }

@@ -210,4 +210,12 @@ final class PostgresLoading implements Loading {
     return "ExecWithCheckOptions".equals(message.getRoutine())
         || (state.equals("42601") && String.valueOf(message.getFile()).startsWith("ts"));
   }
+
+  /** With no clause, the column would get the type's own collation. */
+  @Override
+  public String retype(Connection connection, TableName table, TargetColumn column, String type)
+      throws SQLException {
+    String collation = column.declaration().substring(column.column().typeName().length());
+    return Loading.super.retype(connection, table, column, type + collation);
+  }
 }

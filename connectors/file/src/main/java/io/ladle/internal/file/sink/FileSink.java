@@ -269,6 +269,15 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   }
 
   @Override
+  public Optional<Options> forRefill(Options options, List<String> identity) {
+    return Optional.of(
+            options
+                .with(MODE.name(), Option.spelling(FolderMode.MERGE))
+                .with(FileSinkKeys.KEY.name(), identity))
+        .filter(keys -> options.get(MODE) == FolderMode.APPEND);
+  }
+
+  @Override
   public Options forRefresh(Options options, Problems problems) {
     if (destination(options).kind() == TargetKind.PIPE
         || options.get(MODE) == FolderMode.OVERWRITE

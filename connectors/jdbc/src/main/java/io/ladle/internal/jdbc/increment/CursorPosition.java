@@ -1,5 +1,6 @@
 package io.ladle.internal.jdbc.increment;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
 import com.google.common.base.Strings;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param target the id of the target, which the engine sets
  * @param tally the count of the rows below {@code from} or with a NULL, if a run has made one
  */
+@JsonIgnoreProperties(Position.COLUMNS)
 public record CursorPosition(
     int version,
     String run,

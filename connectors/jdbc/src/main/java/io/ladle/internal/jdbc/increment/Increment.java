@@ -5,7 +5,9 @@ import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.Risk;
 import io.ladle.api.connector.Split;
 import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.option.Options;
+import io.ladle.api.position.Drift;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.api.position.Replacing;
 import io.ladle.internal.jdbc.split.Selection;
@@ -21,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -104,6 +107,10 @@ public final class Increment {
     if (!previews && samples.startedOver(start)) {
       startOver();
     }
+    Optional<Drift> drift = context.drift();
+    if (drift.isPresent() && !start.isFirst()) {
+      fillOldRows(drift.get());
+    }
     window = new Window(rows, scan, peak, start, writers, overlap(keys));
     remember(oneState);
     Tally tally = previews ? null : findNewcomers(samples, oneState);
@@ -135,6 +142,45 @@ public final class Increment {
       again = Optional.of("all rows are read again, as " + what);
     } else {
       gap(what, RELOAD);
+    }
+  }
+
+  /** Reads all rows again, if those that were delivered have values in a column that is new. */
+  private void fillOldRows(Drift drift) throws IOException, SQLException {
+    List<String> added = drift.added(schema);
+    if (added.isEmpty()) {
+      return;
+    }
+    SqlSyntax syntax = rows.dialect().syntax();
+    String unplaced = "NOT (" + axis.isNotNull() + ")";
+    Selection valued =
+        rows.and(
+                added.stream()
+                    .map(column -> "NOT (" + syntax.isNull(syntax.quote(column)) + ")")
+                    .collect(Collectors.joining(" OR ")))
+            .and(
+                start.floor().max(new Floor(start.last().orElse(null), false)).below(axis)
+                    + (" OR " + unplaced)
+                    + (start.ahead().value() == null ? "" : " OR " + start.ahead().above(axis)));
+    if (scan.count(valued) == 0) {
+      return;
+    }
+    String what =
+        "rows that were delivered have values in the new column \"%s\""
+            .formatted(String.join("\", \"", added));
+    if (replacing.isPresent()
+        || (!schema.key().isEmpty()
+            && !context.allows(Risk.GAPS)
+            && scan.count(rows.and(unplaced)) == 0
+            && drift.refill(schema, identity))) {
+      start = start.afresh();
+      again = Optional.of("all rows are read again, as " + what);
+    } else if (context.allows(Risk.GAPS)) {
+      warnings.add(what + "; the job allows gaps, and leaves them NULL in the target");
+    } else {
+      throw new LadleException(
+          "%s: %s, and this append cannot find them again in the target. %s. To leave them NULL there, %s"
+              .formatted(start.name(), what, RELOAD, Risk.GAPS.consent()));
     }
   }
 

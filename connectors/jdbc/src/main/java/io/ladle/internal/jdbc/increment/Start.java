@@ -9,12 +9,15 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.EmptiedTargetException;
+import io.ladle.api.position.Position;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.internal.jdbc.split.Selection;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -44,7 +47,11 @@ record Start(Axis axis, String name, String origin, boolean isFirst, CursorPosit
     }
     Optional<CursorPosition> stored;
     try {
-      stored = tracker.start(name).map(CursorPosition::of);
+      stored =
+          tracker
+              .start(name)
+              .map(at -> withoutDropped(at, schema, tracker))
+              .map(CursorPosition::of);
     } catch (EmptiedTargetException emptied) {
       throw new LadleException(
           emptied.getMessage()
@@ -60,6 +67,21 @@ record Start(Axis axis, String name, String origin, boolean isFirst, CursorPosit
             stored.orElse(CursorPosition.after("", tracker.job())));
     start.check(tracker.job(), schema, peak.name(), context);
     return start;
+  }
+
+  /**
+   * Without one of its columns, a whole row is taken for a changed one. The engine stops at the
+   * loss of a key's column, but only if the position lists its columns.
+   */
+  private static Position withoutDropped(Position stored, Schema schema, PositionTracker tracker) {
+    Map<String, Object> fields = new LinkedHashMap<>(stored.fields());
+    if ((fields.containsKey(Position.COLUMNS) || tracker.replacing().isPresent())
+        && fields.get("identity") instanceof List<?> identity) {
+      fields.put(
+          "identity",
+          identity.stream().map(String::valueOf).filter(schema.names()::contains).toList());
+    }
+    return new Position(fields);
   }
 
   private void check(String job, Schema schema, String column, PlanContext context) {

@@ -19,7 +19,7 @@ import java.util.Optional;
  * @param stamp the {@linkplain ChangeLog.Reader#stamp stamp} of the table
  * @param pending the transactions whose changes may be missing from the log
  */
-@JsonIgnoreProperties({Position.RUN, Position.JOB, Position.TARGET})
+@JsonIgnoreProperties({Position.RUN, Position.JOB, Position.TARGET, Position.COLUMNS})
 public record MirrorPosition(
     int mirror,
     String layout,

@@ -224,6 +224,15 @@ public final class JdbcSink
   }
 
   @Override
+  public Optional<Options> forRefill(Options options, List<String> identity) {
+    return Optional.of(
+        options
+            .with(JdbcSinkKeys.MODE.name(), Option.spelling(LoadMode.UPSERT))
+            .with(JdbcSinkKeys.KEY.name(), identity)
+            .with(JdbcSinkKeys.UNIQUE_KEY.name(), false));
+  }
+
+  @Override
   public PositionStore positions(Options options) {
     JdbcDatabase database = dialects.database(options);
     return new TargetPositions(database, options.get(JdbcSinkKeys.TABLE));

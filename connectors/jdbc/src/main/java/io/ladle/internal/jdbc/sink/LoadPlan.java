@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param newKey the columns of that primary key, or none
  * @param incremental whether the job keeps a position
  * @param additions the input's columns that it lacks and will be given, with their SQL types
+ * @param alterations the statements that make its columns follow the source's
  * @param way how the rows reach it
  * @param replacesRows whether it had rows, or may have had, that the load removes
  * @param mirror which rows a mirror may delete, or null in any other mode
@@ -39,6 +40,7 @@ record LoadPlan(
     List<String> newKey,
     boolean incremental,
     List<Addition> additions,
+    List<String> alterations,
     Way way,
     boolean replacesRows,
     @Nullable MirrorScope mirror,
@@ -76,6 +78,7 @@ record LoadPlan(
   LoadPlan {
     // A state folder may hold a plan that was stored without these.
     newKey = Objects.requireNonNullElse(newKey, List.of());
+    alterations = Objects.requireNonNullElse(alterations, List.of());
     way = Objects.requireNonNullElse(way, Way.STAGING);
     completion = Objects.requireNonNullElse(completion, Completion.NONE);
   }
@@ -108,6 +111,7 @@ record LoadPlan(
             newKey,
             incremental,
             List.of(),
+            alterations,
             way,
             replacesRows,
             mirror,

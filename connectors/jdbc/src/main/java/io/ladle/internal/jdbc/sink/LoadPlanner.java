@@ -1,6 +1,7 @@
 package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.LadleException;
+import io.ladle.api.connector.Coverage;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.SinkPlan;
@@ -94,7 +95,11 @@ final class LoadPlanner {
     LoadPlan plan;
     Schema schema;
     if (table.isPresent()) {
-      Target target = link.loading().describe(link.connection(), table.get());
+      Alterations alterations = new Alterations(link, table.get(), context, followsSource());
+      Target target =
+          alterations.plan(
+              link.loading().describe(link.connection(), table.get()), input, this::typeFor);
+      warnings.addAll(alterations.warnings());
       boolean replaces = JdbcSinkKeys.empties(options) || (mirror != null && !mirror.changesOnly());
       plan =
           new LoadPlan(
@@ -107,6 +112,7 @@ final class LoadPlanner {
               List.of(),
               incremental,
               additions(target, input),
+              alterations.statements(),
               choice.way(),
               replaces && mayHaveRows(table.get().name()),
               mirror,
@@ -117,7 +123,10 @@ final class LoadPlanner {
           StagingLayout.of(link.loading(), table.get(), target, plan.withoutAdditions());
       warnings.addAll(new TargetChecks(link, options, context, table.get(), plan).run(layout));
       describe(layout, plan.way());
-      schema = plan.additions().isEmpty() ? layout.schema() : plan.unconverted();
+      schema =
+          plan.additions().isEmpty() && plan.alterations().isEmpty()
+              ? layout.schema()
+              : plan.unconverted();
     } else {
       plan = create(link.resolve(written), input, choice.way());
       facts.put("create", link.sql().createTable(plan.table(), plan.definitions()));
@@ -207,6 +216,7 @@ final class LoadPlanner {
       statements.add(link.sql().createTable(plan.table(), plan.definitions()));
     }
     plan.additions().forEach(addition -> statements.add(addition.sql(link, plan.table())));
+    statements.addAll(plan.alterations());
     boolean directWouldDo = statements.isEmpty() && !incremental;
     if (RunTable.records(link, plan)) {
       new RunTable(link, plan.table()).creation().ifPresent(statements::add);
@@ -313,6 +323,7 @@ final class LoadPlanner {
         newKey,
         incremental,
         List.of(),
+        List.of(),
         way,
         false,
         mirror,
@@ -328,10 +339,15 @@ final class LoadPlanner {
     return name -> link.dialect().syntax().fold(plain.get(input.indexOf(name)));
   }
 
-  /** An incremental job that may create its table also follows the source's new columns. */
+  /** A job that keeps a table up to date, and may create it, also follows the source's columns. */
+  private boolean followsSource() {
+    return JdbcSinkKeys.creates(options)
+        && (incremental || (mode == LoadMode.MIRROR && context.coverage() != Coverage.UNCONFIRMED));
+  }
+
   private List<LoadPlan.Addition> additions(Target target, Schema input) throws SQLException {
     List<LoadPlan.Addition> additions = new ArrayList<>();
-    if (!incremental || !JdbcSinkKeys.creates(options)) {
+    if (!followsSource()) {
       return additions;
     }
     List<String> lacking;
@@ -347,9 +363,7 @@ final class LoadPlanner {
       if (lacking.contains(column.name())) {
         String type = typeFor(column, new Schema(input.columns(), List.of()));
         additions.add(new LoadPlan.Addition(column.name(), type));
-        warnings.add(
-            "The table gets the new column \"%s\" (%s), which is NULL in its old rows."
-                .formatted(column.name(), type));
+        warnings.add("The table gets the new column \"%s\" (%s).".formatted(column.name(), type));
       }
     }
     return additions;

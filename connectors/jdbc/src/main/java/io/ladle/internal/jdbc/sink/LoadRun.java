@@ -49,11 +49,17 @@ final class LoadRun {
       }
       link.createIfAbsent(target, plan.definitions());
     }
-    for (LoadPlan.Addition addition : plan.additions()) {
-      add(addition);
-    }
+    alter(plan);
     if (plan.way() == LoadPlan.Way.STAGING) {
       Staging.create(link, plan, id);
+    }
+  }
+
+  /** Outside a transaction: has the target's columns follow the source's. */
+  void alter(LoadPlan plan) throws SQLException {
+    Alterations.apply(link, plan);
+    for (LoadPlan.Addition addition : plan.additions()) {
+      add(addition);
     }
   }
 

@@ -55,6 +55,8 @@ record OneTransactionLoad(JdbcDatabase database, Map<String, SharedTransaction> 
         String runId = table.context().runId();
         if (shared.isRecorded()) {
           new LoadRun(link, current.table(), runId).start(current);
+        } else {
+          new LoadRun(link, current.table(), runId).alter(current);
         }
         if (current.way().stages()) {
           Staging.create(link, current, runId);

@@ -129,4 +129,18 @@ public final class MySqlLoading implements Loading {
   public boolean isRowFault(SQLException error) {
     return ROW_FAULTS.contains(error.getErrorCode()) || Loading.super.isRowFault(error);
   }
+
+  @Override
+  public String retype(Connection connection, TableName table, TargetColumn column, String type)
+      throws SQLException {
+    return new ModifiedColumn(connection, table, column).withType(type).sql();
+  }
+
+  @Override
+  public String allowNull(
+      Connection connection, TableName table, TargetColumn column, Optional<String> type)
+      throws SQLException {
+    ModifiedColumn modified = new ModifiedColumn(connection, table, column);
+    return type.map(modified::withType).orElse(modified).nullable().sql();
+  }
 }
