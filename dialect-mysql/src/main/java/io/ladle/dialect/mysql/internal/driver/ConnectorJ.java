@@ -12,7 +12,6 @@ import com.mysql.cj.jdbc.result.ResultSetMetaData;
 import com.mysql.cj.protocol.ServerSession;
 import com.mysql.cj.protocol.a.NativeProtocol;
 import io.ladle.api.dialect.WireSockets;
-import io.ladle.internal.program.Endpoint;
 import java.io.InputStream;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

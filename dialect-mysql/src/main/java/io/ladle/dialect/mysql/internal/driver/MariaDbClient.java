@@ -1,7 +1,6 @@
 package io.ladle.dialect.mysql.internal.driver;
 
 import io.ladle.api.dialect.WireSockets;
-import io.ladle.internal.program.Endpoint;
 import java.io.InputStream;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Method;
