@@ -3,11 +3,16 @@ package io.ladle.internal.bench;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.ladle.internal.bench.data.DatabaseKind;
+import io.ladle.internal.bench.data.GeneratedTable;
 import io.ladle.internal.bench.data.ServerProcess;
+import io.ladle.internal.bench.data.Shape;
 import io.ladle.internal.bench.data.Warehouse;
 import io.ladle.internal.bench.peer.LadlePeer;
 import io.ladle.internal.bench.process.Command;
+import io.ladle.internal.bench.process.Folders;
 import io.ladle.internal.bench.process.Meter;
+import io.ladle.internal.bench.process.RunFailure;
 import io.ladle.internal.bench.process.Tool;
 import io.ladle.internal.bench.process.Tools;
 import io.ladle.internal.bench.result.Result;
@@ -19,6 +24,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,6 +44,7 @@ import picocli.CommandLine.Parameters;
 public final class Benchmarks implements Callable<Integer> {
 
   private static final long FEWEST_ROWS = 1000;
+  private static final int SHORTEST_LAG_SECONDS = 10;
 
   private final Path root = Path.of(System.getProperty("ladle.root"));
   private final PrintStream out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
@@ -59,6 +66,12 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Option(names = "--rows", paramLabel = "N", description = "lineitem's rows. Default: 5000000.")
   private long rows = 5_000_000;
+
+  @Option(
+      names = "--lag",
+      paramLabel = "SECONDS",
+      description = "In place of the cases, follow a busy table with --every 1s for so long.")
+  private Optional<Integer> lagSeconds = Optional.empty();
 
   @Option(names = "--list", description = "Only list the cases and their peers.")
   private boolean list;
@@ -112,6 +125,9 @@ public final class Benchmarks implements Callable<Integer> {
     if (Math.min(rounds, peerRounds) < 1 || rows < FEWEST_ROWS) {
       throw mistake("Give at least 1 round and " + FEWEST_ROWS + " rows.");
     }
+    if (lagSeconds.filter(seconds -> seconds < SHORTEST_LAG_SECONDS).isPresent()) {
+      throw mistake("Give --lag at least " + SHORTEST_LAG_SECONDS + " seconds.");
+    }
     Path home = cache.toAbsolutePath().normalize();
     Tools tools = new Tools(home.resolve("tools"));
     Warehouse warehouse = new Warehouse(tools, home);
@@ -132,6 +148,13 @@ public final class Benchmarks implements Callable<Integer> {
       if (lock.tryLock() == null) {
         throw new IOException("Another benchmark is using " + home + ". Wait for it to end.");
       }
+      if (!prepare && launcher.isEmpty()) {
+        // Builds the distribution if it is stale.
+        Command.of(root.resolve("ladle"), "--help").runAsUser();
+      }
+      if (lagSeconds.isPresent()) {
+        return follow(ladle, warehouse, Folders.fresh(home.resolve("runs/lag/ladle")));
+      }
       Meter meter = new Meter(tools.program(Tool.TIME, "time"));
       return run(cases, new CaseRunner(warehouse, meter, home.resolve("runs")), warehouse, archive);
     }
@@ -139,10 +162,7 @@ public final class Benchmarks implements Callable<Integer> {
 
   private int run(List<Case> cases, CaseRunner runner, Warehouse warehouse, Archive archive)
       throws IOException {
-    if (!prepare && launcher.isEmpty()) {
-      // Builds the distribution if it is stale.
-      Command.of(root.resolve("ladle"), "--help").runAsUser();
-    }
+
     String conditions = Conditions.describe(launcher, root);
     out.println(conditions);
     boolean failed = false;
@@ -163,6 +183,27 @@ public final class Benchmarks implements Callable<Integer> {
       }
     }
     return failed ? 1 : 0;
+  }
+
+  private int follow(LadlePeer ladle, Warehouse warehouse, Path folder) throws IOException {
+    out.println(Conditions.describe(launcher, root));
+    GeneratedTable table = GeneratedTable.of(Shape.LINEITEM, rows);
+    try (warehouse) {
+      try {
+        LagTrial trial =
+            new LagTrial(
+                warehouse.holding(DatabaseKind.POSTGRES, table),
+                table,
+                Duration.ofSeconds(lagSeconds.orElseThrow()));
+        out.println("\n" + trial.run(ladle, folder));
+        return 0;
+      } catch (RunFailure e) {
+        System.err.println("lag FAILED: " + e.reason() + ". See " + folder);
+        return 1;
+      } finally {
+        warehouse.dropTargets();
+      }
+    }
   }
 
   private List<Case> choose(List<Case> all) {

@@ -106,18 +106,7 @@ public record LadlePeer(Warehouse warehouse, Path launcher, String jvmFlags) {
       BenchDatabase database = warehouse.holding(DatabaseKind.POSTGRES, table);
       database.drop(GeneratedTable.TARGET);
       ChangingTable changing = ChangingTable.before(database, table);
-      ObjectNode source = jdbc(database).put("table", ChangingTable.NAME);
-      if (byLog) {
-        source.putObject("incremental").put("log", true);
-      } else {
-        source.putObject("incremental").put("column", ChangingTable.CURSOR);
-      }
-      ObjectNode sink =
-          jdbc(database)
-              .put("table", GeneratedTable.TARGET)
-              .put("create", true)
-              .put("mode", "mirror");
-      Command run = job("run", source, sink, database, folder);
+      Command run = mirroring(database, byLog, folder);
       run.run();
       // The first load's own WAL is no part of a later night's work.
       database.client("VACUUM (ANALYZE) " + GeneratedTable.TARGET).run();
@@ -126,6 +115,22 @@ public record LadlePeer(Warehouse warehouse, Path launcher, String jvmFlags) {
       changing.change();
       return new Trial(run, new ExpectedOutput.Loaded(table, DatabaseKind.POSTGRES));
     };
+  }
+
+  /** The job that keeps a mirror of {@link ChangingTable}, from the log or else with a cursor. */
+  public Command mirroring(BenchDatabase database, boolean byLog, Path folder) throws IOException {
+    ObjectNode source = jdbc(database).put("table", ChangingTable.NAME);
+    if (byLog) {
+      source.putObject("incremental").put("log", true);
+    } else {
+      source.putObject("incremental").put("column", ChangingTable.CURSOR);
+    }
+    ObjectNode sink =
+        jdbc(database)
+            .put("table", GeneratedTable.TARGET)
+            .put("create", true)
+            .put("mode", "mirror");
+    return job("run", source, sink, database, folder);
   }
 
   private Command reading(
