@@ -127,6 +127,11 @@ public interface From {
       return new Jdbc(keys.within("incremental", "column", column));
     }
 
+    /** The same for a cursor of several columns, which are compared in order. */
+    public Jdbc incremental(List<String> columns) {
+      return new Jdbc(keys.within("incremental", "column", List.copyOf(columns)));
+    }
+
     /** For a mirror: reads only the rows that the database's log names as changed. */
     public Jdbc followLog() {
       return new Jdbc(keys.within("incremental", "log", true));

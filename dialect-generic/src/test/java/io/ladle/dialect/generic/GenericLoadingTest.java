@@ -10,6 +10,8 @@ import io.ladle.To;
 import io.ladle.api.LadleException;
 import io.ladle.api.UnknownOutcomeException;
 import io.ladle.api.job.JobReport;
+import io.ladle.api.job.JobSpec;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -72,6 +74,25 @@ final class GenericLoadingTest extends Workbench {
     run(From.tables(database, "a", "z"), To.table(database, "to_${table}"));
 
     assertThat(rows("SELECT * FROM to_a, to_z")).containsExactly("1,1");
+  }
+
+  @ParameterizedTest
+  @EnumSource(Vendor.class)
+  void aCursorMayBeTextAndANumberAndARefreshReplacesTheRows(Vendor vendor) throws Exception {
+    open(
+        vendor,
+        "CREATE TABLE t (id INT PRIMARY KEY, code VARCHAR(9))",
+        "INSERT INTO t VALUES (2, 'a')",
+        "INSERT INTO t VALUES (3, 'b')");
+    From source = From.table(database, "t").incremental(List.of("code", "id"));
+    JobSpec job = ladle.job(source, To.table(database, "u").create()).build();
+    ladle.run(job);
+    execute("INSERT INTO t VALUES (1, 'c')", "DELETE FROM t WHERE id = 2");
+
+    assertThat(ladle.run(job).rowsWritten()).isOne();
+    ladle.run(job.withFullRefresh(true));
+
+    assertThat(rows("SELECT * FROM u ORDER BY id")).containsExactly("1,c", "3,b");
   }
 
   @ParameterizedTest
