@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A file source that loads only what it has not loaded before. */
 @Tag("slow")
@@ -124,6 +125,23 @@ class NewFilesTest {
     assertThat(loaded()).containsExactly("1,ab");
     ladle.run(job().build().withFullRefresh(true));
     assertThat(loaded()).containsExactly(row);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRotatedLogIsFollowedWhileItsSuccessorIsWritten(boolean grows) throws IOException {
+    incremental = Map.of("quiet", 3600);
+    Path log = drop("log.csv", "1,a\n");
+    run();
+    Files.move(grows ? drop("log.csv", "1,a\n2,b\n") : log, inbox.resolve("log.1.csv"));
+    Files.writeString(log, "id,note\n3,");
+    assertThat(run()).isEqualTo(grows ? 1 : 0);
+    drop("log.csv", "3,c\n");
+
+    run();
+
+    assertThat(loaded())
+        .containsExactlyElementsOf(grows ? List.of("1,a", "2,b", "3,c") : List.of("1,a", "3,c"));
   }
 
   @Test

@@ -47,6 +47,10 @@ record LoadedFile(long path, int folder, long length, long modified, long checks
     return length == file.getLen() && modified == file.getModificationTime();
   }
 
+  LoadedFile movedTo(FileStatus file) {
+    return new LoadedFile(pathOf(file), folderOf(file), length, modified, checksum, gone);
+  }
+
   LoadedFile asGone() {
     return new LoadedFile(path, folder, length, modified, checksum, true);
   }

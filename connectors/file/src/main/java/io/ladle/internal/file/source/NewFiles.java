@@ -1,14 +1,15 @@
 package io.ladle.internal.file.source;
 
 import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import com.google.common.collect.MultimapBuilder;
 import com.google.common.collect.Multimaps;
-import com.google.common.io.ByteStreams;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.Risk;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.internal.file.DataFolder;
-import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.source.Listing.Entry;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,12 +19,11 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.CRC32C;
-import java.util.zip.CheckedInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -43,9 +43,6 @@ final class NewFiles {
   private static final int MOST_FILES = 200_000;
   private static final int MOST_GONE = 10_000;
 
-  /** A larger file is not fetched over the network only for its checksum. */
-  private static final long LARGEST_FETCHED = 64 << 20;
-
   private final FileSystem fs;
   private final PlanContext context;
   private final boolean replaces;
@@ -53,7 +50,7 @@ final class NewFiles {
   private final Map<Long, LoadedFile> unmet = new LinkedHashMap<>();
   private final List<LoadedFile> present = new ArrayList<>();
   private final Map<Path, Long> starts = new HashMap<>();
-  private final Map<Path, Long> checksums = new HashMap<>();
+  private final FileChecksums checksums;
   private final List<String> waiting = new ArrayList<>();
 
   /**
@@ -72,6 +69,7 @@ final class NewFiles {
     this.fs = fs;
     this.context = context;
     this.resumable = resumable;
+    checksums = new FileChecksums(fs, context.rowLimit().isEmpty());
     replaces = context.positions().flatMap(PositionTracker::replacing).isPresent();
     if (entries.size() > MOST_FILES) {
       throw context.invalid(
@@ -94,10 +92,11 @@ final class NewFiles {
         open.add(entry);
       }
     }
+    open = withoutRenamed(open);
+    followRotated(open);
     Set<Entry> busy = QuietFiles.busy(fs, open, quiet);
     open.stream().filter(busy::contains).forEach(this::putOff);
     open.removeIf(busy::contains);
-    open = withoutRenamed(open);
     refuseCopies(open);
     for (Entry entry : open) {
       compare(entry, Optional.ofNullable(unmet.remove(LoadedFile.pathOf(entry.file()))));
@@ -133,6 +132,44 @@ final class NewFiles {
     return rest;
   }
 
+  /**
+   * A log may grow and then be renamed: a new file begins with all the bytes of one that has just
+   * left its place.
+   */
+  private void followRotated(List<Entry> open) throws IOException {
+    Map<Long, Entry> byPath = Maps.uniqueIndex(open, entry -> LoadedFile.pathOf(entry.file()));
+    ListMultimap<Long, LoadedFile> left = MultimapBuilder.treeKeys().arrayListValues().build();
+    List<Entry> strangers =
+        open.stream().filter(entry -> !unmet.containsKey(LoadedFile.pathOf(entry.file()))).toList();
+    for (LoadedFile old : strangers.isEmpty() ? List.<LoadedFile>of() : unmet.values()) {
+      Entry inPlace = byPath.get(old.path());
+      if (!old.gone() && old.length() > 0 && (inPlace == null || !beginsWith(inPlace, old))) {
+        left.put(old.length(), old);
+      }
+    }
+    for (Entry entry : strangers) {
+      List<Long> shorter =
+          left.keySet().stream().filter(length -> length < entry.file().getLen()).toList();
+      Map<Long, Long> sums = checksums.upTo(entry, shorter);
+      Optional<LoadedFile> former =
+          Lists.reverse(shorter).stream()
+              .flatMap(length -> left.get(length).stream())
+              .filter(old -> Objects.equals(sums.get(old.length()), old.checksum()))
+              .findFirst();
+      if (former.isPresent() && resumable.test(entry)) {
+        left.remove(former.get().length(), former.get());
+        unmet.remove(former.get().path());
+        unmet.put(LoadedFile.pathOf(entry.file()), former.get().movedTo(entry.file()));
+      }
+    }
+  }
+
+  private boolean beginsWith(Entry entry, LoadedFile old) throws IOException {
+    return old.checksum() != LoadedFile.UNREAD
+        && old.length() <= entry.file().getLen()
+        && old.checksum() == checksums.of(entry, old.length());
+  }
+
   /** A folder that was moved by copying has the old bytes under new paths and times. */
   private void refuseCopies(List<Entry> open) throws IOException {
     Set<List<Long>> left = new HashSet<>();
@@ -158,12 +195,7 @@ final class NewFiles {
     present.add(LoadedFile.of(entry.file(), checksum(entry)));
     long length = entry.file().getLen();
     LoadedFile old = known.filter(file -> file.length() > 0).orElse(null);
-    boolean intact =
-        old != null
-            && old.checksum() != LoadedFile.UNREAD
-            && old.length() <= length
-            && old.checksum()
-                == (old.length() == length ? checksum(entry) : checksum(entry, old.length()));
+    boolean intact = old != null && beginsWith(entry, old);
     if (old != null && intact && old.length() == length) {
       return;
     }
@@ -223,22 +255,7 @@ final class NewFiles {
   }
 
   private long checksum(Entry entry) throws IOException {
-    Long known = checksums.get(entry.file().getPath());
-    long sum = known == null ? checksum(entry, entry.file().getLen()) : known;
-    checksums.put(entry.file().getPath(), sum);
-    return sum;
-  }
-
-  private long checksum(Entry entry, long length) throws IOException {
-    Path path = entry.file().getPath();
-    if (context.rowLimit().isPresent() || (length > LARGEST_FETCHED && !Locations.isLocal(path))) {
-      return LoadedFile.UNREAD;
-    }
-    try (CheckedInputStream in =
-        new CheckedInputStream(ByteStreams.limit(fs.open(path), length), new CRC32C())) {
-      ByteStreams.exhaust(in);
-      return in.getChecksum().getValue();
-    }
+    return checksums.of(entry, entry.file().getLen());
   }
 
   /** The offset from which each file that has new rows is read. */
