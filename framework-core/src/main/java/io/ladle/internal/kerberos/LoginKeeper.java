@@ -63,13 +63,11 @@ public final class LoginKeeper implements Lease {
     try {
       Duration pause;
       do {
-        pause = login.timeLeft().isZero() ? PAUSE_WITHOUT_TICKET : PAUSE;
+        boolean hadTicket = !login.timeLeft().isZero();
         if (!login.owner().isFromKeytab()) {
           standIn();
         }
-        if (refresh()) {
-          pause = PAUSE;
-        }
+        pause = refresh() || hadTicket ? PAUSE : PAUSE_WITHOUT_TICKET;
       } while (!closed.await(pause.toMillis(), TimeUnit.MILLISECONDS));
       return true;
     } catch (InterruptedException stopped) {

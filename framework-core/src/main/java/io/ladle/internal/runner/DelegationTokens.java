@@ -1,5 +1,6 @@
 package io.ladle.internal.runner;
 
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import io.ladle.api.connector.TokenIssuer;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Options;
@@ -79,8 +80,10 @@ public final class DelegationTokens {
     }
   }
 
-  private static void addHistoryServer(Configuration hadoop, Credentials tokens)
-      throws IOException {
+  private static void addHistoryServer(Configuration job, Credentials tokens) throws IOException {
+    // Behind a firewall, Hadoop would keep trying until the ticket has expired.
+    Configuration hadoop = new Configuration(job);
+    hadoop.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_ON_SOCKET_TIMEOUTS_KEY, 0);
     InetSocketAddress address =
         NetUtils.createSocketAddr(hadoop.get(JHAdminConfig.MR_HISTORY_ADDRESS));
     YarnRPC rpc = YarnRPC.create(hadoop);
