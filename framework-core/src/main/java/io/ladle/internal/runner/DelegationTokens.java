@@ -1,6 +1,5 @@
 package io.ladle.internal.runner;
 
-import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import io.ladle.api.connector.TokenIssuer;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Options;
@@ -16,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeysPublic;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.Text;
 import org.apache.hadoop.mapreduce.Cluster;
@@ -83,7 +83,8 @@ public final class DelegationTokens {
   private static void addHistoryServer(Configuration job, Credentials tokens) throws IOException {
     // Behind a firewall, Hadoop would keep trying until the ticket has expired.
     Configuration hadoop = new Configuration(job);
-    hadoop.setInt(CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_ON_SOCKET_TIMEOUTS_KEY, 0);
+    hadoop.setInt(
+        CommonConfigurationKeysPublic.IPC_CLIENT_CONNECT_MAX_RETRIES_ON_SOCKET_TIMEOUTS_KEY, 0);
     InetSocketAddress address =
         NetUtils.createSocketAddr(hadoop.get(JHAdminConfig.MR_HISTORY_ADDRESS));
     YarnRPC rpc = YarnRPC.create(hadoop);
