@@ -33,6 +33,7 @@
     <module>dialect-oracle</module>
     <module>dialect-generic</module>
     <module>connectors/hive</module>
+    <module>connectors/iceberg</module>
     <module>dist/test-cluster</module>
     <module>dist</module>
   </modules>

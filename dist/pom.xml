@@ -69,6 +69,18 @@
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
+    <!-- Its Hive client runs only inside its plugin, where it meets no other. -->
+    <dependency>
+      <groupId>io.ladle</groupId>
+      <artifactId>connector-iceberg</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion><groupId>org.apache.hive</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.hive.shims</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.thrift</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.hsqldb</groupId>
       <artifactId>hsqldb</artifactId>

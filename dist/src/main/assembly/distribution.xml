@@ -40,6 +40,11 @@
       <outputDirectory>plugins/connector-hive</outputDirectory>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>../connectors/iceberg/target/dependency</directory>
+      <outputDirectory>plugins/connector-iceberg</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
 
   <files>
@@ -85,6 +90,11 @@
     <file>
       <source>../connectors/hive/target/connector-hive-${project.version}-plugin.jar</source>
       <destName>plugins/connector-hive-${project.version}.jar</destName>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
+      <source>../connectors/iceberg/target/connector-iceberg-${project.version}-plugin.jar</source>
+      <destName>plugins/connector-iceberg-${project.version}.jar</destName>
       <fileMode>0644</fileMode>
     </file>
   </files>

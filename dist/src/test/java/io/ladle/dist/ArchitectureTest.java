@@ -98,7 +98,7 @@ final class ArchitectureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"jdbc", "file", "formats", "transforms", "hive"})
+  @ValueSource(strings = {"jdbc", "file", "formats", "transforms", "hive", "iceberg"})
   void aBuiltInKnowsLadleOnlyThroughTheApi(String name) {
     String module = "connectors/" + name;
     noClasses()

@@ -117,6 +117,9 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
                 keys ->
                     ((ObjectNode) keys)
                         .put("path", folder.resolve(keys.get("path").asText()).toString()));
+        job.findParents("warehouse")
+            .forEach(
+                keys -> ((ObjectNode) keys).put("warehouse", folder.resolve("lake").toString()));
         JobSpec spec =
             ladle
                 .engine()

@@ -10,7 +10,8 @@
 #                              environment, and TOOLS/debian unpacked Debian packages
 #
 # KIND is postgres, old-postgres (before 14), mysql or mariadb. Waiting on standard input ties the
-# server's life to its owner's, even when the owner is killed outright. find also knows minio and kdc.
+# server's life to its owner's, even when the owner is killed outright. find also knows minio, kdc,
+# and pyiceberg, for which it gives a Python.
 set -euo pipefail
 
 if [ "$(id -u)" = 0 ]; then
@@ -71,6 +72,13 @@ find_server() {
       first_matching MariaDB \
         "$tools/debian/usr/sbin/mariadbd" "$(command -v mariadbd || true)" /usr/sbin/mariadbd ||
         fail "MariaDB is not installed (Debian's package: mariadb-server)."
+      ;;
+    pyiceberg)
+      local python
+      for python in "$tools/pyiceberg/bin/python" python3; do
+        "$python" -c 'import pyiceberg, pyarrow' 2> /dev/null && command -v "$python" && return
+      done
+      fail "PyIceberg is not installed (with micromamba: pyiceberg and pyarrow of conda-forge)."
       ;;
     minio)
       first_matching 'RELEASE\.20(2[5-9]|[3-9])' "$tools/minio/bin/minio" "$(command -v minio || true)" ||

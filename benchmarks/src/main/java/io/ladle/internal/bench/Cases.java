@@ -42,7 +42,7 @@ final class Cases {
   private static final String LADLE = "ladle";
   private static final String CREATING = "ladle-create";
   private static final String INFERRING = "ladle-infer";
-  private static final String FROM_PARQUET = "ladle-parquet";
+  private static final String WITH_PARQUET = "ladle-parquet";
   private static final String SQOOP = "sqoop";
   private static final String SQOOP_DIRECT = "sqoop-direct";
   private static final String SPARK = "spark";
@@ -84,6 +84,7 @@ final class Cases {
     cases.add(toCsv(POSTGRES, lineitem, 1.15));
     cases.add(toParquet(POSTGRES, lineitem, 1.25));
     cases.add(toOrc(POSTGRES, lineitem));
+    cases.add(toIceberg(lineitem));
     cases.add(toCsv(MYSQL, lineitem, 1.15));
     cases.add(toParquet(MYSQL, lineitem, 1.15));
     cases.add(toOrc(MYSQL, lineitem));
@@ -144,6 +145,21 @@ final class Cases {
         List.of(timeAtMost(LADLE, 1.6, NATIVE), memoryUnder(LADLE, PEAK_MEGABYTES)));
   }
 
+  private Case toIceberg(GeneratedTable table) {
+    return new Case(
+        id(table, "postgres-iceberg"),
+        title("PostgreSQL → Iceberg", table),
+        ladle.toIceberg(tiny(table)),
+        List.of(
+            new Entry(WITH_PARQUET, "Ladle, to Parquet", ladle.read(POSTGRES, table, PARQUET)),
+            new Entry(LADLE, "Ladle", ladle.toIceberg(table)),
+            new Entry(SPARK, "Spark", spark.toIceberg(table))),
+        List.of(
+            timeAtMost(LADLE, 1.2, WITH_PARQUET),
+            timeAtMost(LADLE, 0.4, SPARK),
+            memoryUnder(LADLE, 400)));
+  }
+
   private Case read(
       DatabaseKind engine,
       GeneratedTable table,
@@ -178,8 +194,8 @@ final class Cases {
       entries.add(new Entry(INFERRING, "Ladle, inferred types", ladle.create(engine, table, true)));
       targets.add(timeAtMost(INFERRING, 1.25, CREATING));
       entries.add(
-          new Entry(FROM_PARQUET, "Ladle, from Parquet", ladle.load(engine, table, PARQUET)));
-      targets.add(timeAtMost(FROM_PARQUET, existing, NATIVE));
+          new Entry(WITH_PARQUET, "Ladle, from Parquet", ladle.load(engine, table, PARQUET)));
+      targets.add(timeAtMost(WITH_PARQUET, existing, NATIVE));
     }
     targets.add(memoryUnder(LADLE, PEAK_MEGABYTES));
     entries.add(new Entry(SQOOP_DIRECT, "Sqoop --direct", sqoop.loadDirect(engine, table)));

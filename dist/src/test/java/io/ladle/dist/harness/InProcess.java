@@ -5,6 +5,7 @@ import io.ladle.dialect.h2.H2Dialect;
 import io.ladle.dialect.mysql.internal.MySqlDialect;
 import io.ladle.dialect.postgres.internal.PostgresDialect;
 import io.ladle.internal.engine.Engine;
+import io.ladle.internal.iceberg.IcebergConnector;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.testkit.TestDatabase;
 import java.sql.Connection;
@@ -20,7 +21,9 @@ import org.apache.hadoop.conf.Configuration;
 public final class InProcess {
   private final Engine engine =
       new Engine(
-          oneTry(), Extensions.of(new PostgresDialect(), new MySqlDialect(), new H2Dialect()));
+          oneTry(),
+          Extensions.of(
+              new PostgresDialect(), new MySqlDialect(), new H2Dialect(), new IcebergConnector()));
 
   /** A fresh database on {@code postgres}, {@code mysql} or {@code mariadb}. */
   public static TestDatabase database(String server) {

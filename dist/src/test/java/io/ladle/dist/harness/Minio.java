@@ -1,10 +1,7 @@
 package io.ladle.dist.harness;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.io.Resources;
-import io.ladle.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -48,7 +45,8 @@ public final class Minio {
     }
     Path home = Files.createTempDirectory("ladle-minio");
     ProcessBuilder builder =
-        new ProcessBuilder("bash", "-c", SERVE, program(), home.toString(), "" + port);
+        new ProcessBuilder(
+            "bash", "-c", SERVE, Neighbour.program("minio"), home.toString(), "" + port);
     builder
         .environment()
         .putAll(
@@ -80,18 +78,6 @@ public final class Minio {
     } catch (Exception e) {
       throw new IllegalStateException("MinIO did not start", e);
     }
-  }
-
-  private static String program() throws IOException, InterruptedException {
-    String script =
-        Resources.toString(Resources.getResource(TestDatabase.class, "test-server.sh"), UTF_8);
-    Process find =
-        new ProcessBuilder("bash", "-c", script, "test-server.sh", "find", "minio")
-            .redirectErrorStream(true)
-            .start();
-    String said = new String(find.getInputStream().readAllBytes(), UTF_8).strip();
-    assertThat(find.waitFor()).as("%s Run scripts/install-test-server minio.", said).isZero();
-    return said;
   }
 
   private boolean answers() {

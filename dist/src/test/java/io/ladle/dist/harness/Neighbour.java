@@ -1,8 +1,11 @@
 package io.ladle.dist.harness;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.hash.Hashing;
+import com.google.common.io.Resources;
+import io.ladle.testkit.TestDatabase;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -65,6 +68,19 @@ public final class Neighbour {
   /** A new folder for a process's files and logs, which stays until the next clean build. */
   public static Path newFolder(String name) throws IOException {
     return Files.createTempDirectory(Files.createDirectories(WORK), name + "-");
+  }
+
+  /** A program that {@code scripts/install-test-server} installs. */
+  public static String program(String name) throws IOException, InterruptedException {
+    String script =
+        Resources.toString(Resources.getResource(TestDatabase.class, "test-server.sh"), UTF_8);
+    Process find =
+        new ProcessBuilder("bash", "-c", script, "test-server.sh", "find", name)
+            .redirectErrorStream(true)
+            .start();
+    String said = new String(find.getInputStream().readAllBytes(), UTF_8).strip();
+    assertThat(find.waitFor()).as("%s Run scripts/install-test-server %s.", said, name).isZero();
+    return said;
   }
 
   private static boolean isWhole(Path list) throws IOException {

@@ -26,7 +26,7 @@ public final class Secrets implements Redactor {
   private static final String MASK = "***";
   private static final String SECRET_KEY = "[\\w.]{0,64}(?:password|passwd|pwd|secret|token)\\d?";
   private static final Pattern SECRET_PROPERTY =
-      Pattern.compile("(?i).*(?:pass|pwd|secret|token|credential).*");
+      Pattern.compile("(?i).*(?:pass|pwd|secret|token|credential|authorization|api.?key).*");
 
   private static final Pattern SECRET_HADOOP_PROPERTY =
       Pattern.compile("(?i).*(password|passwd|pwd|secret|token)(\\.key)?");

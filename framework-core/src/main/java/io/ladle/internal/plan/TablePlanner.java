@@ -182,8 +182,11 @@ record TablePlanner(
   private TypeWishes wishes(Sink<?, ?> sink, List<Column> expected, boolean writes)
       throws IOException {
     TypeWishes own = sink.wishes(spec.sink().options(), run);
+    List<String> open = own.former().stream().map(Column::name).toList();
+    List<Column> settled =
+        expected.stream().filter(column -> !open.contains(column.name())).toList();
     return own.withFixed(
-        Stream.of(own.fixed(), expected, writes ? List.<Column>of() : own.former())
+        Stream.of(own.fixed(), settled, writes ? List.<Column>of() : own.former())
             .flatMap(List::stream)
             .toList());
   }

@@ -12,6 +12,15 @@ public sealed interface ExpectedOutput {
   /** The table's rows, in a folder of files that a command copies to a format that DuckDB reads. */
   record Converted(Path folder, Command command, Written copy) implements ExpectedOutput {}
 
+  /** The table's rows, in the first version of an Iceberg table in a Hadoop catalog. */
+  record Committed(GeneratedTable table, Path warehouse) implements ExpectedOutput {
+    public static final String TABLE = "db.t";
+
+    Path folder() {
+      return warehouse.resolve(TABLE.replace('.', '/'));
+    }
+  }
+
   /** The table's rows, in the database's {@link GeneratedTable#TARGET}. */
   record Loaded(GeneratedTable table, DatabaseKind engine) implements ExpectedOutput {}
 

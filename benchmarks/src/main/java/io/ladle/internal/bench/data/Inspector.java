@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBDriver;
 
 /** Compares what a run left with the table that it was given, value by value. */
@@ -43,6 +44,10 @@ public final class Inspector {
       bytes = size(Folders.visibleFiles(converted.folder()));
       converted.command().run();
       check(converted.copy(), scratch);
+    } else if (output instanceof ExpectedOutput.Committed committed) {
+      List<Path> files = dataFiles(committed);
+      compare(files, Layout.PARQUET, committed.table());
+      bytes = size(files);
     } else if (output instanceof ExpectedOutput.Loaded loaded) {
       BenchDatabase database = warehouse.database(loaded.engine());
       Path dump = Files.createDirectories(scratch).resolve("loaded.txt");
@@ -62,6 +67,19 @@ public final class Inspector {
       throw new RunFailure("wrong output: too few items in " + listed.pointer());
     }
     return bytes;
+  }
+
+  /** The files in a table's folder, if its snapshot counts all the rows. */
+  private List<Path> dataFiles(ExpectedOutput.Committed table) throws IOException, RunFailure {
+    Path metadata = table.folder().resolve("metadata/v1.metadata.json");
+    if (!Files.exists(metadata)
+        || json.readTree(metadata.toFile()).at("/snapshots/0/summary/total-records").asLong()
+            != table.table().rows()) {
+      throw new RunFailure("wrong output: no snapshot with all the rows");
+    }
+    try (Stream<Path> files = Files.walk(table.folder().resolve("data"))) {
+      return files.filter(file -> file.toString().endsWith(".parquet")).toList();
+    }
   }
 
   private static long size(List<Path> files) {
@@ -92,6 +110,8 @@ public final class Inspector {
       expected(written.table());
     } else if (output instanceof ExpectedOutput.Converted converted) {
       prepare(converted.copy());
+    } else if (output instanceof ExpectedOutput.Committed committed) {
+      expected(committed.table());
     } else if (output instanceof ExpectedOutput.Loaded loaded) {
       expected(loaded.table());
     }

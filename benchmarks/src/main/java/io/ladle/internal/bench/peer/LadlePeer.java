@@ -31,6 +31,20 @@ public record LadlePeer(Warehouse warehouse, Path launcher, String jvmFlags) {
             new ExpectedOutput.Written(table, Trial.rowsFolder(folder), format.layout()));
   }
 
+  /** From PostgreSQL to a new Iceberg table. */
+  public Trial.Setup toIceberg(GeneratedTable table) {
+    return folder -> {
+      BenchDatabase database = warehouse.holding(DatabaseKind.POSTGRES, table);
+      Path lake = Trial.rowsFolder(folder);
+      ObjectNode sink = JsonNodeFactory.instance.objectNode().put("type", "iceberg");
+      sink.put("table", ExpectedOutput.Committed.TABLE);
+      sink.putObject("catalog").put("type", "hadoop").put("warehouse", lake.toString());
+      return new Trial(
+          job("run", jdbc(database).put("table", table.name()), sink, database, folder),
+          new ExpectedOutput.Committed(table, lake));
+    };
+  }
+
   /** One job for all the PostgreSQL tables that match the pattern. */
   public Trial.Setup readAll(String pattern, List<GeneratedTable> tables, OutputKind format) {
     return folder -> {

@@ -39,6 +39,19 @@ public record Spark(Warehouse warehouse, Tools tools) {
     };
   }
 
+  /** From PostgreSQL to a new Iceberg table. */
+  public Trial.Setup toIceberg(GeneratedTable table) {
+    return folder -> {
+      ServerProcess server = warehouse.holding(DatabaseKind.POSTGRES, table).server();
+      Path lake = Trial.rowsFolder(folder);
+      List<String> to =
+          List.of("iceberg", "warehouse=" + lake, "table=" + ExpectedOutput.Committed.TABLE);
+      return new Trial(
+          spark(source(server, DatabaseKind.POSTGRES, table), to, server, folder),
+          new ExpectedOutput.Committed(table, lake));
+    };
+  }
+
   /** A trial that writes ORC, whose output is checked as the Parquet that Spark makes of it. */
   public Trial.Setup converting(Trial.Setup orc) {
     return folder -> {
@@ -119,7 +132,7 @@ public record Spark(Warehouse warehouse, Tools tools) {
   }
 
   private Command spark(List<String> from, List<String> to, Path folder) throws IOException {
-    return Tuning.java(tools, Tool.SPARK, folder)
+    return Tuning.java(tools, to.get(0).equals("iceberg") ? Tool.SPARK_ICEBERG : Tool.SPARK, folder)
         .andAll(OPENED)
         .and("-Dspark.master=local[" + Trial.TASKS + "]", "-Dspark.ui.enabled=false")
         .and("-Dspark.driver.host=" + ServerProcess.HOST, "-Dspark.log.level=WARN")

@@ -13,7 +13,8 @@ public enum Tool {
   ADBC("adbc-driver-postgresql", "importlib_resources", "pyarrow"),
   SQOOP,
   HADOOP,
-  SPARK;
+  SPARK,
+  SPARK_ICEBERG;
 
   private final String packages;
 

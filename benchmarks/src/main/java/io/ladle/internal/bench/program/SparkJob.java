@@ -4,6 +4,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 
 /** Copies between two of Spark's data sources: {@code FORMAT KEY=VALUE… to FORMAT KEY=VALUE…}. */
@@ -20,14 +22,24 @@ public final class SparkJob {
     Map<String, String> options = options(from);
     String schema = options.remove("schema");
     DataFrameReader reader = spark.read().format(from.get(0)).options(options);
-    (schema == null ? reader : reader.schema(schema))
-        .load()
-        .write()
-        .format(to.get(0))
-        .options(options(to))
-        .mode("append")
-        .save();
+    Dataset<Row> rows = (schema == null ? reader : reader.schema(schema)).load();
+    if (to.get(0).equals("iceberg")) {
+      createIceberg(rows, options(to));
+    } else {
+      rows.write().format(to.get(0)).options(options(to)).mode("append").save();
+    }
     spark.stop();
+  }
+
+  /** Makes a table in a Hadoop catalog, with the codec that Ladle gives to a new one. */
+  private static void createIceberg(Dataset<Row> rows, Map<String, String> options) {
+    SparkSession spark = rows.sparkSession();
+    spark.sql("SET spark.sql.catalog.lake=org.apache.iceberg.spark.SparkCatalog");
+    spark.sql("SET spark.sql.catalog.lake.type=hadoop");
+    spark.sql("SET spark.sql.catalog.lake.warehouse=" + options.get("warehouse"));
+    rows.writeTo("lake." + options.get("table"))
+        .tableProperty("write.parquet.compression-codec", "snappy")
+        .createOrReplace();
   }
 
   private static Map<String, String> options(List<String> words) {

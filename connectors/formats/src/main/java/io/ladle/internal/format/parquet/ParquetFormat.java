@@ -38,7 +38,13 @@ public final class ParquetFormat extends BinaryFormat {
   private static final Option<List<String>> FIELD_IDS =
       Option.textList(
               "fieldIds", "An id for each column and each member of a nested one, depth first.")
-          .where(ids -> ids.stream().allMatch(id -> id.matches("[0-9]{1,9}")), "whole numbers");
+          .where(
+              ids ->
+                  ids.stream()
+                      .allMatch(
+                          id ->
+                              id.matches("[0-9]{1,10}") && Long.parseLong(id) <= Integer.MAX_VALUE),
+              "whole numbers");
 
   private static final List<String> INT96_TYPES =
       List.of("timestamp(6)", "timestamp(9)", "instant(6)", "instant(9)");

@@ -1,0 +1,64 @@
+package io.ladle.internal.iceberg.catalog;
+
+import io.ladle.api.InvalidJobException;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hive.conf.HiveConf;
+import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.hive.HiveCatalog;
+import org.apache.thrift.TException;
+
+/** Opens Iceberg's Hive catalog, and gets its tokens. Only its jobs load Hive's classes. */
+final class MetastoreCatalog {
+  private MetastoreCatalog() {}
+
+  static Catalog open(Map<String, String> properties, Configuration hadoop) {
+    HiveCatalog catalog = new HiveCatalog();
+    catalog.setConf(configuration(properties, hadoop));
+    catalog.initialize("hive", properties);
+    return catalog;
+  }
+
+  /** The name of the metastore's token, if it wants Kerberos. */
+  static Optional<String> tokenService(Map<String, String> properties, Configuration hadoop) {
+    HiveConf hive = configuration(properties, hadoop);
+    return hive.getBoolVar(HiveConf.ConfVars.METASTORE_USE_THRIFT_SASL)
+        ? Optional.of(hive.getVar(HiveConf.ConfVars.METASTORE_TOKEN_SIGNATURE))
+        : Optional.empty();
+  }
+
+  static String issueToken(Map<String, String> properties, Configuration hadoop)
+      throws IOException {
+    String user = UserGroupInformation.getCurrentUser().getUserName();
+    try {
+      HiveMetaStoreClient client = new HiveMetaStoreClient(configuration(properties, hadoop));
+      try {
+        return client.getDelegationToken(user, user);
+      } finally {
+        client.close();
+      }
+    } catch (TException e) {
+      throw new IOException("the metastore gave no token: " + e.getMessage(), e);
+    }
+  }
+
+  private static HiveConf configuration(Map<String, String> properties, Configuration hadoop) {
+    HiveConf hive = new HiveConf(hadoop, MetastoreCatalog.class);
+    hive.setClassLoader(MetastoreCatalog.class.getClassLoader());
+    String uri =
+        properties.getOrDefault(
+            CatalogProperties.URI, hive.getVar(HiveConf.ConfVars.METASTOREURIS));
+    if (uri.isBlank()) {
+      throw new InvalidJobException(
+          "$", "a hive catalog needs its \"uri\", such as thrift://HOST:9083, or a hive-site.xml");
+    }
+    hive.setVar(HiveConf.ConfVars.METASTOREURIS, uri);
+    hive.setVar(HiveConf.ConfVars.METASTORE_TOKEN_SIGNATURE, uri);
+    return hive;
+  }
+}

@@ -1,0 +1,5 @@
+/** Finding a table in one of Iceberg's catalogs, and reaching its files. */
+@NullMarked
+package io.ladle.internal.iceberg.catalog;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** The {@code iceberg} source. */
+@NullMarked
+package io.ladle.internal.iceberg.source;
+
+import org.jspecify.annotations.NullMarked;
