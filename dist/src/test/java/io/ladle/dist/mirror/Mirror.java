@@ -32,6 +32,7 @@ final class Mirror implements AutoCloseable {
   private final TestDatabase source;
   private final Optional<TestDatabase> target;
   private final Path folder;
+  private final boolean iceberg;
   private String sourceKeys;
   private String sinkKeys = "";
   private String jobKeys = "";
@@ -39,12 +40,13 @@ final class Mirror implements AutoCloseable {
   /**
    * A job of all tables.
    *
-   * @param to the target's kind of server, or {@code folder}
+   * @param to the target's kind of server, or {@code folder} or {@code iceberg}
    */
   Mirror(TestDatabase source, String to, String incremental, Path folder) {
     this.source = source;
     this.folder = folder;
-    target = to.equals("folder") ? Optional.empty() : Optional.of(InProcess.database(to));
+    target = to.matches("folder|iceberg") ? Optional.empty() : Optional.of(InProcess.database(to));
+    iceberg = to.equals("iceberg");
     sourceKeys = "'tables': '*'" + (incremental.isEmpty() ? "" : ", 'incremental': " + incremental);
   }
 
@@ -88,7 +90,9 @@ final class Mirror implements AutoCloseable {
                     Jobs.jdbc(
                         to, "'table': '${table}', 'create': true, 'mode': 'mirror'" + sinkKeys))
             .orElse(
-                "{'type': 'file', 'path': '%s/out/${table}', 'mode': 'mirror'%s}"
+                (iceberg
+                        ? "{'type': 'iceberg', 'catalog': {'type': 'hadoop', 'warehouse': '%s'}, 'table': 'out.${table}', 'mode': 'mirror'%s}"
+                        : "{'type': 'file', 'path': '%s/out/${table}', 'mode': 'mirror'%s}")
                     .formatted(folder, sinkKeys));
     return "{'name': 'shop', 'source': %s, 'sink': %s%s}"
         .formatted(Jobs.jdbc(source, sourceKeys), sink, jobKeys)
@@ -128,12 +132,22 @@ final class Mirror implements AutoCloseable {
     return read;
   }
 
+  /** What DuckDB reads for a table that is in no database. Iceberg's are first copied out. */
+  String files(String table) {
+    if (iceberg) {
+      ladle.run(
+          """
+          {"source": {"type": "iceberg", "catalog": {"type": "hadoop", "warehouse": "%1$s"}, "table": "out.%2$s"},
+           "sink": {"type": "file", "path": "%1$s/copy/%2$s", "mode": "overwrite"}}"""
+              .formatted(folder, table));
+    }
+    return "read_parquet('%s/%s/%s/part-*')".formatted(folder, iceberg ? "copy" : "out", table);
+  }
+
   List<String> stored(String table) throws SQLException {
     return target.isPresent()
         ? rows(target().connect(), table)
-        : rows(
-            DriverManager.getConnection("jdbc:duckdb:"),
-            "read_parquet('%s/out/%s/part-*')".formatted(folder, table));
+        : rows(DriverManager.getConnection("jdbc:duckdb:"), files(table));
   }
 
   /** A table's rows as a driver gives them, sorted. */

@@ -13,6 +13,7 @@ import io.ladle.internal.plan.Cancellation;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Random;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +31,13 @@ final class RandomWriterIT {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @CsvSource({"postgres, postgres", "mysql, mysql", "postgres, folder", "mysql, folder"})
+  @CsvSource({
+    "postgres, postgres",
+    "mysql, mysql",
+    "postgres, folder",
+    "mysql, folder",
+    "postgres, iceberg"
+  })
   void eachRunLeavesOneMomentOfTheSource(String from, String to, Distribution ladle)
       throws Exception {
     Random random = new Random(SEED);
@@ -75,10 +82,11 @@ final class RandomWriterIT {
   }
 
   private long faults(Mirror mirror, String to) throws SQLException {
-    return to.equals("folder")
+    return to.matches("folder|iceberg")
         ? Sql.inDuckDb(
-            Bank.FAULTS.replaceAll(
-                "FROM (\\w+)", "FROM read_parquet('" + folder + "/out/$1/part-*')"))
+            Pattern.compile("FROM (\\w+)")
+                .matcher(Bank.FAULTS)
+                .replaceAll(table -> "FROM " + mirror.files(table.group(1))))
         : Sql.number(mirror.target(), Bank.FAULTS);
   }
 }

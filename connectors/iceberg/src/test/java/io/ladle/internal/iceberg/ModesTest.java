@@ -165,6 +165,24 @@ final class ModesTest extends WarehouseCase {
   }
 
   @Test
+  void aMirrorWithACursorWritesOnlyChanges() throws Exception {
+    lake.execute(
+        "CREATE TABLE s (id INT PRIMARY KEY, v VARCHAR NOT NULL, version INT)",
+        "INSERT INTO s VALUES (1, 'a', 1), (2, 'b', 1), (3, 'c', 1), (4, 'd', 1)");
+    Map<String, Object> source = lake.jdbc("table", "s", "incremental", "version");
+    Map<String, Object> mirror = lake.iceberg("mode", "mirror", "partitionBy", "v");
+    lake.run(source, mirror);
+    lake.execute("DELETE FROM s WHERE id = 2", "UPDATE s SET v = 'e', version = 2 WHERE id = 1");
+    lake.run(source, mirror);
+    assertThat(lake.rows()).containsExactly("1e", "3c", "4d");
+    assertThat(lake.table().currentSnapshot().summary()).containsEntry("added-records", "1");
+    Map<String, Object> some = Warehouse.with(source, "where", "id < 9");
+    lake.run(some, mirror);
+    lake.execute("DELETE FROM s WHERE id = 3");
+    stops(() -> lake.run(some, mirror), "outside its filter");
+  }
+
+  @Test
   void manyTablesGoInAndOutUnderTheirOwnNames() throws Exception {
     lake.execute("CREATE TABLE t AS SELECT 1 id, 'a' v", "CREATE TABLE \"x.y\" AS SELECT 2 id");
     JobSpec in = lake.job(lake.jdbc("tables", "*"), lake.iceberg("table", "db.${table}"));
