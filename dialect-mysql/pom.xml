@@ -45,13 +45,17 @@
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
-    <!-- Its one dependency unpacks compressed transactions, which Ladle does not look into. -->
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>mysql-binlog-connector-java</artifactId>
       <exclusions>
         <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-24</version>
     </dependency>
     <dependency>
       <groupId>io.ladle</groupId>
@@ -64,6 +68,20 @@
     <plugins>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>plugin-jar</id>
+            <configuration>
+              <filters combine.children="append">
+                <!-- The binlog's client links to these classes, but is never asked to unpack. -->
+                <filter>
+                  <artifact>com.github.luben:zstd-jni</artifact>
+                  <includes><include>com/github/luben/**</include></includes>
+                </filter>
+              </filters>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -72,4 +72,19 @@ interface MirrorChecks extends LoadChecks {
 
     assertThat(db().rows()).containsExactlyInAnyOrder("1|a", "1|a", "2|null", "2|null", "3|C");
   }
+
+  @Test
+  default void aMirrorWithACursorReadsOnlyTheRowsThatDiffer() throws Exception {
+    db().execute(
+            "CREATE TABLE $T_s (a VARCHAR(5), b DATE, n INT, v VARCHAR(9), PRIMARY KEY (a, b))",
+            "INSERT INTO $T_s VALUES ('it''s', DATE '2024-02-29', 1, 'old')",
+            "INSERT INTO $T_s VALUES ('x', DATE '2024-02-29', 2, 'gone')",
+            "INSERT INTO $T_s VALUES ('y', DATE '2024-02-29', 3, 'same')");
+    LoadBench.Job job = db().from("$T_s").incrementally("n");
+    job.load("mode", "mirror", "create", true);
+    db().execute("UPDATE $T_s SET n = 0, v = 'new' WHERE n = 1", "DELETE FROM $T_s WHERE n = 2");
+
+    assertThat(job.load("mode", "mirror", "create", true).rowsRead()).isEqualTo(2);
+    assertThat(db().query("SELECT a, v FROM $T")).containsExactlyInAnyOrder("it's|new", "y|same");
+  }
 }

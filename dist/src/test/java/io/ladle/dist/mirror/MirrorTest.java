@@ -121,17 +121,30 @@ final class MirrorTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"", ", 'incremental': {'column': 'v'}"})
-  void aFilteredMirrorStopsBeforeItDeletesAFoldersRows(String incremental) throws SQLException {
+  void aFilteredMirrorStopsBeforeItDeletesAFoldersOtherRows(String incremental)
+      throws SQLException {
     try (Mirror mirror = mirror("postgres", "folder", "")) {
-      mirror.reading("'tables': '*', 'where': 'lower(region) = `eu`'" + incremental).run();
-      mirror.source().execute("UPDATE t SET v = 9 WHERE id = 1");
+      mirror.reading("'tables': '*', 'where': 'region = `eu`'" + incremental).run();
+      mirror.source().execute("UPDATE t SET v = 9 WHERE id = 1", "DELETE FROM t WHERE id = 2");
+      mirror.run();
+      assertThat(mirror.stored("t")).containsExactly("1|9|eu|a", "4|4|eu|d", "5|5|eu|e");
+
+      mirror.reading("'tables': '*', 'where': 'id < 4'" + incremental);
+      assertThatThrownBy(mirror::run).hasMessageContaining("\"replace\"");
+      assertThat(mirror.stored("t")).hasSize(3);
+      mirror.writing("'replace': 'all'").run();
+      assertThat(mirror.stored("t")).containsExactly("1|9|eu|a", "3|3|us|c");
+    }
+  }
+
+  @Test
+  void aFilterOfNumbersHoldsInAnotherDialectToo() throws SQLException {
+    try (Mirror mirror = mirror("mysql", "postgres", "")) {
       mirror.run();
       mirror.source().execute("DELETE FROM t WHERE id > 1");
+      mirror.reading("'tables': '*', 'where': 'id < 5 AND note IS NOT NULL'").run();
 
-      assertThatThrownBy(mirror::run).hasMessageContaining("\"replace\"");
-      assertThat(mirror.stored("t")).hasSize(4);
-      mirror.writing("'replace': 'all'").run();
-      assertThat(mirror.stored("t")).containsExactly("1|9|eu|a");
+      assertThat(mirror.stored("t")).containsExactly("1|1|eu|a", "5|5|eu|e");
     }
   }
 

@@ -6,18 +6,18 @@ public enum Removal {
   NONE,
   /** Those for which it gives a delete are left out. */
   DELETE,
-  /** The job stops if it gives a delete for one. */
-  REFUSE_DELETED,
-  /** The job stops if it lacks the key of one. */
-  REFUSE_LACKING;
+  /** As {@link #DELETE}, but the job stops at one that may lie outside the source's filter. */
+  DELETE_INSIDE,
+  /** Those whose keys it lacks are left out, and the job stops likewise. */
+  DROP_LACKING_INSIDE;
 
   /**
-   * Whether a stored row stops the job.
+   * Whether a stored row may go only if it lies within the source's filter.
    *
    * @param deleted whether the source gives a delete for its key
    * @param lacking whether it gives nothing for its key
    */
-  public boolean refuses(boolean deleted, boolean lacking) {
-    return this == REFUSE_DELETED ? deleted : this == REFUSE_LACKING && lacking;
+  public boolean doubts(boolean deleted, boolean lacking) {
+    return this == DELETE_INSIDE ? deleted : this == DROP_LACKING_INSIDE && lacking;
   }
 }

@@ -1,6 +1,14 @@
 package io.ladle.api.mirror;
 
+import io.ladle.api.condition.ConditionParser;
+import io.ladle.api.data.Column;
+import io.ladle.api.data.ColumnNames;
+import io.ladle.api.data.DataType;
+import io.ladle.api.data.Schema;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Which rows of its source a run gives to a mirror, and so which stored rows that may delete.
@@ -25,5 +33,42 @@ public record Extent(boolean changesOnly, boolean filtered, Optional<Condition> 
    *
    * @param dialect the name of the dialect in which it is written
    */
-  public record Condition(String dialect, String sql) {}
+  public record Condition(String dialect, String sql) {
+    /** What a collation, or a dialect's escapes, could make true here and false there. */
+    private static final Pattern LOOSE =
+        Pattern.compile("(?i)[<>!\\\\]|\\b(like|between|not(?!\\s+null))\\b");
+
+    /**
+     * A test that is true only of rows that meet it, if it is simple enough to make one. Where it
+     * compares text, others may meet it too.
+     */
+    public Optional<io.ladle.api.condition.Condition> proof(Schema rows) {
+      List<Column> tested = new ArrayList<>();
+      try {
+        io.ladle.api.condition.Condition test =
+            ConditionParser.parse(
+                sql,
+                rows,
+                name -> {
+                  int index = ColumnNames.require(name, rows.names(), "columns");
+                  tested.add(rows.column(index));
+                  return index;
+                });
+        boolean texts =
+            tested.stream().anyMatch(column -> column.type().kind() == DataType.Kind.STRING);
+        return texts && sql.contains("'") && LOOSE.matcher(sql).find()
+            ? Optional.empty()
+            : Optional.of(test);
+      } catch (IllegalArgumentException beyondLadle) {
+        return Optional.empty();
+      }
+    }
+
+    /**
+     * Whether it means the same in every dialect, as it does if it is simple and quotes nothing.
+     */
+    public boolean isPortable(Schema rows) {
+      return sql.chars().noneMatch(c -> "'\"`".indexOf(c) >= 0) && proof(rows).isPresent();
+    }
+  }
 }

@@ -23,7 +23,7 @@ public interface MirrorTarget {
    */
   Optional<String> obstacle(Schema source);
 
-  /** A text that changes when the job's transforms or the sink's key do. */
+  /** A text that changes when the job's transforms or the sink's keys do. */
   String shape();
 
   /** Whether a column of the source reaches the target with its values as they were. */

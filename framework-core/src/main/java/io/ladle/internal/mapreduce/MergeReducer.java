@@ -1,8 +1,10 @@
 package io.ladle.internal.mapreduce;
 
 import io.ladle.api.LadleException;
+import io.ladle.api.condition.Condition;
 import io.ladle.api.connector.Context;
 import io.ladle.api.data.Batch;
+import io.ladle.api.data.RowBytes;
 import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.MergePlan;
 import io.ladle.internal.plan.Run;
@@ -13,6 +15,7 @@ import java.io.InterruptedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.DataInputBuffer;
 import org.apache.hadoop.io.NullWritable;
@@ -52,14 +55,17 @@ final class MergeReducer extends Reducer<BytesWritable, BytesWritable, NullWrita
       Batch batch = new Batch(run.plan().sinkSchema(), Long.MAX_VALUE);
       KeyHistory history = new KeyHistory(batch);
       MergePlan merge = Objects.requireNonNull(run.plan().merge());
+      Optional<Condition> inside =
+          Optional.ofNullable(merge.filter()).flatMap(filter -> filter.proof(batch.schema()));
+      Batch scratch = new Batch(batch.schema(), Long.MAX_VALUE);
       boolean deleted = false;
       for (; more && MergeShuffle.writerOf(key) == number; advance(context)) {
         input.reset(value.getBytes(), value.getLength());
         boolean newest = isNewest();
         deleted = newest ? MergeShuffle.isDelete(key) : deleted;
-        if (MergeShuffle.isStored(key, merge) && merge.removal().refuses(deleted, newest)) {
-          throw new LadleException(
-              "the target has rows that the job does not read, and they may lie outside its filter; to delete them, set the sink's \"replace\" to \"all\"");
+        if (MergeShuffle.isStored(key, merge) && merge.removal().doubts(deleted, newest)) {
+          requireInside(inside, scratch);
+          continue;
         }
         if (deleted) {
           continue;
@@ -79,6 +85,16 @@ final class MergeReducer extends Reducer<BytesWritable, BytesWritable, NullWrita
         writer.write(batch);
       }
       writer.commit(0, host.work());
+    }
+  }
+
+  /** Stops the job, unless the stored row that is to go surely lies within the source's filter. */
+  private void requireInside(Optional<Condition> inside, Batch scratch) throws IOException {
+    scratch.clear();
+    RowBytes.read(input, scratch);
+    if (inside.filter(test -> test.test(scratch, 0) == Condition.Truth.TRUE).isEmpty()) {
+      throw new LadleException(
+          "the target has rows that the job does not read, and they may lie outside its filter; to delete them, set the sink's \"replace\" to \"all\"");
     }
   }
 

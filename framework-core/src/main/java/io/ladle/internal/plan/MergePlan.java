@@ -1,6 +1,7 @@
 package io.ladle.internal.plan;
 
 import io.ladle.api.merge.Removal;
+import io.ladle.api.mirror.Extent;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -13,9 +14,15 @@ import org.jspecify.annotations.Nullable;
  * @param writers the number of tasks that write
  * @param stored the plan that reads the stored rows, if there are any
  * @param removal what becomes of the stored rows that the source no longer has
+ * @param filter the source's, if a stored row can be tested against it
  */
 public record MergePlan(
-    List<String> key, int readers, int writers, @Nullable TablePlan stored, Removal removal) {
+    List<String> key,
+    int readers,
+    int writers,
+    @Nullable TablePlan stored,
+    Removal removal,
+    Extent.@Nullable Condition filter) {
   public int firstWriter() {
     return readers + (stored == null ? 0 : stored.tasks());
   }

@@ -68,7 +68,8 @@ final class MergePlanner {
             readers,
             Math.max(readers, splits.size() - readers),
             stored,
-            merging.removal());
+            merging.removal(),
+            context.extent().condition().orElse(null));
     return new TablePlan(
         plan.runId(),
         plan.reading(),

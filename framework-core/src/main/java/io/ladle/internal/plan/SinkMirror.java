@@ -18,9 +18,11 @@ import io.ladle.api.data.ColumnNames;
 import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.mirror.MirrorTarget;
+import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.TreeMap;
@@ -83,11 +85,22 @@ public record SinkMirror(
     }
   }
 
+  /** A sink adds keys of its own to a table's, which may differ from run to run. */
   @Override
   public String shape() {
+    Map<String, Object> keys =
+        new TreeMap<>(scope.secrets().freeze("$.sink", table.sink(), "").options());
+    keys.keySet()
+        .retainAll(
+            scope.setting().sink(table.sink().type()).options().stream()
+                .map(Option::name)
+                .toList());
     return hash(
-        table.transforms().stream().map(part -> part.type() + part.options().asMap()).toList()
-            + "");
+        keys
+            + ""
+            + table.transforms().stream()
+                .map(part -> part.type() + part.options().asMap())
+                .toList());
   }
 
   @Override

@@ -77,7 +77,7 @@ class PlanningTest {
     TablePlan stored = json.read(json.write(plan), TablePlan.class);
     Move open = new Move("n", "", Position.of(Map.of("value", "7"), "run", "job", ""), true);
     Move hidden = new Move("n", "", Position.of(Map.of("value", "masked"), "run", "job", ""), true);
-    MergePlan merge = new MergePlan(List.of("n"), 1, 2, stored, Removal.NONE);
+    MergePlan merge = new MergePlan(List.of("n"), 1, 2, stored, Removal.NONE, null);
     TablePlan.Writing writing =
         new TablePlan.Writing(plan.writing().sink(), plan.sinkSchema(), false, open, merge);
 

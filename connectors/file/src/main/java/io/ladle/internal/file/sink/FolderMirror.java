@@ -35,7 +35,7 @@ record FolderMirror(Options keys, Removal removal) {
       // A run with no changes only moves its position.
       return context.positions().filter(PositionTracker::delivers).isEmpty()
           ? by(options, FolderMode.APPEND, Removal.NONE)
-          : by(options, FolderMode.MERGE, guarded ? Removal.REFUSE_DELETED : Removal.DELETE);
+          : by(options, FolderMode.MERGE, guarded ? Removal.DELETE_INSIDE : Removal.DELETE);
     }
     if (!guarded || !Inventory.of(fs, DataFolder.read(fs, target)).hasRows()) {
       return by(options, FolderMode.OVERWRITE, Removal.NONE);
@@ -45,7 +45,7 @@ record FolderMirror(Options keys, Removal removal) {
           FileSinkKeys.REPLACE.name(),
           "the source is filtered, and with no key a mirror cannot tell whether the folder has rows outside the filter; set this to \"all\" to replace them all");
     }
-    return by(options, FolderMode.MERGE, Removal.REFUSE_LACKING);
+    return by(options, FolderMode.MERGE, Removal.DROP_LACKING_INSIDE);
   }
 
   private static Optional<FolderMirror> by(Options options, FolderMode mode, Removal removal) {

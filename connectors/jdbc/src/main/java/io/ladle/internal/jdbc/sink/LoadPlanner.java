@@ -89,7 +89,7 @@ final class LoadPlanner {
     WayChoice choice = WayChoice.of(link, options, context, input, table);
     facts.put("way", choice.fact());
     if (mode == LoadMode.MIRROR) {
-      mirror = MirrorScope.of(link, table, context.extent(), JdbcSinkKeys.replaced(options));
+      mirror = MirrorScope.of(link, table, input, context.extent(), JdbcSinkKeys.replaced(options));
       facts.put("deletes", mirror.fact());
     }
     LoadPlan plan;

@@ -1,6 +1,7 @@
 package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.LadleException;
+import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.mirror.Extent;
@@ -23,7 +24,8 @@ record MirrorScope(boolean changesOnly, String condition, boolean guarded) {
    * @param table the target, if it exists
    * @param replaced the job's own condition, which is empty for all rows, if it gives one
    */
-  static MirrorScope of(Link link, Optional<Table> table, Extent input, Optional<String> replaced)
+  static MirrorScope of(
+      Link link, Optional<Table> table, Schema rows, Extent input, Optional<String> replaced)
       throws SQLException {
     if (replaced.isPresent() || !input.filtered() || table.isEmpty()) {
       return new MirrorScope(input.changesOnly(), replaced.orElse(""), false);
@@ -31,7 +33,9 @@ record MirrorScope(boolean changesOnly, String condition, boolean guarded) {
     Optional<String> filter =
         input
             .condition()
-            .filter(condition -> condition.dialect().equals(link.dialect().name()))
+            .filter(
+                condition ->
+                    condition.dialect().equals(link.dialect().name()) || condition.isPortable(rows))
             .map(Extent.Condition::sql);
     return filter.isPresent() && understands(link, table.get(), filter.get())
         ? new MirrorScope(input.changesOnly(), filter.get(), false)

@@ -94,8 +94,8 @@ final class BinlogReader implements ChangeLog.Reader {
       throws SQLException {
     BinlogServer.Horizon visible = Objects.requireNonNull(horizon);
     BinlogPosition end = server.end();
-    Client.Endpoint endpoint = Client.of(snapshot).endpoint(snapshot);
-    if (!endpoint.equals(Client.of(snapshot).endpoint(server.connection()))) {
+    Client driver = Client.of(snapshot);
+    if (!driver.endpoint(snapshot).equals(driver.endpoint(server.connection()))) {
       throw new SQLException(
           "the URL leads to several servers, and a binary log is one server's; name just one",
           "HY000");
@@ -116,7 +116,7 @@ final class BinlogReader implements ChangeLog.Reader {
       BinlogChanges changes =
           new BinlogChanges(from, watched, cascades, visible, server.foldsNames(), listener);
       BinlogStream stream = new BinlogStream(start, end, changes);
-      if (stream.read(endpoint, patience)) {
+      if (stream.read(server.connection(), patience)) {
         for (BinlogPosition at : from.values()) {
           if (!at.origin().equals(stream.origins().get(at.file()))) {
             throw new ChangeLog.LostException(

@@ -30,6 +30,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.Socket;
 import java.net.SocketException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -63,6 +64,7 @@ final class BinlogStream extends EventDeserializer {
   private final Observer observer;
   private final Map<String, String> origins = new HashMap<>();
   private BinlogPosition at;
+  private @Nullable Connection session;
   private @Nullable Exception failure;
 
   BinlogStream(BinlogPosition start, BinlogPosition end, Observer observer) {
@@ -140,8 +142,14 @@ final class BinlogStream extends EventDeserializer {
     return origins;
   }
 
-  /** Reads to the end, and tells whether the server sent that much. */
-  boolean read(Client.Endpoint server, Duration patience) throws SQLException {
+  /**
+   * Reads to the end, and tells whether the server sent that much.
+   *
+   * @param beside a connection to that server, which is closed if the job is stopped
+   */
+  boolean read(Connection beside, Duration patience) throws SQLException {
+    session = beside;
+    Client.Endpoint server = Client.of(beside).endpoint(beside);
     CLIENT.setLevel(Level.SEVERE);
     BinaryLogClient client =
         new BinaryLogClient(server.host(), server.port(), server.user(), server.password());
@@ -201,6 +209,9 @@ final class BinlogStream extends EventDeserializer {
   @Override
   public Event nextEvent(ByteArrayInputStream in) throws IOException {
     try {
+      if (Objects.requireNonNull(session).isClosed()) {
+        throw new SQLException("stopped while reading the binary log", "70100");
+      }
       Event event = decode(in);
       follow(event);
       if (!isDone()) {
