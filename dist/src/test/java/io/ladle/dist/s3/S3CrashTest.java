@@ -56,6 +56,7 @@ final class S3CrashTest {
     PARTITIONS("t", BY_DAY, ", 'mode': 'overwrite', 'replace': 'partitions'", OLD, MERGED),
     APPEND("t", BY_DAY, ", 'mode': 'append'", OLD, BOTH),
     MERGE("t", ", 'key': 'id'", ", 'mode': 'merge'", OLD, MERGED),
+    MIRROR("t", BY_DAY, ", 'mode': 'mirror', 'replace': 'all'", OLD, GIVEN),
     INCREMENTAL("t", "", ", 'mode': 'append'", OLD, BOTH),
     FILE_CREATE("t.parquet", "", "", List.of(), GIVEN),
     FILE_OVERWRITE("t.csv", "", ", 'mode': 'overwrite'", OLD, GIVEN),

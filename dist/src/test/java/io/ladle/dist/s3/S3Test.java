@@ -3,6 +3,7 @@ package io.ladle.dist.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ladle.api.LadleException;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.Verdict;
@@ -17,7 +18,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -252,6 +255,64 @@ final class S3Test {
         .endsWith("were not published");
     assertThat(lake.read(key)).isEqualTo(A);
     lake.assertTidy(key);
+  }
+
+  @Test
+  void manyTablesAreCreatedAgainIfTheirJobDiedBetweenThem() throws IOException {
+    String prefix = lake.newPrefix();
+    lake.put(prefix + "in/a.csv", "id,day,name\n1,a,x\n");
+    lake.put(prefix + "in/b.csv", "id,day,name\n2,b,y\n");
+    String job =
+        Lake.job(
+            lake.at(prefix + "in", ", 'tables': ['*']"), lake.at(prefix + "out/${table}", ""), "");
+    AtomicInteger claims = new AtomicInteger();
+    lake.proxy.follow(
+        (number, request) ->
+            claims.addAndGet(request.puts(".claim") ? 1 : 0) < 2 ? Fate.PASS : Fate.REFUSE);
+    assertThatThrownBy(() -> lake.runThroughProxy(job)).isInstanceOf(LadleException.class);
+    lake.bury(prefix);
+    assertThat(List.of(lake.read(prefix + "out/a"), lake.read(prefix + "out/b")))
+        .containsOnlyOnce(List.of());
+
+    lake.run(job);
+    assertThat(List.of(lake.read(prefix + "out/a"), lake.read(prefix + "out/b")))
+        .containsExactly(A, B);
+    lake.assertTidy(prefix);
+    assertThatThrownBy(() -> lake.run(job)).hasMessageContaining("exists already");
+  }
+
+  @Test
+  void newObjectsAreLoadedOnce() throws IOException {
+    String prefix = lake.newPrefix();
+    String job =
+        Lake.job(
+            lake.at(prefix + "in", ", 'incremental': {'quiet': 0}"), lake.at(prefix + "t", ""), "");
+    lake.put(prefix + "in/b.csv", "id,day,name\n1,a,x\n");
+    lake.run(job);
+    lake.put(prefix + "in/a.csv", "id,day,name\n2,b,y\n");
+    assertThat(lake.run(job).rowsWritten()).isOne();
+    assertThat(lake.run(job).rowsWritten()).isZero();
+    assertThat(lake.read(prefix + "t")).containsExactly(A.get(0), B.get(0));
+    lake.assertTidy(prefix);
+  }
+
+  @Test
+  void aTaskIsTriedAgainAfterAnOutage() throws IOException {
+    String prefix = lake.newPrefix();
+    Set<String> uploads = ConcurrentHashMap.newKeySet();
+    lake.proxy.follow(
+        (number, request) -> {
+          if (request.isPart()) {
+            uploads.add(request.target());
+          }
+          return request.isPart() && uploads.size() == 1 ? Fate.LOSE_REPLY : Fate.PASS;
+        });
+    String impatient =
+        ", 'retries': 1, 'hadoop': {'fs.s3a.retry.limit': '0', 'ladle.retry.pause': '1ms'}";
+    lake.runThroughProxy(Lake.job(lake.rows(A), lake.at(prefix + "t", ""), impatient));
+    assertThat(uploads).hasSize(2);
+    assertThat(lake.read(prefix + "t")).isEqualTo(A);
+    lake.assertTidy(prefix);
   }
 
   @Test

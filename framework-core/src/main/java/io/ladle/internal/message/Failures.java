@@ -63,7 +63,11 @@ public final class Failures {
     // The name is looked at first, so that other jobs load nothing of the SDK.
     Optional<String> ofS3 =
         Throwables.getCausalChain(error).stream()
-                .anyMatch(link -> link.getClass().getName().startsWith("software.amazon."))
+                .anyMatch(
+                    link ->
+                        link.getClass()
+                            .getName()
+                            .matches("(software\\.amazon|org\\.apache\\.hadoop\\.fs\\.s3a)\\..*"))
             ? S3Failures.describe(error)
             : Optional.empty();
     if (ofS3.isPresent()) {

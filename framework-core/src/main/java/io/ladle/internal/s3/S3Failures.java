@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.fs.s3a.HttpChannelEOFException;
 import org.apache.hadoop.fs.s3a.auth.NoAuthWithAWSException;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -35,7 +36,11 @@ public final class S3Failures {
     }
     Throwable root = Throwables.getRootCause(error);
     return root instanceof IOException
-            && chain.stream().anyMatch(SdkClientException.class::isInstance)
+            && chain.stream()
+                .anyMatch(
+                    link ->
+                        link instanceof SdkClientException
+                            || link instanceof HttpChannelEOFException)
         ? Optional.of(
             "cannot reach the store of %s (%s); check the network, and AWS_ENDPOINT_URL or fs.s3a.endpoint"
                 .formatted(place, root.getClass().getSimpleName() + ": " + root.getMessage()))

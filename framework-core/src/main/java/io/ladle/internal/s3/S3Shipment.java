@@ -69,7 +69,7 @@ public final class S3Shipment {
     job.set(
         key,
         (system.isEmpty() ? ApplicationClassLoader.SYSTEM_CLASSES_DEFAULT : system)
-            + ",-org.apache.hadoop.fs.s3a.");
+            + ",-org.apache.hadoop.fs.s3a.,-org.apache.hadoop.fs.s3native.");
     return jars;
   }
 

@@ -32,7 +32,6 @@ import org.apache.hadoop.fs.s3a.impl.PutObjectOptions;
 import org.apache.hadoop.fs.s3a.impl.write.WriteObjectFlags;
 import org.apache.hadoop.util.functional.CallableRaisingIOE;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CommonPrefix;
@@ -114,12 +113,11 @@ public final class S3Bucket {
       return send(action, path, request);
     } catch (IOException e) {
       boolean passes =
-          Throwables.getCausalChain(e).stream()
-              .anyMatch(
-                  link ->
-                      link instanceof SdkClientException
-                          || (link instanceof S3Exception answer
-                              && answer.statusCode() >= SERVER_FAULT));
+          !(e instanceof AccessDeniedException)
+              && Throwables.getCausalChain(e).stream()
+                  .noneMatch(
+                      link ->
+                          link instanceof S3Exception answer && answer.statusCode() < SERVER_FAULT);
       throw passes ? new TransientException(String.valueOf(e.getMessage()), e) : e;
     }
   }
