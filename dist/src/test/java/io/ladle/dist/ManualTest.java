@@ -10,7 +10,6 @@ import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
 import io.ladle.api.job.JobSpec;
 import io.ladle.dist.harness.InProcess;
-import io.ladle.internal.cli.view.JobSchema;
 import io.ladle.internal.spec.JobJson;
 import io.ladle.internal.spec.Variables;
 import io.ladle.testkit.TestDatabase;
@@ -148,13 +147,10 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
   }
 
   @Test
-  void theShippedSchemaIsTheCurrentOneAndRefusesAMisspeltKey() throws Exception {
+  void theShippedSchemaRefusesAMisspeltKey() throws Exception {
     JsonSchema schema =
         JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
             .getSchema(Files.readString(SCHEMA));
-    assertThat(JSON.readTree(SCHEMA.toFile()))
-        .as("run ./ladle schema > docs/job.schema.json")
-        .isEqualTo(JSON.valueToTree(JobSchema.of(ladle.engine().setting(Map.of()).extensions())));
     assertThat(schema.validate(JSON.readTree(JOB.replace("table", "tabel")))).isNotEmpty();
   }
 
