@@ -118,8 +118,6 @@ class FullCreationTest {
           .containsExactly(
               "Album: Not carried over: the index \"Words\".",
               "Employee: Not carried over: the constraint \"Positive\".");
-      // MySQL's counters are for integers alone, and the unsigned one has become a numeric.
-      there.execute("ALTER TABLE album ALTER \"Id\" TYPE bigint");
       assertThat(copy(there, ALL, back, EACH).warnings()).isEmpty();
       for (TestDatabase copy : List.of(there, back)) {
         behavesAsTheStore(
@@ -238,6 +236,32 @@ class FullCreationTest {
           "CREATE TABLE z (id int PRIMARY KEY)", "CREATE TABLE c (id int PRIMARY KEY, z int)");
       copy(from, ALL, to, EACH);
       refuses(to, "INSERT INTO c VALUES (2, 6)", "foreign key");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"mysql", "mariadb"})
+  void postgresTypesThatMySqlCannotIndexOrJoinStillGetTheirKeys(String server) throws Exception {
+    try (TestDatabase from = TestDatabase.postgres();
+        TestDatabase to = InProcess.database(server)) {
+      from.execute(
+          """
+          CREATE TABLE users (id bigserial PRIMARY KEY, email text UNIQUE, state text DEFAULT 'né\\😀',
+            ok boolean DEFAULT true, seen timestamptz DEFAULT now(), token uuid DEFAULT gen_random_uuid());
+          CREATE TABLE posts (id serial PRIMARY KEY, author int REFERENCES users, mail text REFERENCES users (email));
+          CREATE INDEX ON users (state, id);
+          INSERT INTO users (email) VALUES ('a'), ('A'); INSERT INTO posts VALUES (0, 1, 'A')""");
+      assertThat(copy(from, ALL, to, EACH).warnings()).isEmpty();
+      to.execute("INSERT INTO users (email) VALUES ('b')");
+      assertThat(
+              column(
+                  to,
+                  "SELECT concat_ws('|', id, state, ok, length(token), seen > utc_timestamp() - INTERVAL 5 MINUTE) FROM users WHERE email = 'b'"))
+          .containsExactly("3|né\\😀|1|36|1");
+      assertThat(column(to, "SELECT id FROM posts")).containsExactly("0");
+      refuses(to, "INSERT INTO users (email) VALUES ('A')", "duplicate");
+      refuses(to, "INSERT INTO posts (author) VALUES (9)", "foreign key");
+      refuses(to, "INSERT INTO posts (mail) VALUES ('B')", "foreign key");
     }
   }
 

@@ -50,7 +50,7 @@ public interface Definitions {
 
   /**
    * Gives a column that has none all of its attributes but the collation. A counter goes on past
-   * the values that are loaded.
+   * the values that are loaded. The default or the counter alone decides which ways there are.
    */
   List<String> attributes(TableName table, Declared column, TableDefinition.Attributes attributes);
 

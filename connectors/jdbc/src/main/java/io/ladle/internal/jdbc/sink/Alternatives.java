@@ -16,9 +16,10 @@ record Alternatives(Link link, Predicate<SQLException> passable) {
   /**
    * What came of them.
    *
+   * @param failed how many were tried in vain
    * @param error the last one's error, if none worked and any was tried
    */
-  record Outcome(boolean worked, Optional<SQLException> error) {
+  record Outcome(boolean worked, int failed, Optional<SQLException> error) {
 
     /** The first line of the server's message. */
     String reason() {
@@ -35,7 +36,7 @@ record Alternatives(Link link, Predicate<SQLException> passable) {
         if (before != null) {
           link.connection().releaseSavepoint(before);
         }
-        return new Outcome(true, Optional.empty());
+        return new Outcome(true, ways.indexOf(way), Optional.empty());
       } catch (SQLException e) {
         if (link.dialect().connector().isTransient(e) || !passable.test(e)) {
           throw e;
@@ -46,6 +47,6 @@ record Alternatives(Link link, Predicate<SQLException> passable) {
         error = Optional.of(e);
       }
     }
-    return new Outcome(false, error);
+    return new Outcome(false, ways.size(), error);
   }
 }

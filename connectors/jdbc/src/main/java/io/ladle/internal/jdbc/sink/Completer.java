@@ -3,7 +3,10 @@ package io.ladle.internal.jdbc.sink;
 import com.google.common.collect.ArrayListMultimap;
 import com.google.common.collect.ListMultimap;
 import io.ladle.api.LadleException;
+import io.ladle.api.convert.BatchConverter;
 import io.ladle.api.data.ColumnNames;
+import io.ladle.api.data.DataType;
+import io.ladle.api.dialect.ColumnBinding;
 import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
@@ -51,7 +54,7 @@ record Completer(Link link, List<Staged<LoadPlan, LoadReceipt>> tables) {
     ListMultimap<TableName, String> warnings = ArrayListMultimap.create();
     for (Staged<LoadPlan, LoadReceipt> table : unfinished) {
       TableName name = table.plan().table();
-      Set<String> ids = Completion.ids(dialect().read(link.connection(), find(table.plan())));
+      Set<String> ids = Completion.ids(dialect().read(link.connection(), find(name)));
       present.put(name, ids);
       for (Completion.Step step : table.plan().completion().steps()) {
         if (!ids.contains(step.id())) {
@@ -89,14 +92,48 @@ record Completer(Link link, List<Staged<LoadPlan, LoadReceipt>> tables) {
           Completion.omission(what, "the job leaves out or conceals a column that it references"));
       return;
     }
+    List<String> referenced =
+        key.parentColumns().stream().map(column -> names.getOrDefault(column, column)).toList();
     String sql =
         "FOREIGN KEY (%s) REFERENCES %s (%s) %s"
             .formatted(
                 link.quote(key.columns()),
                 link.quote(parent.get().table()),
-                link.quote(key.parentColumns().stream().map(names::get).toList()),
+                link.quote(referenced),
                 key.sql());
+    if (!link.definesInTransactions()) {
+      for (int i = 0; i < key.columns().size(); i++) {
+        alignIntegers(child, key.columns().get(i), parent.get().table(), referenced.get(i));
+      }
+    }
     make(child, what, constraint(link, child, key.name(), sql), warnings);
+  }
+
+  /** MySQL wants both ends of a key to be the same kind of integer. The child has no rows yet. */
+  private void alignIntegers(TableName child, String column, TableName parent, String referenced)
+      throws SQLException {
+    TargetColumn own = column(child, column);
+    TargetColumn wanted = column(parent, referenced);
+    Optional<DataType> from = link.loading().bind(own, Optional.empty()).map(ColumnBinding::type);
+    Optional<DataType> to = link.loading().bind(wanted, Optional.empty()).map(ColumnBinding::type);
+    if (!own.declaration().equals(wanted.declaration())
+        && wanted.column().typeName().contains("int")
+        && from.isPresent()
+        && to.filter(type -> BatchConverter.isLossless(from.get(), type)).isPresent()) {
+      new Alternatives(link, dialect()::isRefusal)
+          .run(List.of(link.loading().retype(link.connection(), child, own, wanted.declaration())));
+    }
+  }
+
+  private TargetColumn column(TableName table, String name) throws SQLException {
+    return columns(table).stream()
+        .filter(column -> column.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> StagingLayout.setback(table, "it was altered while the job ran"));
+  }
+
+  private List<TargetColumn> columns(TableName table) throws SQLException {
+    return link.loading().describe(link.connection(), find(table)).columns();
   }
 
   private static String source(Staged<LoadPlan, LoadReceipt> table) {
@@ -109,10 +146,7 @@ record Completer(Link link, List<Staged<LoadPlan, LoadReceipt>> tables) {
       return parent.completion().names();
     }
     return ColumnNames.pair(
-        columns,
-        link.loading().describe(link.connection(), find(parent)).columns().stream()
-            .map(TargetColumn::name)
-            .toList());
+        columns, columns(parent.table()).stream().map(TargetColumn::name).toList());
   }
 
   private void make(TableName table, String what, List<String> ways, List<String> warnings)
@@ -143,9 +177,8 @@ record Completer(Link link, List<Staged<LoadPlan, LoadReceipt>> tables) {
     return "the job does not copy " + key.parent();
   }
 
-  private Table find(LoadPlan plan) throws SQLException {
-    return link.find(plan.table())
-        .orElseThrow(() -> StagingLayout.setback(plan, RunTable.GIVEN_UP));
+  private Table find(TableName table) throws SQLException {
+    return link.find(table).orElseThrow(() -> StagingLayout.setback(table, RunTable.GIVEN_UP));
   }
 
   private Definitions dialect() {

@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -160,7 +161,12 @@ final class CompletionPlanner {
       Optional<Attributes> made = carried.of(column).filter(found -> !found.isPlain());
       if (made.isPresent() && !present.contains(Completion.ofColumn(made.get().column()))) {
         Declared declared = Objects.requireNonNull(byName.get(made.get().column()));
-        add(table, declared, made.get(), carried.keepsValues(column.column()), carried);
+        add(
+            table,
+            declared,
+            made.get(),
+            carried.keepsValues(column.column()),
+            carried.sameDialect());
       }
     }
     for (Check check : own.checks()) {
@@ -185,26 +191,22 @@ final class CompletionPlanner {
 
   /** Tries each attribute by itself, so that one which is refused does not cost the others. */
   private void add(
-      TableName table,
-      Declared column,
-      Attributes all,
-      boolean keepsValues,
-      CarriedDefinition carried)
+      TableName table, Declared column, Attributes all, boolean keepsValues, boolean sameDialect)
       throws SQLException {
     String name = all.column();
     List<String> kept = new ArrayList<>();
     Attributes fill = new Attributes(name, all.byDefault(), all.identity(), "", "", "");
-    boolean fills =
-        works(all.identity() == null ? "default" : "identity", column, fill, keepsValues, kept);
+    OptionalInt fills =
+        firstWay(all.identity() == null ? "default" : "identity", column, fill, keepsValues, kept);
     Attributes update = new Attributes(name, null, null, all.onUpdate(), "", "");
-    boolean updates = works("ON UPDATE", column, update, carried.sameDialect(), kept);
+    boolean updates = firstWay("ON UPDATE", column, update, sameDialect, kept).isPresent();
     Attributes comment = new Attributes(name, null, null, "", all.comment(), "");
-    boolean comments = works("comment", column, comment, true, kept);
+    boolean comments = firstWay("comment", column, comment, true, kept).isPresent();
     Attributes made =
         new Attributes(
             name,
-            fills ? all.byDefault() : null,
-            fills ? all.identity() : null,
+            fills.isPresent() ? all.byDefault() : null,
+            fills.isPresent() ? all.identity() : null,
             updates ? all.onUpdate() : "",
             comments ? all.comment() : "",
             "");
@@ -213,42 +215,50 @@ final class CompletionPlanner {
           new Completion.Step(
               Completion.ofColumn(name),
               "the %s of \"%s\"".formatted(String.join(" and ", kept), name),
-              dialect().attributes(table, column, made)));
+              dialect().attributes(table, column, made).stream().skip(fills.orElse(0)).toList()));
     }
   }
 
-  private boolean works(
+  private OptionalInt firstWay(
       String noun, Declared column, Attributes one, boolean possible, List<String> kept)
       throws SQLException {
-    boolean works =
-        !one.isPlain()
-            && accepts(
-                "the %s of \"%s\"".formatted(noun, one.column()),
-                possible ? dialect().attributes(scratch, column, one) : List.of());
-    if (works) {
-      kept.add(noun);
+    if (one.isPlain()) {
+      return OptionalInt.empty();
     }
-    return works;
+    OptionalInt first =
+        firstWay(
+            "the %s of \"%s\"".formatted(noun, one.column()),
+            possible ? dialect().attributes(scratch, column, one) : List.of());
+    first.ifPresent(way -> kept.add(noun));
+    return first;
   }
 
   private void add(String id, String what, TableName table, Function<TableName, List<String>> ways)
       throws SQLException {
-    if (!present.contains(id) && accepts(what, ways.apply(scratch))) {
-      steps.add(new Completion.Step(id, what, ways.apply(table)));
+    if (!present.contains(id)) {
+      firstWay(what, ways.apply(scratch))
+          .ifPresent(
+              first ->
+                  steps.add(
+                      new Completion.Step(
+                          id, what, ways.apply(table).stream().skip(first).toList())));
     }
   }
 
-  /** Warns if the server takes none of the ways. */
-  private boolean accepts(String what, List<String> ways) throws SQLException {
+  /** The number of the first way that the server may take. It warns if there is none. */
+  private OptionalInt firstWay(String what, List<String> ways) throws SQLException {
     if (!tries && !ways.isEmpty()) {
-      return true;
+      return OptionalInt.of(0);
     }
     Alternatives.Outcome outcome = attempt(ways);
-    if (!outcome.worked() && outcome.error().filter(dialect()::isLimitOfScratch).isEmpty()) {
-      omit(what, outcome.reason().replace(scratch.name(), options.get(JdbcSinkKeys.TABLE)));
-      return false;
+    if (outcome.worked()) {
+      return OptionalInt.of(outcome.failed());
     }
-    return true;
+    if (outcome.error().filter(dialect()::isLimitOfScratch).isPresent()) {
+      return OptionalInt.of(0);
+    }
+    omit(what, outcome.reason().replace(scratch.name(), options.get(JdbcSinkKeys.TABLE)));
+    return OptionalInt.empty();
   }
 
   private Alternatives.Outcome attempt(List<String> ways) throws SQLException {

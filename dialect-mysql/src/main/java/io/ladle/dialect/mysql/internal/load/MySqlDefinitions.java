@@ -32,7 +32,7 @@ public final class MySqlDefinitions implements Definitions {
    * index or its action, and of a check for its name or for a column that a foreign key changes.
    */
   private static final Set<Integer> REFUSALS =
-      Set.of(1005, 1215, 1822, 1826, 1830, 1901, 3780, 3822, 3823, 6125);
+      Set.of(1005, 1215, 1822, 1826, 1830, 1832, 1833, 1901, 3780, 3822, 3823, 6125);
 
   private static final Set<Integer> DENIALS = Set.of(1044, 1142, 1143, 1227);
   private static final int UNKNOWN_COLLATION = 1273;
@@ -89,12 +89,15 @@ public final class MySqlDefinitions implements Definitions {
 
   @Override
   public List<String> attributes(TableName table, Declared column, Attributes attributes) {
+    // That is what a bigint unsigned comes back as, and only an integer can count.
+    boolean unsigned =
+        attributes.identity() != null && column.declaration().equals("decimal(20,0)");
     String start =
         "%sMODIFY %s %s %s"
             .formatted(
                 alter(table),
                 syntax.quote(column.column().name()),
-                column.declaration(),
+                unsigned ? "bigint unsigned" : column.declaration(),
                 column.column().nullable() ? "NULL" : "NOT NULL");
     String end =
         (attributes.onUpdate().isEmpty() ? "" : " ON UPDATE " + attributes.onUpdate())
