@@ -96,6 +96,12 @@ class DriftTest {
       job.after("INSERT INTO t VALUES (5, NULL, 'e', 9)");
       assertThat(job.rows("id, n, s, CASE WHEN id > 3 THEN old END"))
           .containsExactly("1|1|a", "2|2|b", "3|3|c", "4|5000000000|longer", "5|e");
+      job.after("ALTER TABLE t ADD more int DEFAULT 2");
+      assertThat(job.rows("more, old"))
+          .isEqualTo(
+              mode.equals("mirror") && !incremental.isEmpty()
+                  ? List.of("2", "2", "2", "2", "2")
+                  : List.of("2|5", "2|6", "2|7", "2", "2"));
       job.after("ALTER TABLE t ADD old int DEFAULT 1");
       assertThat(job.rows("old")).containsExactly("1", "1", "1", "1", "1");
       if (!job.files) {
@@ -160,6 +166,19 @@ class DriftTest {
       job.after();
       assertThat(job.rows("n"))
           .isEqualTo(InProcess.column(job.database.connect(), "SELECT n FROM t ORDER BY id"));
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"table, upsert", "folder, merge"})
+  void onlyARowThatChangesLosesItsValueInADroppedColumn(String target, String mode)
+      throws Exception {
+    try (Job job = new Job("postgres", target, mode, "\"at\"")) {
+      job.after(
+          "CREATE TABLE t (id int PRIMARY KEY, at timestamptz, old text DEFAULT 'x')",
+          "INSERT INTO t VALUES (1, '2024-01-01'), (2, '2024-01-01')");
+      job.after("ALTER TABLE t DROP old", "UPDATE t SET at = '2024-01-02' WHERE id = 2");
+      assertThat(job.rows("id, old")).containsExactly("1|x", "2");
     }
   }
 

@@ -59,4 +59,9 @@ public interface PositionKeeper {
   default Optional<Options> forRefill(Options options, List<String> identity) {
     return Optional.empty();
   }
+
+  /** Whether its rows that replace others may have {@link io.ladle.api.merge.AbsentValues}. */
+  default boolean takesAbsentValues(Options options) {
+    return false;
+  }
 }

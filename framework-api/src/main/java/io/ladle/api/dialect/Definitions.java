@@ -1,7 +1,6 @@
 package io.ladle.api.dialect;
 
 import io.ladle.api.data.Column;
-import io.ladle.api.table.TableDefinition;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

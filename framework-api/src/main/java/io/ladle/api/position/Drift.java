@@ -19,10 +19,11 @@ public interface Drift {
   List<String> added(Schema read);
 
   /**
-   * For a source whose sink only adds rows: has this run's rows replace the stored ones that equal
-   * them in some columns, so that it can give all rows again.
+   * For a source that is to give all rows again: has them replace the stored ones, but for their
+   * values in dropped columns.
    *
-   * @param identity columns with no NULL, in which no two of the source's rows are equal
+   * @param identity by which a sink that only adds rows is to match them for once: columns with no
+   *     NULL in which no two rows are equal, or none if there are no such
    * @return false if that cannot be done safely
    */
   boolean refill(Schema read, List<String> identity) throws IOException;

@@ -2,6 +2,7 @@ package io.ladle.api.table;
 
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Source;
+import io.ladle.api.dialect.TableDefinition;
 import io.ladle.api.option.Options;
 import java.io.IOException;
 import java.util.Optional;

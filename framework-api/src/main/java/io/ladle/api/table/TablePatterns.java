@@ -2,6 +2,7 @@ package io.ladle.api.table;
 
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.TableChoice;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;

@@ -4,14 +4,17 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.PositionKeeper;
 import io.ladle.api.connector.Sink;
 import io.ladle.api.convert.BatchConverter;
+import io.ladle.api.data.Batch;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnNames;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
+import io.ladle.api.data.TextForm;
+import io.ladle.api.data.ValueException;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.position.Drift;
+import io.ladle.api.position.Position;
 import io.ladle.api.position.PositionTracker;
-import io.ladle.internal.conceal.ColumnOrigins;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -34,6 +37,7 @@ final class ColumnDrift implements Drift {
   private final Function<Schema, TransformChain> transforms;
   private final Set<String> changed = new HashSet<>();
   private final List<Column> dropped = new ArrayList<>();
+  private boolean refills;
 
   /**
    * Gets ready, before the source plans.
@@ -69,7 +73,7 @@ final class ColumnDrift implements Drift {
             .map(
                 columns ->
                     columns.stream()
-                        .filter(column -> column.type().isPresent())
+                        .filter(column -> !column.dropped())
                         .map(DeliveredColumn::name)
                         .collect(Collectors.toSet()))
             .orElseGet(() -> inTarget(chain.schema().names()).keySet());
@@ -82,66 +86,104 @@ final class ColumnDrift implements Drift {
 
   @Override
   public boolean refill(Schema read, List<String> identity) throws IOException {
-    ColumnOrigins lineage = transforms.apply(read).lineage();
-    List<String> key = identity.stream().flatMap(name -> lineage.intact(name).stream()).toList();
+    refills = tracker.replacing().isPresent() || tracker.refillKey().isPresent();
+    TransformChain chain = transforms.apply(read);
+    List<String> key =
+        identity.stream().flatMap(name -> chain.lineage().intact(name).stream()).toList();
     // Another source's rows may have the same keys.
-    boolean safe =
-        tracker.refillKey().isPresent()
-            || (key.size() == identity.size()
-                && !tracker.sharesTarget()
-                && sink instanceof PositionKeeper keeper
-                && keeper.forRefill(spec.sink().options(), key).isPresent());
-    if (safe) {
+    if (!refills
+        && !key.isEmpty()
+        && key.size() == identity.size()
+        && !tracker.sharesTarget()
+        && (takesAbsentValues() || !hasDropped(chain.schema()))
+        && sink instanceof PositionKeeper keeper
+        && keeper.forRefill(spec.sink().options(), key).isPresent()) {
       tracker.refillBy(key);
+      // The job is planned again, with the sink's other keys.
+      return true;
     }
-    return safe;
+    return refills;
   }
 
-  /**
-   * Once the source has planned: judges the changes, and notes the columns in the new position.
-   *
-   * @return the dropped columns that the target still has, to be given NULL
-   */
-  List<Column> settle(Schema shaped) {
+  private boolean takesAbsentValues() {
+    return sink instanceof PositionKeeper keeper && keeper.takesAbsentValues(spec.sink().options());
+  }
+
+  private boolean hasDropped(Schema shaped) {
+    return before().orElse(List.of()).stream()
+        .anyMatch(old -> !shaped.names().contains(old.name()));
+  }
+
+  /** Once the source has planned: judges the changes, and notes the columns in the new position. */
+  DroppedColumns settle(Schema read) {
+    TransformChain chain = transforms.apply(read);
+    Schema shaped = chain.schema();
     List<DeliveredColumn> before = before().orElse(List.of());
     Map<String, Column> kept =
         inTarget(
             Stream.concat(shaped.names().stream(), before.stream().map(DeliveredColumn::name))
                 .distinct()
                 .toList());
+    boolean newlyDropped = false;
     for (DeliveredColumn old : before) {
       int index = shaped.names().indexOf(old.name());
       if (index >= 0) {
         compare(old, shaped.column(index));
       } else if (old.key() && tracker.continuesRows()) {
         throw stop("\"%s\" was part of the primary key, and is gone".formatted(old.name()));
-      } else if (kept.containsKey(old.name())) {
-        dropped.add(kept.get(old.name()).withName(old.name()).withNullable(true));
+      } else if (kept.containsKey(old.name()) || (stored.isEmpty() && tracker.continuesRows())) {
+        // A sink that can write its target anew expects no columns.
+        Column column = kept.getOrDefault(old.name(), new Column(old.name(), old.type()));
+        dropped.add(column.withName(old.name()).withNullable(true));
+        newlyDropped |= !old.dropped();
       }
     }
     tracker.noteColumns(
-        Stream.concat(
-                DeliveredColumn.of(shaped).stream(),
-                dropped.stream().map(column -> DeliveredColumn.dropped(column.name())))
-            .map(DeliveredColumn::fields)
+        Stream.concat(shaped.columns().stream(), dropped.stream())
+            .map(column -> DeliveredColumn.of(column, shaped).fields())
             .toList());
-    return List.copyOf(dropped);
+    // Rows that a position remembers whole are not known again without one of their columns.
+    boolean rereads =
+        refills
+            || (newlyDropped
+                && tracker.continuesRows()
+                && tracker.replacing().isPresent()
+                && tracker.mirror().isEmpty());
+    return rereads && !dropped.isEmpty() && takesAbsentValues()
+        ? rereading(chain)
+        : new DroppedColumns(dropped, false, "", 0);
+  }
+
+  private DroppedColumns rereading(TransformChain chain) {
+    Position start = tracker.stored().orElseThrow();
+    Schema shaped = chain.schema();
+    String cursor = chain.lineage().intact(start.column()).orElse("");
+    int index = shaped.names().indexOf(cursor);
+    if (index >= 0 && shaped.column(index).type().isLong()) {
+      Batch last = new Batch(Schema.of(shaped.column(index)));
+      try {
+        TextForm.of(shaped.column(index).type()).parse(start.last(), last.vector(0), 0);
+        return new DroppedColumns(dropped, true, cursor, last.longs(0).get(0));
+      } catch (ValueException none) {
+        // No row with a cursor was delivered, or the type has changed: all rows keep their values.
+      }
+    }
+    return new DroppedColumns(dropped, true, "", 0);
   }
 
   private void compare(DeliveredColumn old, Column now) {
-    if (!old.type().equals(Optional.of(now.type())) || (now.nullable() && !old.nullable())) {
+    if (old.dropped() || !old.type().equals(now.type()) || (now.nullable() && !old.nullable())) {
       changed.add(now.name());
     }
-    if (tracker.continuesRows()
-        && old.type().filter(was -> !keepsValues(was, now.type())).isPresent()) {
+    if (tracker.continuesRows() && !old.dropped() && !keepsValues(old.type(), now.type())) {
       throw stop(
           "\"%s\" was %s and is now %s, so the rows that were delivered may no longer be the source's"
-              .formatted(now.name(), old.type().orElseThrow(), now.type()));
+              .formatted(now.name(), old.type(), now.type()));
     }
   }
 
   /** A database refuses a narrower type that would cut a value, but it rounds a fraction. */
-  static boolean keepsValues(DataType was, DataType now) {
+  private static boolean keepsValues(DataType was, DataType now) {
     if (was.hasTicks() && was.kind() != now.kind()) {
       return false;
     }

@@ -1,36 +1,30 @@
 package io.ladle.internal.plan;
 
+import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.position.Position;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * A column as a position remembers it. It is a stored format.
  *
- * @param type its type, or nothing if the source has dropped it and the target still has it
  * @param key whether it is part of the source's primary key
+ * @param dropped whether only the target still has it
  */
-record DeliveredColumn(String name, Optional<DataType> type, boolean nullable, boolean key) {
+record DeliveredColumn(String name, DataType type, boolean nullable, boolean key, boolean dropped) {
 
-  static List<DeliveredColumn> of(Schema schema) {
-    return schema.columns().stream()
-        .map(
-            column ->
-                new DeliveredColumn(
-                    column.name(),
-                    Optional.of(column.type()),
-                    column.nullable(),
-                    schema.key().contains(column.name())))
-        .toList();
-  }
-
-  static DeliveredColumn dropped(String name) {
-    return new DeliveredColumn(name, Optional.empty(), true, false);
+  static DeliveredColumn of(Column column, Schema rows) {
+    return new DeliveredColumn(
+        column.name(),
+        column.type(),
+        column.nullable(),
+        rows.key().contains(column.name()),
+        !rows.names().contains(column.name()));
   }
 
   /** Those of a position, unless a user has set it or an earlier release has stored it. */
@@ -44,25 +38,21 @@ record DeliveredColumn(String name, Optional<DataType> type, boolean nullable, b
         columns.add(
             new DeliveredColumn(
                 String.valueOf(fields.get("name")),
-                Optional.ofNullable(fields.get("type"))
-                    .map(type -> DataType.parse(type.toString())),
+                DataType.parse(String.valueOf(fields.get("type"))),
                 !fields.containsKey("required"),
-                fields.containsKey("key")));
+                fields.containsKey("key"),
+                fields.containsKey("dropped")));
       }
     }
     return Optional.of(columns);
   }
 
   Map<String, Object> fields() {
-    Map<String, Object> fields = new LinkedHashMap<>();
+    Map<String, Object> fields =
+        new TreeMap<>(Map.of("required", !nullable, "key", key, "dropped", dropped));
+    fields.values().removeIf(Boolean.FALSE::equals);
     fields.put("name", name);
-    type.ifPresent(known -> fields.put("type", known.toString()));
-    if (!nullable) {
-      fields.put("required", true);
-    }
-    if (key) {
-      fields.put("key", true);
-    }
+    fields.put("type", type.toString());
     return fields;
   }
 }

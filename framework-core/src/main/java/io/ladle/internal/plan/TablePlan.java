@@ -3,7 +3,6 @@ package io.ladle.internal.plan;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.connector.Risk;
 import io.ladle.api.connector.Split;
-import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.position.Move;
@@ -37,19 +36,19 @@ public record TablePlan(
 
   /** The source with its plan, the columns that it gives, and the transforms in order. */
   public record Reading(
-      PlannedPart source, Schema schema, List<PlannedPart> transforms, List<Column> dropped) {
+      PlannedPart source, Schema schema, List<PlannedPart> transforms, DroppedColumns dropped) {
     public Reading {
       // A state folder may hold a plan that was stored without these.
-      dropped = Objects.requireNonNullElse(dropped, List.of());
+      dropped = Objects.requireNonNullElse(dropped, DroppedColumns.NONE);
     }
 
     public Reading(PlannedPart source, Schema schema, List<PlannedPart> transforms) {
-      this(source, schema, transforms, List.of());
+      this(source, schema, transforms, DroppedColumns.NONE);
     }
 
     /** Whether the rows reach the sink as they were read. */
     public boolean isPlain() {
-      return transforms.isEmpty() && dropped.isEmpty();
+      return transforms.isEmpty() && dropped.columns().isEmpty();
     }
   }
 

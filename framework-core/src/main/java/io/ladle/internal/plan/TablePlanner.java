@@ -17,6 +17,7 @@ import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.TableDefinition;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.merge.AbsentValues;
 import io.ladle.api.merge.Merging;
@@ -26,7 +27,6 @@ import io.ladle.api.position.Drift;
 import io.ladle.api.position.Move;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.api.table.DefinedSource;
-import io.ladle.api.table.TableDefinition;
 import io.ladle.api.transform.Transform;
 import io.ladle.internal.s3.S3Schemes;
 import io.ladle.internal.spec.Setting;
@@ -128,8 +128,8 @@ record TablePlanner(
     ofSource.drift = drift.map(Drift.class::cast);
     ofSink.drift = ofSource.drift;
     SourcePlan<?, ?> reading = table.plan(ofSource);
-    Schema transformed = new TransformChain(transforms, reading.schema(), scope).schema();
-    List<Column> dropped = drift.map(own -> own.settle(transformed)).orElse(List.of());
+    DroppedColumns dropped =
+        drift.map(own -> own.settle(reading.schema())).orElse(DroppedColumns.NONE);
     Optional<Move> move = tracker.flatMap(PositionTracker::move);
 
     TransformChain chain = new TransformChain(transforms, dropped, reading.schema(), scope);
@@ -272,7 +272,7 @@ record TablePlanner(
 
   private TablePlan assemble(
       SourcePlan<?, ?> reading,
-      List<Column> dropped,
+      DroppedColumns dropped,
       SinkPlan<?> writing,
       PartContext context,
       Optional<Move> move)

@@ -4,11 +4,10 @@ import io.ladle.api.InvalidJobException;
 import io.ladle.api.Problem;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
-import io.ladle.api.data.Column;
 import io.ladle.api.data.DeleteMarks;
 import io.ladle.api.data.Schema;
-import io.ladle.api.table.SourceDefinition;
-import io.ladle.api.table.TableDefinition;
+import io.ladle.api.dialect.SourceDefinition;
+import io.ladle.api.dialect.TableDefinition;
 import io.ladle.api.transform.Transform;
 import io.ladle.internal.conceal.ColumnOrigins;
 import io.ladle.internal.conceal.ConcealingContext;
@@ -36,11 +35,12 @@ public final class TransformChain {
    * @throws InvalidJobException if one does not fit its input
    */
   public TransformChain(List<PlannedPart> transforms, Schema input, JobScope scope) {
-    this(transforms, List.of(), input, scope);
+    this(transforms, DroppedColumns.NONE, input, scope);
   }
 
   /** The same, followed by some columns that hold only NULL. */
-  TransformChain(List<PlannedPart> transforms, List<Column> dropped, Schema input, JobScope scope) {
+  TransformChain(
+      List<PlannedPart> transforms, DroppedColumns dropped, Schema input, JobScope scope) {
     schema = input;
     for (PlannedPart part : transforms) {
       List<Problem> problems = new ArrayList<>();
@@ -58,7 +58,7 @@ public final class TransformChain {
       steps.add(step.orElseThrow());
       schema = step.orElseThrow().schema();
     }
-    if (!dropped.isEmpty()) {
+    if (!dropped.columns().isEmpty()) {
       steps.add(new NullColumns(schema, dropped));
       schema = steps.get(steps.size() - 1).schema();
     }

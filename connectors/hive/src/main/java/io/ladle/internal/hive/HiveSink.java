@@ -191,6 +191,11 @@ public final class HiveSink
   }
 
   @Override
+  public boolean takesAbsentValues(Options options) {
+    return true;
+  }
+
+  @Override
   public Optional<Options> forRefill(Options options, List<String> identity) {
     Options before = anywhere(options);
     return files().forRefill(before, identity).map(keys -> HiveKeys.changed(options, before, keys));

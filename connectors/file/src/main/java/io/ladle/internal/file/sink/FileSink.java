@@ -269,6 +269,11 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   }
 
   @Override
+  public boolean takesAbsentValues(Options options) {
+    return true;
+  }
+
+  @Override
   public Optional<Options> forRefill(Options options, List<String> identity) {
     return Optional.of(
             options

@@ -131,6 +131,14 @@ public final class IcebergSink
   }
 
   @Override
+  public Optional<Options> forRefill(Options options, List<String> identity) {
+    return Optional.of(
+        options
+            .with(IcebergSinkKeys.MODE.name(), Option.spelling(TableMode.UPSERT))
+            .with(IcebergSinkKeys.KEY.name(), identity));
+  }
+
+  @Override
   public PositionStore positions(Options options) {
     return new TablePositions(ladle, options);
   }

@@ -168,11 +168,12 @@ public final class Increment {
     String what =
         "rows that were delivered have values in the new column \"%s\""
             .formatted(String.join("\", \"", added));
-    if (replacing.isPresent()
-        || (!schema.key().isEmpty()
+    boolean identified =
+        replacing.isEmpty()
+            && !schema.key().isEmpty()
             && !context.allows(Risk.GAPS)
-            && scan.count(rows.and(unplaced)) == 0
-            && drift.refill(schema, identity))) {
+            && scan.count(rows.and(unplaced)) == 0;
+    if (drift.refill(schema, identified ? identity : List.of())) {
       start = start.afresh();
       again = Optional.of("all rows are read again, as " + what);
     } else if (context.allows(Risk.GAPS)) {

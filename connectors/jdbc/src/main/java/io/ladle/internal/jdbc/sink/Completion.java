@@ -1,9 +1,9 @@
 package io.ladle.internal.jdbc.sink;
 
+import io.ladle.api.dialect.TableDefinition;
+import io.ladle.api.dialect.TableDefinition.Index;
+import io.ladle.api.dialect.TableDefinition.Reference;
 import io.ladle.api.dialect.TableName;
-import io.ladle.api.table.TableDefinition;
-import io.ladle.api.table.TableDefinition.Index;
-import io.ladle.api.table.TableDefinition.Reference;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

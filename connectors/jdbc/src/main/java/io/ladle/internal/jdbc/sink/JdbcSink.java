@@ -15,6 +15,7 @@ import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.ColumnBinding;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.TargetColumn;
@@ -230,6 +231,16 @@ public final class JdbcSink
             .with(JdbcSinkKeys.MODE.name(), Option.spelling(LoadMode.UPSERT))
             .with(JdbcSinkKeys.KEY.name(), identity)
             .with(JdbcSinkKeys.UNIQUE_KEY.name(), false));
+  }
+
+  @Override
+  public boolean takesAbsentValues(Options options) {
+    return dialects
+        .database(options)
+        .dialect()
+        .loading()
+        .filter(Loading::canRecordRuns)
+        .isPresent();
   }
 
   @Override

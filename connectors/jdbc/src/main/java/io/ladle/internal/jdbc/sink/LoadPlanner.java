@@ -354,7 +354,8 @@ final class LoadPlanner {
     try {
       lacking =
           ColumnMatches.unmatched(
-              input.names(), target.columns().stream().map(TargetColumn::name).toList());
+              AbsentValues.removeFrom(input).names(),
+              target.columns().stream().map(TargetColumn::name).toList());
     } catch (IllegalArgumentException ambiguous) {
       // The layout reports it.
       return additions;

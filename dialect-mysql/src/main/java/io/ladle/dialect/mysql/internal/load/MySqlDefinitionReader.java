@@ -1,16 +1,16 @@
 package io.ladle.dialect.mysql.internal.load;
 
+import io.ladle.api.dialect.TableDefinition;
+import io.ladle.api.dialect.TableDefinition.Attributes;
+import io.ladle.api.dialect.TableDefinition.Check;
+import io.ladle.api.dialect.TableDefinition.Default;
+import io.ladle.api.dialect.TableDefinition.Identity;
+import io.ladle.api.dialect.TableDefinition.Index;
+import io.ladle.api.dialect.TableDefinition.Meaning;
+import io.ladle.api.dialect.TableDefinition.Part;
+import io.ladle.api.dialect.TableDefinition.Reference;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.TargetColumn;
-import io.ladle.api.table.TableDefinition;
-import io.ladle.api.table.TableDefinition.Attributes;
-import io.ladle.api.table.TableDefinition.Check;
-import io.ladle.api.table.TableDefinition.Default;
-import io.ladle.api.table.TableDefinition.Identity;
-import io.ladle.api.table.TableDefinition.Index;
-import io.ladle.api.table.TableDefinition.Meaning;
-import io.ladle.api.table.TableDefinition.Part;
-import io.ladle.api.table.TableDefinition.Reference;
 import io.ladle.dialect.mysql.internal.sql.MySqlSyntax;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,5 @@
-package io.ladle.api.table;
+package io.ladle.api.dialect;
 
-import io.ladle.api.dialect.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

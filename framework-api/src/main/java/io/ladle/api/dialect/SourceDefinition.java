@@ -1,4 +1,4 @@
-package io.ladle.api.table;
+package io.ladle.api.dialect;
 
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,12 @@
-package io.ladle.api.table;
+package io.ladle.api.connector;
 
 import io.ladle.api.option.Options;
 import java.util.List;
 import java.util.Map;
 
 /**
- * What a job says of its tables beyond {@code include} and {@code exclude}. {@link
- * TablePatterns#select} applies it.
+ * What a job says of its tables beyond {@code include} and {@code exclude}. {@code
+ * TablePatterns.select} applies it.
  *
  * @param only the names or patterns of those that the run takes, or none for all
  * @param each all the source's keys for those that have their own, by name or pattern
