@@ -44,12 +44,15 @@ public final class CatalogKeys {
         .map(kind -> properties.get(CatalogProperties.WAREHOUSE_LOCATION));
   }
 
-  /** The keys with a warehouse that means the same folder in every process. */
+  /** The keys with a warehouse and a metastore that are the same in every process. */
   public static Options qualify(Options options, ConnectorContext ladle) {
     Map<String, String> properties = new LinkedHashMap<>(options.get(CATALOG));
     warehouse(options)
         .ifPresent(
             folder -> properties.put(CatalogProperties.WAREHOUSE_LOCATION, qualify(folder, ladle)));
+    if (CatalogKind.of(properties).equals(Optional.of(CatalogKind.HIVE))) {
+      MetastoreCatalog.site(ladle.hadoop(Configuration.class)).forEach(properties::putIfAbsent);
+    }
     return options.with(CATALOG.name(), properties);
   }
 

@@ -1,9 +1,12 @@
 package io.ladle.internal.iceberg.catalog;
 
+import com.google.common.collect.Maps;
 import io.ladle.api.InvalidJobException;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
@@ -22,6 +25,16 @@ final class MetastoreCatalog {
     catalog.setConf(configuration(properties, hadoop));
     catalog.initialize("hive", properties);
     return catalog;
+  }
+
+  /** What the client's hive-site.xml says of reaching the metastore, which a cluster's may not. */
+  static Map<String, String> site(Configuration hadoop) {
+    HiveConf hive = new HiveConf(hadoop, MetastoreCatalog.class);
+    return Stream.of(
+            HiveConf.ConfVars.METASTOREURIS,
+            HiveConf.ConfVars.METASTORE_USE_THRIFT_SASL,
+            HiveConf.ConfVars.METASTORE_KERBEROS_PRINCIPAL)
+        .collect(Collectors.toMap(key -> key.varname, key -> hive.get(key.varname, "")));
   }
 
   /** The name of the metastore's token, if it wants Kerberos. */
@@ -50,6 +63,7 @@ final class MetastoreCatalog {
   private static HiveConf configuration(Map<String, String> properties, Configuration hadoop) {
     HiveConf hive = new HiveConf(hadoop, MetastoreCatalog.class);
     hive.setClassLoader(MetastoreCatalog.class.getClassLoader());
+    Maps.filterKeys(properties, key -> key.startsWith("hive.")).forEach(hive::set);
     String uri =
         properties.getOrDefault(
             CatalogProperties.URI, hive.getVar(HiveConf.ConfVars.METASTOREURIS));
