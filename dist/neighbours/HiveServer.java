@@ -15,6 +15,7 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HexFormat;
 import java.util.Properties;
+import java.util.TimeZone;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStore;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
@@ -54,6 +55,7 @@ public final class HiveServer {
     await(metastore);
     answers.println();
     answers.flush();
+    TimeZone usual = TimeZone.getDefault();
     Connection session = null;
     var requests = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line = requests.readLine(); line != null; line = requests.readLine()) {
@@ -69,10 +71,12 @@ public final class HiveServer {
       ObjectNode answer = JSON.createObjectNode();
       try (Statement statement = session.createStatement()) {
         JsonNode request = JSON.readTree(line);
+        TimeZone.setDefault(
+            request.has("zone") ? TimeZone.getTimeZone(request.get("zone").asText()) : usual);
         answer.set(
             "rows",
-            request.isTextual()
-                ? rows(statement, request.asText())
+            request.has("sql")
+                ? rows(statement, request.get("sql").asText())
                 : createTransactional(request, metastore));
       } catch (SQLException e) {
         e.printStackTrace();

@@ -120,7 +120,12 @@ public final class Hive implements AutoCloseable {
 
   /** A query's rows as the driver's text, with null for NULL and bytes in hexadecimal. */
   public List<List<String>> rows(String sql) {
-    return ask(sql);
+    return ask(Map.of("sql", sql));
+  }
+
+  /** Runs a statement while the server's JVM has another zone. */
+  public void runInZone(String zone, String sql) {
+    ask(Map.of("zone", zone, "sql", sql));
   }
 
   /**

@@ -102,6 +102,28 @@ final class HiveSinkIT {
   }
 
   @Test
+  void theSourceReadsTheDatesAndWallClocksThatHiveWrote() throws IOException {
+    List<String> rows =
+        List.of(
+            "1200-06-15,1200-06-15 12:00:00.5",
+            "1850-01-01,1850-01-01 01:00:00",
+            "2024-07-01,2024-07-01 23:30:00");
+    jobs.ask("CREATE EXTERNAL TABLE DB.t (d DATE, t TIMESTAMP) STORED AS PARQUET");
+    jobs.hive.runInZone(
+        "America/St_Johns",
+        "INSERT INTO %s.t VALUES ('%s')"
+            .formatted(
+                jobs.database,
+                String.join(
+                    "'), ('", rows.stream().map(row -> row.replace(",", "', '")).toList())));
+
+    jobs.run(
+        jobs.table(""), "`type`: `file`, `path`: `%s/out.csv`, `header`: false".formatted(folder));
+
+    assertThat(Files.readAllLines(folder.resolve("out.csv"))).isEqualTo(rows);
+  }
+
+  @Test
   void aValueThatHiveWouldChangeIsABadRow() throws IOException {
     jobs.ask("CREATE EXTERNAL TABLE DB.t (s VARCHAR(2), d DATE) STORED AS PARQUET");
 
@@ -188,6 +210,25 @@ final class HiveSinkIT {
     jobs.load("Kind,N|b,2", keys + ", `path`: `%s`".formatted(jobs.location()));
 
     assertThat(jobs.ask("SELECT kind, n FROM DB.t")).containsExactlyInAnyOrder("a|1", "b|2");
+  }
+
+  @Test
+  void aMirrorDeletesRowsAndTheirPartitions() throws Exception {
+    try (TestDatabase shop = TestDatabase.postgres()) {
+      shop.execute(
+          "CREATE TABLE o (id int PRIMARY KEY, k text, v int)",
+          "INSERT INTO o VALUES (1, 'a', 1), (2, 'b', 2), (3, 'b', 3)");
+      String source =
+          Jobs.jdbc(shop, "`table`: `o`, `incremental`: {`column`: `v`}").replaceAll("^\\{|}$", "");
+      JobSpec job = jobs.job(source, jobs.table("`mode`: `mirror`, `partitionBy`: `k`"));
+
+      jobs.ladle.run(job);
+      shop.execute("DELETE FROM o WHERE id = 1", "UPDATE o SET k = 'c', v = 4 WHERE id = 2");
+      jobs.ladle.run(job);
+
+      assertThat(jobs.ask("SELECT * FROM DB.t")).containsExactlyInAnyOrder("2|4|c", "3|3|b");
+      assertThat(jobs.ask("SHOW PARTITIONS DB.t")).containsExactly("k=b", "k=c");
+    }
   }
 
   @Test

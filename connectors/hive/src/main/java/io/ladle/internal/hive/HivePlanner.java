@@ -31,12 +31,7 @@ record HivePlanner(
     Options keys = place.fileKeys(options, folders.services().installed());
     boolean first = HiveKeys.hasMode(options, "create");
     checkTable(first);
-    boolean keepsRows =
-        !first
-            && !(HiveKeys.hasMode(options, "overwrite")
-                && !"partitions".equals(keys.asMap().get("replace")));
-    List<String> stored =
-        keepsRows ? folders.columns(keys, context).stream().map(Column::name).toList() : List.of();
+    List<String> stored = folders.columns(keys, context).stream().map(Column::name).toList();
     ColumnFit fit = new ColumnFit(place, options, input, stored, context);
     keys =
         fit.partitionBy().isEmpty()
@@ -181,7 +176,10 @@ record HivePlanner(
                 : "exists, and gets the columns " + names(plan.added()));
     facts.put("folder", files.subject());
     facts.putAll(files.facts());
-    facts.put("mode", options.get(HiveKeys.MODE));
+    if (plan.onlyFirst()) {
+      facts.put("mode", "create");
+      facts.remove("replace");
+    }
     List<String> warnings = new ArrayList<>(files.warnings());
     if (!fit.absent().isEmpty()) {
       warnings.add(

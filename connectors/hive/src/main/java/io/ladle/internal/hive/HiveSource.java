@@ -232,6 +232,13 @@ public final class HiveSource implements Source<HiveSource.Plan, HiveSource.Shar
               "column \"%s\" of %s is %s, which Hive's text spells in a way of its own; copy the rows to a table of Parquet with INSERT ... SELECT"
                   .formatted(column.name(), place.name(), column.type()));
         }
+        if (place.storage() == Storage.AVRO
+            && !untyped
+            && column.type().leaves().stream().anyMatch(DataType::hasTicks)) {
+          throw new LadleException(
+              "column \"%s\" of %s has timestamps, which Hive shifts by its zone in Avro; copy the rows to a table of Parquet with INSERT ... SELECT"
+                  .formatted(column.name(), place.name()));
+        }
         if (untyped) {
           types.put(column.name(), column.type().toString());
         }

@@ -2,6 +2,8 @@ package io.ladle.internal.format.parquet;
 
 import io.ladle.api.LadleException;
 import io.ladle.api.format.FileRange;
+import io.ladle.internal.format.binary.Decoding;
+import io.ladle.internal.format.binary.HiveCalendar;
 import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.SparkCalendar;
 import io.ladle.internal.format.binary.StoredSchema;
@@ -14,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.EncryptionAlgorithm;
@@ -32,7 +35,7 @@ final class Footer extends Util.FileMetaDataConsumer {
 
   private final FileRange range;
   private final Deque<Group> groups = new ArrayDeque<>();
-  private final Map<String, String> ofSpark = new HashMap<>();
+  private final Map<String, String> ofWriter = new HashMap<>();
   private List<SchemaElement> elements = List.of();
   private @Nullable String storedSchema;
   private long rows;
@@ -73,8 +76,11 @@ final class Footer extends Util.FileMetaDataConsumer {
     return dictionary > 0 && (dictionary < data || data == 0) ? dictionary : data;
   }
 
-  SparkCalendar calendar() {
-    return new SparkCalendar(ofSpark::get);
+  /** Gives a column's decoding the calendar of the file's writer. */
+  UnaryOperator<Decoding> calendar() {
+    SparkCalendar spark = new SparkCalendar(ofWriter::get);
+    HiveCalendar hive = new HiveCalendar(ofWriter::get);
+    return decoding -> hive.applyTo(spark.applyTo(decoding));
   }
 
   List<SchemaElement> elements() {
@@ -127,8 +133,9 @@ final class Footer extends Util.FileMetaDataConsumer {
   public void addKeyValueMetaData(KeyValue entry) {
     if (StoredSchema.KEY.equals(entry.getKey())) {
       storedSchema = entry.getValue();
-    } else if (entry.getKey().startsWith(SparkCalendar.KEYS)) {
-      ofSpark.put(entry.getKey(), Objects.toString(entry.getValue(), ""));
+    } else if (entry.getKey().startsWith(SparkCalendar.KEYS)
+        || entry.getKey().startsWith(HiveCalendar.KEYS)) {
+      ofWriter.put(entry.getKey(), Objects.toString(entry.getValue(), ""));
     }
   }
 

@@ -10,7 +10,6 @@ import io.ladle.internal.format.binary.Carriers;
 import io.ladle.internal.format.binary.Decoding;
 import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RowSource;
-import io.ladle.internal.format.binary.SparkCalendar;
 import io.ladle.internal.format.binary.StoredSchema;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -18,6 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -49,7 +49,7 @@ final class ParquetRows implements RowSource {
     this.in = in;
     footer = Footer.read(in, range);
     fields = SchemaNode.parse(footer.elements());
-    SparkCalendar calendar = footer.calendar();
+    UnaryOperator<Decoding> calendar = footer.calendar();
     shapes = fields.stream().map(FieldShape::of).toList();
     for (FieldShape field : shapes) {
       found.add(new Column(field.node().name(), type(field, types), field.nullable(), null));
@@ -64,7 +64,7 @@ final class ParquetRows implements RowSource {
       boolean typed = fields.get(i).isFlat() || type.isNested();
       Iterator<DataType> refined = type.leaves().iterator();
       for (SchemaNode leaf : fields.get(i).leaves().toList()) {
-        Decoding decoding = calendar.applyTo(types.of(leaf.element()));
+        Decoding decoding = calendar.apply(types.of(leaf.element()));
         leafFields.add(leaf);
         decodings.add(typed ? decoding.as(refined.next()) : decoding);
       }
