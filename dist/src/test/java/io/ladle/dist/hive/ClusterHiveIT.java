@@ -1,6 +1,7 @@
 package io.ladle.dist.hive;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ladle.dist.harness.Cluster;
 import io.ladle.dist.harness.Distribution;
@@ -51,6 +52,16 @@ final class ClusterHiveIT {
 
       assertThat(jobs.ask("SELECT * FROM DB.t"))
           .containsExactlyInAnyOrder("1|a/1", "2|a/0", "3|a/1", "4|a/0");
+      jobs.ask(
+          "CREATE DATABASE %1$s_far LOCATION '%2$s/%1$s_far'"
+              .formatted(jobs.database, cluster.configuration().get("fs.defaultFS")));
+      assertThatThrownBy(
+              () ->
+                  jobs.run(
+                      jobs.csv("a|1", ""),
+                      "`type`: `hive`, `table`: `%s_far.t`, `path`: `%s/t`"
+                          .formatted(jobs.database, folder)))
+          .hasMessageContaining("this machine's disk");
       assertThat(cluster.filesUnder("/" + database.name()))
           .anyMatch(file -> file.contains("/t/k=a%2F1/part-"));
     }

@@ -99,6 +99,29 @@ class SparkFilesTest {
     }
   }
 
+  @ParameterizedTest
+  @MethodSource("sparks")
+  void oddPartitionsAndPeriodsHaveTheirValues(Spark spark) throws IOException {
+    Files.writeString(
+        folder.resolve("in.csv"),
+        "k,t,n\n50%/a:b,2024-01-31 09:30:00,1\nnull,1969-12-31 23:59:59,2\n\"\",,3\n");
+    ladle.run(
+        """
+        {'source': {'type': 'file', 'path': '%1$s/in.csv', 'types': {'t': 'timestamp'}},
+         'sink': {'type': 'file', 'path': '%1$s/parted', 'emptyPartition': 'null',
+                  'partitionBy': ['k', 'year(t)', 'month(t)', 'day(t)', 'hour(t)']}}"""
+            .formatted(folder)
+            .replace('\'', '"'));
+
+    assertThat(
+            spark.column(
+                "SELECT concat_ws(' ', n, k, t_year, t_month, t_day, t_hour) FROM "
+                    + view(spark, "parted", "parquet")))
+        .containsExactlyInAnyOrder(
+            "1 50%/a:b 2024 2024-01 2024-01-31 2024-01-31-09",
+            "2 null 1969 1969-12 1969-12-31 1969-12-31-23", "3");
+  }
+
   private void write(Spark spark, String format, String query) {
     spark.run(
         "INSERT OVERWRITE DIRECTORY '%s' USING %s %s"

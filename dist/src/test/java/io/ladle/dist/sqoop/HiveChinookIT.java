@@ -84,8 +84,12 @@ final class HiveChinookIT {
 
   @Test
   void sqoopImportsAppendsAndOverwrites() throws SQLException {
-    sqoop(
-        "import-all-tables $DB --hive-import --hive-database HIVE -m 1 --warehouse-dir $DIR/staging");
+    String all =
+        "import-all-tables $DB --hive-import --hive-database HIVE -m 1 --warehouse-dir $DIR/staging";
+    shop.execute("CREATE TABLE blobs (b bytea)");
+    assertThat(line(all).exited(1).err())
+        .contains("--as-parquetfile", "--exclude-tables: album,artist\n");
+    sqoop(all + " --exclude-tables album,artist,blobs");
     for (String table : Chinook.tables()) {
       assertSame("SELECT * FROM DB." + table);
     }

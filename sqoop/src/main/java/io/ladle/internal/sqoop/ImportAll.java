@@ -31,13 +31,13 @@ final class ImportAll {
   }
 
   void run(List<Arguments> tables) throws IOException {
+    if (tables.stream().anyMatch(HiveFlags::nameATable)) {
+      runIntoHive(tables);
+      return;
+    }
     Configuration hadoop = account.configuration();
     List<Path> marks = new ArrayList<>();
     for (Arguments table : tables) {
-      if (HiveFlags.nameATable(table)) {
-        run(table);
-        continue;
-      }
       Path target = Locations.qualify(ImportFiles.path(table), hadoop);
       FileSystem fs = target.getFileSystem(hadoop);
       Path mark = DataFolder.beside(target).suffix(MARK);
@@ -52,6 +52,27 @@ final class ImportAll {
     }
     for (Path mark : marks) {
       mark.getFileSystem(hadoop).delete(mark, false);
+    }
+  }
+
+  /**
+   * Hive's tables are appended to, so the same command would give the finished ones their rows
+   * twice.
+   */
+  private void runIntoHive(List<Arguments> tables) throws IOException {
+    List<String> done = new ArrayList<>();
+    for (Arguments table : tables) {
+      try {
+        run(table);
+      } catch (IOException | LadleException failed) {
+        if (!done.isEmpty() && !table.has("hive-overwrite")) {
+          session.warn(
+              "these tables have their rows; to run this again, add them to --exclude-tables: "
+                  + String.join(",", done));
+        }
+        throw failed;
+      }
+      done.add(table.require("table"));
     }
   }
 

@@ -25,7 +25,11 @@ import org.apache.hadoop.hive.metastore.api.Table;
 record HivePlanner(
     TablePlace place, Options options, TableFolders<?, ?> folders, PlanContext context) {
   private static final String GUARANTEE =
-      "The metastore gets the table, its columns and its partitions while they are empty, so the rows count from the folder's commit alone. ";
+      "The metastore gets the table, its columns and its partitions before they have rows. ";
+
+  /** The folder will exist by the commit, which its own guarantee does not know. */
+  private static final String OF_NEW_TABLE =
+      "A run that fails takes the table back; Hive may see some of its files just before the commit.";
 
   SinkPlan<HivePlan> plan(Schema input) throws IOException {
     Options keys = place.fileKeys(options, folders.services().installed());
@@ -192,7 +196,11 @@ record HivePlanner(
           "%s is stored as %s, so its new files are too"
               .formatted(place.name(), plan.table().format()));
     }
-    return new Explanation(place.name().toString(), facts, GUARANTEE + files.guarantee(), warnings);
+    return new Explanation(
+        place.name().toString(),
+        facts,
+        GUARANTEE + (plan.creates() ? OF_NEW_TABLE : files.guarantee()),
+        warnings);
   }
 
   private static String names(List<Field> fields) {

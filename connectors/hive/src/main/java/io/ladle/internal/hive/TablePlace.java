@@ -58,6 +58,14 @@ record TablePlace(
                               .formatted(name.database())));
       Path location =
           folders.qualify(options.find(HiveKeys.PATH).orElse(database + "/" + name.table()));
+      if (isLocal(location)
+          && !isLocal(new Path(database))
+          && options.find(HiveKeys.PATH).filter(path -> !isLocal(new Path(path))).isPresent()) {
+        throw new InvalidJobException(
+            part + ".path",
+            "would be on this machine's disk, but the database lies in %s; give a whole URI, or set HADOOP_CONF_DIR"
+                .formatted(database));
+      }
       Storage storage = Storage.named(options.get(HiveKeys.FORMAT)).orElseThrow();
       return new TablePlace(name, table, storage, location, given, child(location, given));
     }
@@ -96,6 +104,10 @@ record TablePlace(
       }
     }
     return new TablePlace(name, table, storage, location, fixed, folder);
+  }
+
+  static boolean isLocal(Path path) {
+    return "file".equals(path.toUri().getScheme());
   }
 
   private static Path child(Path location, Map<String, String> fixed) {
