@@ -18,7 +18,7 @@ public final class Command {
   }
 
   static boolean isSetting(String variable) {
-    return variable.matches("(HADOOP|LADLE|PG|MYSQL|AWS|KRB5).*");
+    return variable.matches("(HADOOP|HIVE|LADLE|PG|MYSQL|AWS|KRB5).*");
   }
 
   /** Sets a variable of the environment. */
