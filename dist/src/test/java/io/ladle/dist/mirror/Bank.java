@@ -14,6 +14,8 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /**
  * Seeded writers that keep two invariants across three tables: all balances add up to 0, and each
@@ -35,9 +37,12 @@ final class Bank implements AutoCloseable {
   private final List<Future<?>> writers = new ArrayList<>();
   private final AtomicLong entries = new AtomicLong();
   private final AtomicLong commits = new AtomicLong();
+  private final ReadWriteLock turns = new ReentrantReadWriteLock(true);
+  private final TestDatabase database;
   private volatile boolean stopped;
 
   Bank(TestDatabase database, long seed) {
+    this.database = database;
     database.execute(
         "CREATE TABLE accounts (id int PRIMARY KEY, balance bigint NOT NULL)",
         "CREATE TABLE entries (id bigint PRIMARY KEY, account int NOT NULL, amount bigint NOT NULL,"
@@ -47,7 +52,7 @@ final class Bank implements AutoCloseable {
         "INSERT INTO accounts VALUES (0, 0)");
     for (int i = 0; i < WRITERS; i++) {
       Random random = new Random(seed + i);
-      writers.add(threads.submit(() -> write(database, random)));
+      writers.add(threads.submit(() -> write(random)));
     }
   }
 
@@ -55,11 +60,22 @@ final class Bank implements AutoCloseable {
     return commits.get();
   }
 
-  private Void write(TestDatabase database, Random random) throws Exception {
+  /** Alters a table between transactions, since MySQL does not see all deadlocks with that. */
+  void addColumn() {
+    turns.writeLock().lock();
+    try {
+      database.execute("ALTER TABLE entries ADD added int DEFAULT 7");
+    } finally {
+      turns.writeLock().unlock();
+    }
+  }
+
+  private Void write(Random random) throws Exception {
     try (Connection connection = database.connect();
         Statement sql = connection.createStatement()) {
       connection.setAutoCommit(false);
       while (!stopped) {
+        turns.readLock().lock();
         try {
           step(sql, random);
           // Transactions then stay open across snapshots, and end in another order than they began.
@@ -73,8 +89,10 @@ final class Bank implements AutoCloseable {
           if (!e.getSQLState().matches("(23|40).*")) {
             throw e;
           }
+        } finally {
+          turns.readLock().unlock();
+          connection.rollback();
         }
-        connection.rollback();
       }
     }
     return null;

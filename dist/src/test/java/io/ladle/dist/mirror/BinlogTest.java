@@ -12,11 +12,13 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the binlog of MySQL and MariaDB leaves out, or has in another form. */
 @Tag("heavy")
+@ResourceLock(Mirror.LOGS)
 final class BinlogTest {
   private static final String TABLE =
       "CREATE TABLE t (note varchar(9), id int PRIMARY KEY, j json)";

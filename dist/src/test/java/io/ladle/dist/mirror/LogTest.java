@@ -13,12 +13,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Mirrors that follow a log, on each kind of server. */
 @Tag("heavy")
+@ResourceLock(Mirror.LOGS)
 final class LogTest {
   private static final String TABLE = "CREATE TABLE t (id int PRIMARY KEY, note varchar(20))";
   private static final String ROWS =

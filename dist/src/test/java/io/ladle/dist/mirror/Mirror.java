@@ -28,6 +28,9 @@ import java.util.TreeMap;
 
 /** A source database, and a job that mirrors some of it to another database or to folders. */
 final class Mirror implements AutoCloseable {
+  /** A server has one log, so the tests that read or reset one take turns. */
+  static final String LOGS = "change logs";
+
   private final InProcess ladle = new InProcess();
   private final TestDatabase source;
   private final Optional<TestDatabase> target;

@@ -14,9 +14,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** Slots and publications. */
 @Tag("heavy")
+@ResourceLock(Mirror.LOGS)
 final class PostgresLogTest {
   private static final String TABLE =
       "CREATE TABLE t AS SELECT g AS id, 'a' AS note FROM generate_series(1, 5) g; ALTER TABLE t ADD PRIMARY KEY (id)";

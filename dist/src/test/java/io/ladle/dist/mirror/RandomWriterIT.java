@@ -17,11 +17,13 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Mirrors that follow a log while it is being written, and that are killed at random. */
 @Tag("heavy")
+@ResourceLock(Mirror.LOGS)
 @ExtendWith(Shared.class)
 final class RandomWriterIT {
   private static final long SEED = Long.getLong("ladle.seed", 18);
@@ -49,7 +51,7 @@ final class RandomWriterIT {
         long millis = (System.nanoTime() - started) / 1_000_000;
         for (int kill = 0; kill < KILLS; kill++) {
           if (kill == 1) {
-            mirror.source().execute("ALTER TABLE entries ADD added int DEFAULT 7");
+            bank.addColumn();
           }
           // The first part of a run's time goes to starting its JVM.
           try (Running doomed = ladle.job(folder, mirror.job()).start()) {

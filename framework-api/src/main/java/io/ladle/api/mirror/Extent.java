@@ -1,5 +1,6 @@
 package io.ladle.api.mirror;
 
+import io.ladle.api.condition.Condition;
 import io.ladle.api.condition.ConditionParser;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnNames;
@@ -23,7 +24,7 @@ import java.util.regex.Pattern;
  * @param condition the whole filter, if it is a condition that holds of the rows as the sink gets
  *     them
  */
-public record Extent(boolean changesOnly, boolean filtered, Optional<Condition> condition) {
+public record Extent(boolean changesOnly, boolean filtered, Optional<Where> condition) {
 
   /** Every row of the source. */
   public static final Extent ALL = new Extent(false, false, Optional.empty());
@@ -33,7 +34,7 @@ public record Extent(boolean changesOnly, boolean filtered, Optional<Condition> 
    *
    * @param dialect the name of the dialect in which it is written
    */
-  public record Condition(String dialect, String sql) {
+  public record Where(String dialect, String sql) {
     /** What a collation, or a dialect's escapes, could make true here and false there. */
     private static final Pattern LOOSE =
         Pattern.compile("(?i)[<>!\\\\]|\\b(like|between|not(?!\\s+null))\\b");
@@ -42,10 +43,10 @@ public record Extent(boolean changesOnly, boolean filtered, Optional<Condition> 
      * A test that is true only of rows that meet it, if it is simple enough to make one. Where it
      * compares text, others may meet it too.
      */
-    public Optional<io.ladle.api.condition.Condition> proof(Schema rows) {
+    public Optional<Condition> proof(Schema rows) {
       List<Column> tested = new ArrayList<>();
       try {
-        io.ladle.api.condition.Condition test =
+        Condition test =
             ConditionParser.parse(
                 sql,
                 rows,

@@ -22,7 +22,7 @@ public record MergePlan(
     int writers,
     @Nullable TablePlan stored,
     Removal removal,
-    Extent.@Nullable Condition filter) {
+    Extent.@Nullable Where filter) {
   public int firstWriter() {
     return readers + (stored == null ? 0 : stored.tasks());
   }

@@ -61,7 +61,9 @@ public final class ReportView {
   /** The rows that changed nothing in the target, and how that comes about. */
   static String skipped(JobReport report) {
     return Words.count(report.rowsSkipped(), "row")
-        + (report.rowsSkipped() == 0 ? "" : ", dropped by a trigger or with no row to update");
+        + (report.rowsSkipped() == 0
+            ? ""
+            : ", unchanged, dropped by a trigger or with no row to update");
   }
 
   private static TextTable lines(List<JobReport> tables) {

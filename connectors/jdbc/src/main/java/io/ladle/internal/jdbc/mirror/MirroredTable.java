@@ -137,7 +137,7 @@ public final class MirroredTable {
     obstacle.ifPresent(changes::all);
     if (!followsLog()
         && context.rowLimit().isEmpty()
-        && start.filter(old -> !old.log().isEmpty()).isPresent()) {
+        && stored.filter(old -> !old.log().isEmpty()).isPresent()) {
       throw context.invalid(
           "incremental",
           "the job has followed a log, which the source still keeps for it; run \"ladle state JOB.json --reset\" first, to drop that");

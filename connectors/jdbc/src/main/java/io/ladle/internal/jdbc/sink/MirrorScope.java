@@ -36,7 +36,7 @@ record MirrorScope(boolean changesOnly, String condition, boolean guarded) {
             .filter(
                 condition ->
                     condition.dialect().equals(link.dialect().name()) || condition.isPortable(rows))
-            .map(Extent.Condition::sql);
+            .map(Extent.Where::sql);
     return filter.isPresent() && understands(link, table.get(), filter.get())
         ? new MirrorScope(input.changesOnly(), filter.get(), false)
         : new MirrorScope(input.changesOnly(), "", true);

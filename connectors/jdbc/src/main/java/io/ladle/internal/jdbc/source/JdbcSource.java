@@ -162,7 +162,7 @@ public final class JdbcSource
         queries || where.isPresent(),
         where
             .filter(sql -> !queries && !converts && !Filters.readsTables(sql))
-            .map(sql -> new Extent.Condition(dialects.database(options).dialect().name(), sql)));
+            .map(sql -> new Extent.Where(dialects.database(options).dialect().name(), sql)));
   }
 
   @Override
