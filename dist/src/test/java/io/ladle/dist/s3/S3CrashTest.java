@@ -166,7 +166,12 @@ final class S3CrashTest {
       assertThat(found).as(where).isIn(succeeded ? job.after : job.before, job.after);
       outcomes.add(found);
       boolean again = found.equals(job.before) || job.repeats();
-      if (!again || random.nextInt(3) == 0) {
+      boolean cleans = !again || random.nextInt(3) == 0;
+      if (moment >= start && !requests.get(moment).changes()) {
+        // The store is as the next moment leaves it, and that one goes on from here.
+        continue;
+      }
+      if (cleans) {
         lake.cleanup(scene.job());
         lake.assertTidy(scene.prefix());
         assertThat(lake.read(scene.key())).as(where).isEqualTo(found);

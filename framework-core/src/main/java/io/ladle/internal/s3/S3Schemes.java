@@ -28,6 +28,11 @@ public final class S3Schemes {
 
   /** Gives the schemes to {@link S3FileSystem}, unless they belong to something other than S3A. */
   public static void register(Configuration hadoop) {
+    ClassLoader own = S3Schemes.class.getClassLoader();
+    if (hadoop.getClassLoader() != own && hadoop.getClassLoader().getResource(LADLES.replace('.', '/') + ".class") == null) {
+      // An application master's configuration does not see the job's jars.
+      hadoop.setClassLoader(own);
+    }
     hadoop.set("fs." + CONNECTION + ".impl", "io.ladle.internal.s3.S3Connection");
     for (String scheme : NAMES) {
       if (hadoop.getTrimmed("fs." + scheme + ".impl", HADOOPS).equals(HADOOPS)) {
