@@ -29,7 +29,8 @@ public final class S3Schemes {
   /** Gives the schemes to {@link S3FileSystem}, unless they belong to something other than S3A. */
   public static void register(Configuration hadoop) {
     ClassLoader own = S3Schemes.class.getClassLoader();
-    if (hadoop.getClassLoader() != own && hadoop.getClassLoader().getResource(LADLES.replace('.', '/') + ".class") == null) {
+    if (hadoop.getClassLoader() != own
+        && hadoop.getClassLoader().getResource(LADLES.replace('.', '/') + ".class") == null) {
       // An application master's configuration does not see the job's jars.
       hadoop.setClassLoader(own);
     }

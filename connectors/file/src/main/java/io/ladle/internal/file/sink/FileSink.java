@@ -152,7 +152,7 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   /**
    * One file of an attempt.
    *
-   * @param staged what its {@link Staging} knows it by
+   * @param staged what its {@link PartStaging} knows it by
    * @param name its path in the target, which no other run gives
    */
   public record Written(String staged, String name, long bytes, long rows) {}

@@ -30,7 +30,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** A target that is one file. */
-record FileTarget(SingleFile file, FileCommitter committer) implements Target {
+record FileTarget(SingleFile file, FileCommitter committer) implements SinkTarget {
   @Override
   public Optional<String> refusal() throws IOException {
     return file.refusal(committer.look());

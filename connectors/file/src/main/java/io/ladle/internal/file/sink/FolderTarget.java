@@ -34,7 +34,7 @@ record FolderTarget(
     Path path,
     Options keys,
     FolderCommitter committer)
-    implements Target {
+    implements SinkTarget {
   @Override
   public Optional<String> refusal() throws IOException {
     return rules.refusal(committer.look(), path, keys.get(FileSinkKeys.MODE), Terms.of(keys));

@@ -27,7 +27,7 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
   /** A file with less than one part in this many left is full. */
   private static final int LAST_SHARE = 32;
 
-  private final Staging staging;
+  private final PartStaging staging;
   private final String runId;
   private final Format format;
   private final Schema schema;
@@ -62,7 +62,11 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
 
   /** A writer of batches that have the files' own columns. */
   PartWriter(
-      Staging staging, Format format, Options options, FileSink.Plan plan, TaskContext context) {
+      PartStaging staging,
+      Format format,
+      Options options,
+      FileSink.Plan plan,
+      TaskContext context) {
     this.staging = staging;
     this.format = format;
     this.options = options;

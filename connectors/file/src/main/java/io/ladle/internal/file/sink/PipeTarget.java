@@ -27,7 +27,7 @@ import java.util.function.UnaryOperator;
  * @param delivered the runs of this process that have given a pipe all their rows
  */
 record PipeTarget(String name, Format format, Options keys, Set<String> delivered)
-    implements Target, Committer {
+    implements SinkTarget, Committer {
   @Override
   public Optional<String> refusal() {
     return Optional.empty();

@@ -43,7 +43,7 @@ abstract class RenamingCommitter implements StagingCommitter {
   }
 
   @Override
-  public final Staging staging(FileSink.Plan plan, TaskContext context) {
+  public final PartStaging staging(FileSink.Plan plan, TaskContext context) {
     return new WorkspaceStaging(run(plan), plan, context);
   }
 

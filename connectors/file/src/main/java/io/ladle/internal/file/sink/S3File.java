@@ -57,7 +57,7 @@ final class S3File extends S3Committer implements FileCommitter {
   }
 
   @Override
-  public Staging staging(FileSink.Plan plan, TaskContext context) {
+  public PartStaging staging(FileSink.Plan plan, TaskContext context) {
     String part = S3Runs.marker(plan.runId()) + ".part-" + context.task() + "-" + context.attempt();
     return joins()
         ? new S3Staging(bucket, runs.folder(), name -> part, Map.of())

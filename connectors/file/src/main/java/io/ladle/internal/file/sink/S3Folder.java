@@ -67,7 +67,7 @@ final class S3Folder extends S3Committer implements FolderCommitter {
 
   /** A file's key is fixed when its upload starts, so even Hadoop's names keep the run's id. */
   @Override
-  public Staging staging(FileSink.Plan plan, TaskContext context) {
+  public PartStaging staging(FileSink.Plan plan, TaskContext context) {
     return new S3Staging(
         bucket,
         target,

@@ -18,7 +18,7 @@ import org.apache.hadoop.fs.Path;
  * One attempt's files as uploads to their final keys, which are not completed. Parts go from memory
  * while the next are written.
  */
-final class S3Staging implements Staging {
+final class S3Staging implements PartStaging {
   private static final int MB = 1 << 20;
   private static final int FIRST_BUFFER = 64 << 10;
   private static final int SMALLEST_PART = 8 * MB;

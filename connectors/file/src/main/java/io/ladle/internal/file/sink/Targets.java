@@ -39,7 +39,7 @@ final class Targets {
   }
 
   /** What a job's keys and whatever is at its path decide. */
-  Target of(Options options) throws IOException {
+  SinkTarget of(Options options) throws IOException {
     Destination destination = destination(options);
     String path = options.get(FileSinkKeys.PATH);
     if (destination.kind() != TargetKind.PIPE) {
@@ -53,11 +53,11 @@ final class Targets {
   }
 
   /** Only the plan has the whole path, since a task has another working folder. */
-  Target of(Options options, FileSink.Plan plan) throws IOException {
+  SinkTarget of(Options options, FileSink.Plan plan) throws IOException {
     return of(Destination.of(plan.kind(), plan.table().format(), options, formats), plan.target());
   }
 
-  private Target of(Destination destination, String place) throws IOException {
+  private SinkTarget of(Destination destination, String place) throws IOException {
     Options keys = destination.keys();
     return switch (destination.kind()) {
       case FOLDER -> folder(new Path(place), keys);

@@ -11,7 +11,7 @@ import org.apache.hadoop.fs.LocalFileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt's files in its run's workspace. */
-final class WorkspaceStaging implements Staging {
+final class WorkspaceStaging implements PartStaging {
   private final Workspace run;
   private final FileSink.Plan plan;
   private final String prefix;

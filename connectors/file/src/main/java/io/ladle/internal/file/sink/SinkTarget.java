@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** One kind of thing that the sink writes. Each call is that of {@link FileSink} with its name. */
-interface Target {
+interface SinkTarget {
   /** Why the job may not write to whatever is there now. */
   Optional<String> refusal() throws IOException;
 

@@ -6,7 +6,7 @@ import java.io.OutputStream;
 import java.util.List;
 
 /** Where one attempt writes its files, one at a time. Closing it gives up an unfinished one. */
-interface Staging extends Closeable {
+interface PartStaging extends Closeable {
   /** Starts the file that is to have this path in the target. */
   OutputStream start(String name) throws IOException;
 
