@@ -110,6 +110,7 @@ class NewFilesTest {
           append|a.csv|1,xy|a.csv|has changed since
           merge|a.csv|1,abc|a.csv|half written
           append|a.csv|1,ab|b.csv|have their bytes
+          append|a.csv|1,xy|a.csv.1.gz|has since been compressed
           append|part-00000|1,xy|part-00001|in place of parts
           """)
   void aFileThatCouldDoubleOrCutARowStopsTheRun(

@@ -1,7 +1,6 @@
 package io.ladle.api.connector;
 
 import io.ladle.api.InvalidJobException;
-import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.SourceDefinition;

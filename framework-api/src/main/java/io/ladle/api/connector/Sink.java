@@ -1,6 +1,5 @@
 package io.ladle.api.connector;
 
-import io.ladle.api.convert.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.option.Configurable;

@@ -7,7 +7,7 @@ import io.ladle.api.connector.Coverage;
 import io.ladle.api.connector.ForwardingContext;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.TableChoice;
-import io.ladle.api.convert.TypeWishes;
+import io.ladle.api.connector.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.SourceDefinition;

@@ -1,6 +1,6 @@
 package io.ladle.internal.plan;
 
-import io.ladle.api.convert.TypeWishes;
+import io.ladle.api.connector.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnNames;
 import io.ladle.api.data.Schema;

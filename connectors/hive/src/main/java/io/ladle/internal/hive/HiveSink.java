@@ -13,7 +13,7 @@ import io.ladle.api.connector.ReadableSink;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.connector.TokenIssuer;
-import io.ladle.api.convert.TypeWishes;
+import io.ladle.api.connector.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Excerpts;
 import io.ladle.api.data.Schema;

@@ -14,7 +14,7 @@ import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.PublishContext;
 import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.TaskContext;
-import io.ladle.api.convert.TypeWishes;
+import io.ladle.api.connector.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.TableName;

@@ -32,7 +32,11 @@ record LoadedFile(long path, int folder, long length, long modified, long checks
   }
 
   static long pathOf(FileStatus file) {
-    return hash(file.getPath()).asLong();
+    return pathOf(file.getPath());
+  }
+
+  static long pathOf(Path file) {
+    return hash(file).asLong();
   }
 
   static int folderOf(FileStatus file) {

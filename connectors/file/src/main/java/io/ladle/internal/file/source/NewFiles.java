@@ -8,8 +8,10 @@ import com.google.common.collect.Multimaps;
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.Risk;
+import io.ladle.api.format.Compression;
 import io.ladle.api.position.PositionTracker;
 import io.ladle.internal.file.DataFolder;
+import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.source.Listing.Entry;
 import java.io.IOException;
 import java.time.Duration;
@@ -98,6 +100,7 @@ final class NewFiles {
     open.stream().filter(busy::contains).forEach(this::putOff);
     open.removeIf(busy::contains);
     refuseCopies(open);
+    refuseCompressed(open, position);
     for (Entry entry : open) {
       compare(entry, Optional.ofNullable(unmet.remove(LoadedFile.pathOf(entry.file()))));
     }
@@ -187,6 +190,26 @@ final class NewFiles {
             "the files of the last run are gone, and others such as %s have their bytes"
                 .formatted(entry.shown()),
             "If they are copies, have them count as loaded with ladle state JOB.json --to VALUE, for a time after they were made");
+      }
+    }
+  }
+
+  /** A tool such as logrotate compresses a file that was loaded, and may number it as it does. */
+  private void refuseCompressed(List<Entry> open, FilesPosition position) {
+    Set<Long> loaded = position.files().stream().map(LoadedFile::path).collect(Collectors.toSet());
+    for (Entry entry : open) {
+      Path path = entry.file().getPath();
+      String name = path.getName();
+      String plain = name.substring(0, name.length() - Compression.ofName(name).suffix().length());
+      if (!loaded.contains(LoadedFile.pathOf(path))
+          && !plain.equals(name)
+          && Stream.of(plain, plain.replaceFirst("(?<=.)[.-][0-9]+$", ""))
+              .anyMatch(
+                  old ->
+                      loaded.contains(LoadedFile.pathOf(Locations.child(path.getParent(), old))))) {
+        refuse(
+            entry.shown() + " may be a loaded file that has since been compressed",
+            "Leave such names out of \"path\"");
       }
     }
   }

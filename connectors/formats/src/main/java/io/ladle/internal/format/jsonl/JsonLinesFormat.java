@@ -10,7 +10,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
-import io.ladle.api.convert.TypeWishes;
+import io.ladle.api.connector.TypeWishes;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.ColumnNames;

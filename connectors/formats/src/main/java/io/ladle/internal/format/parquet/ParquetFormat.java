@@ -1,7 +1,7 @@
 package io.ladle.internal.format.parquet;
 
 import io.ladle.api.connector.TaskContext;
-import io.ladle.api.convert.TypeWishes;
+import io.ladle.api.connector.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;

@@ -1,7 +1,7 @@
 package io.ladle.internal.jdbc.source;
 
 import com.google.common.collect.Lists;
-import io.ladle.api.convert.TypeWishes;
+import io.ladle.api.connector.TypeWishes;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.DataType.Kind;

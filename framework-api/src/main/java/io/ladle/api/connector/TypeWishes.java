@@ -1,4 +1,4 @@
-package io.ladle.api.convert;
+package io.ladle.api.connector;
 
 import io.ladle.api.data.Column;
 import java.util.List;
