@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -110,7 +112,6 @@ class NewFilesTest {
           append|a.csv|1,xy|a.csv|has changed since
           merge|a.csv|1,abc|a.csv|half written
           append|a.csv|1,ab|b.csv|have their bytes
-          append|a.csv|1,xy|a.csv.1.gz|has since been compressed
           append|part-00000|1,xy|part-00001|in place of parts
           """)
   void aFileThatCouldDoubleOrCutARowStopsTheRun(
@@ -126,6 +127,21 @@ class NewFilesTest {
     assertThat(loaded()).containsExactly("1,ab");
     ladle.run(job().build().withFullRefresh(true));
     assertThat(loaded()).containsExactly(row);
+  }
+
+  @Test
+  void aLoadedFileThatIsThenCompressedStopsTheRun() throws IOException {
+    Path file = drop("a.csv", "1,a\n");
+    run();
+    Path packed = inbox.resolve("a.csv.1.gz");
+    try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(packed))) {
+      Files.copy(file, out);
+    }
+    Files.setLastModifiedTime(packed, FileTime.from(clock));
+    Files.delete(file);
+
+    assertThatThrownBy(this::run).hasMessageContaining("has since been compressed");
+    assertThat(loaded()).containsExactly("1,a");
   }
 
   @ParameterizedTest
