@@ -18,6 +18,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -41,6 +42,12 @@ final class ClusterMetastoreIT {
           "hive.metastore.kerberos.principal", "hive/localhost@LADLE.TEST");
   private static final String HIVE = "{\"type\": \"hive\", \"table\": \"plain\"}";
 
+  /** This metastore has no tables for locks. */
+  private static final String ICEBERG =
+      """
+      {"type": "iceberg", "table": "default.lake",
+       "catalog": {"type": "hive", "table-default.engine.hive.lock-enabled": "false"}}""";
+
   private final Distribution distribution;
   private final SecureCluster cluster;
   @AutoClose private final TestDatabase database = TestDatabase.postgres();
@@ -57,15 +64,16 @@ final class ClusterMetastoreIT {
   }
 
   @Test
-  void aHiveTableIsCommittedWithAToken() throws Exception {
+  void aHiveTableAndAnIcebergTableAreCommittedWithTokens() throws Exception {
     String query = Jobs.jdbc(database, "\"query\": \"" + ROWS + "\"");
     try (Hive hive = startMetastore()) {
       writeClientsSite(hive);
 
       assertThat(cluster.withoutLogin(preview(HIVE)).run().exited(1).err()).contains("Run kinit");
       cluster.withKeytab(ladle(job(query, HIVE, 1))).run().succeeded();
+      cluster.withTicket(ladle(job(HIVE, ICEBERG, 1)), Duration.ofHours(1)).run().succeeded();
 
-      String toCsv = job(HIVE, file(folder.toUri() + "out", "csv"));
+      String toCsv = job(ICEBERG, file(folder.toUri() + "out", "csv"));
       String inOneProcess = "{\"hadoop\": {\"mapreduce.framework.name\": \"local\"}, ";
       cluster.withKeytab(ladle(inOneProcess + toCsv.substring(1))).run().succeeded();
     }
