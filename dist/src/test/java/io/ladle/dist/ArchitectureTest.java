@@ -81,7 +81,7 @@ final class ArchitectureTest {
   @CsvSource({
     "dialect-h2, org.h2..",
     "dialect-postgres, org.postgresql..",
-    "dialect-mysql, com.mysql.. org.mariadb..",
+    "dialect-mysql, com.mysql.. org.mariadb.. com.github.shyiko..",
     "dialect-oracle, oracle..",
     "dialect-generic, java.sql..",
   })

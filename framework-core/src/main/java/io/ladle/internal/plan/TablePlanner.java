@@ -173,6 +173,7 @@ record TablePlanner(
       PartContext held = new PartContext("$.sink", run, spec, setting, true, rowLimit);
       held.expected = writing.schema().columns();
       held.positions = ofSink.positions;
+      held.extent = ofSink.extent;
       plan = MergePlanner.merge(plan, merging, scope, held);
     }
     return plan;

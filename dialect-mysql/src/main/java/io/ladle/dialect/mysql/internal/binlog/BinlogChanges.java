@@ -13,7 +13,6 @@ import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class BinlogChanges implements BinlogStream.Observer {
   private static final Set<EventType> STARTS =
-      EnumSet.of(
+      Set.of(
           EventType.GTID, EventType.ANONYMOUS_GTID, EventType.GTID_TAGGED, EventType.MARIADB_GTID);
 
   /** More than any server has open at once, and little memory. */
