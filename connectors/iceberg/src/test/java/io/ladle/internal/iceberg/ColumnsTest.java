@@ -62,6 +62,24 @@ final class ColumnsTest extends WarehouseCase {
   }
 
   @Test
+  void anIncrementalAppendFillsAnAddedColumnAndNullsADroppedOne() throws Exception {
+    lake.catalog.createTable(
+        Warehouse.TABLE,
+        new Schema(
+            NestedField.required(1, "id", Types.IntegerType.get()),
+            NestedField.required(2, "v", Types.StringType.get())));
+    lake.execute(
+        "CREATE TABLE s (id INT PRIMARY KEY, v VARCHAR NOT NULL)", "INSERT INTO s VALUES (1, 'a')");
+    JobSpec job = lake.job(lake.jdbc("table", "s", "incremental", "id"), lake.iceberg());
+    lake.ladle.run(job);
+    lake.execute("ALTER TABLE s ADD more INT DEFAULT 7", "INSERT INTO s VALUES (2, 'b', 8)");
+    lake.ladle.run(job);
+    lake.execute("ALTER TABLE s DROP COLUMN v", "INSERT INTO s VALUES (3, 9)");
+    lake.ladle.run(job);
+    assertThat(lake.read()).containsExactly("1,a,7", "2,b,8", "3,,9");
+  }
+
+  @Test
   void anotherTypeStopsUntilAFullRefresh() throws Exception {
     lake.run(query("1 id, 7 v"), lake.iceberg());
     JobSpec job =

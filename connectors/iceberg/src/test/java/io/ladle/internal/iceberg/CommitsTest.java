@@ -7,12 +7,14 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Iterables;
 import io.ladle.api.connector.ProcessId;
 import io.ladle.api.job.JobSpec;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -21,6 +23,7 @@ import java.util.concurrent.FutureTask;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.SnapshotChanges;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.UpdateProperties;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.junit.jupiter.api.Test;
@@ -192,6 +195,29 @@ public final class CommitsTest extends WarehouseCase {
     lake.ladle.run(job.withFullRefresh(true));
     lake.ladle.run(job);
     assertThat(lake.rows()).containsExactly("1a", "2b");
+  }
+
+  @Test
+  void aRunGoesOnFromPropertiesOfVersion1() throws Exception {
+    lake.load("(1, 'a')");
+    Properties sample = new Properties();
+    try (InputStream in = getClass().getResourceAsStream("/stored/1/table.properties")) {
+      sample.load(in);
+    }
+    UpdateProperties update = lake.table().updateProperties();
+    sample.stringPropertyNames().forEach(name -> update.set(name, sample.getProperty(name)));
+    update.commit();
+    lake.execute(
+        "CREATE TABLE s (id INT PRIMARY KEY, v VARCHAR)",
+        "INSERT INTO s VALUES (1, 'a'), (2, 'b')");
+
+    String run =
+        lake.run(lake.jdbc("table", "s", "incremental", "id"), lake.iceberg(), "name", "job")
+            .runId();
+
+    assertThat(lake.rows()).containsExactly("1a", "2b");
+    assertThat(lake.table().properties())
+        .containsEntry("ladle.runs", sample.get("ladle.runs") + "," + run);
   }
 
   @Test

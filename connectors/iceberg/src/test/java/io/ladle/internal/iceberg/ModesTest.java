@@ -194,7 +194,7 @@ final class ModesTest extends WarehouseCase {
     lake.run(
         Map.of("type", "iceberg", "catalog", lake.keys, "tables", "db.*"),
         lake.jdbc("table", "copy_${table}", "create", true));
-    assertThat(lake.inH2("SELECT \"ID\" FROM \"COPY_T\"")).containsExactly("1");
+    assertThat(lake.inH2("SELECT * FROM \"COPY_T\"")).containsExactly("1");
     lake.execute("CREATE TABLE \"../up\" (id INT)");
     assertThatThrownBy(() -> lake.ladle.run(in)).hasMessageContaining("cannot name a folder");
   }

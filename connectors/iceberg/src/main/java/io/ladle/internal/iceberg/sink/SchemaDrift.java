@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Type.TypeID;
@@ -47,10 +48,14 @@ final class SchemaDrift {
    * The table's columns after the run.
    *
    * @param input the run's columns, under the table's names
+   * @param nullable those of them that must now take NULL
    * @throws IllegalArgumentException with a message for the user
    */
-  List<NestedField> fit(List<NestedField> stored, List<DataType.Member> input) {
-    return fields("", stored, input);
+  List<NestedField> fit(
+      List<NestedField> stored, List<DataType.Member> input, Set<String> nullable) {
+    return fields("", stored, input).stream()
+        .map(field -> nullable.contains(field.name()) ? optional("", field) : field)
+        .toList();
   }
 
   private List<NestedField> fields(
@@ -91,10 +96,13 @@ final class SchemaDrift {
           "the table's \"%s%s\" has a default that Ladle does not fill in; give the rows that column"
               .formatted(path, field.name()));
     }
-    if (field.isOptional() || field.writeDefault() != null) {
-      return field;
+    return field.writeDefault() == null ? optional(path, field) : field;
+  }
+
+  private NestedField optional(String path, NestedField field) {
+    if (field.isRequired()) {
+      changes.add("lets " + path + field.name() + " be NULL");
     }
-    changes.add("lets " + path + field.name() + " be NULL");
     return field.asOptional();
   }
 

@@ -1,6 +1,7 @@
 package io.ladle.internal.iceberg.sink;
 
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import io.ladle.api.connector.Coverage;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.connector.PlanContext;
@@ -100,7 +101,8 @@ final class WritePlanner {
         IntStream.range(0, input.size())
             .mapToObj(i -> new DataType.Member(columns.get(i), input.column(i).type()))
             .toList();
-    List<NestedField> fields = checked("table", () -> drift.fit(had, members));
+    List<NestedField> fields =
+        checked("table", () -> drift.fit(had, members, nowNullable(columns)));
     TableMetadata after = before.isPresent() ? evolve(before.get(), fields) : create(fields, key);
     List<String> matched = replaced.isByKey() || mode == TableMode.UPSERT ? key : List.of();
     if (replaced.isByKey() || mode == TableMode.UPSERT) {
@@ -131,6 +133,19 @@ final class WritePlanner {
         IcebergTypes.schema(required),
         plan,
         explain(after, plan, key, before.isEmpty() ? List.of("makes the table") : drift.changes()));
+  }
+
+  /** The columns, by the table's names, that an incremental source has dropped or lets be NULL. */
+  private Set<String> nowNullable(List<String> columns) {
+    Set<String> drifted =
+        context
+            .drift()
+            .<Set<String>>map(drift -> Sets.union(drift.changed(), drift.dropped()))
+            .orElse(Set.of());
+    return IntStream.range(0, input.size())
+        .filter(i -> input.column(i).nullable() && drifted.contains(input.column(i).name()))
+        .mapToObj(columns::get)
+        .collect(Collectors.toSet());
   }
 
   private static WritePlan.Base base(TableMetadata table) {
