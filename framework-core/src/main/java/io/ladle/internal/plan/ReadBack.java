@@ -93,7 +93,7 @@ public final class ReadBack {
       Setting setting) {
     Options given = target.options();
     if (setting.sink(target.type()) instanceof ReadableSink sink) {
-      given = sink.readBack(given, spec.source().options(), many);
+      given = sink.readBack(target.options(), spec.source().options(), many);
       given = columns.isEmpty() ? given : sink.narrow(given, columns);
     }
     Map<String, Object> keys = new LinkedHashMap<>(given.asMap());
