@@ -54,9 +54,12 @@ final class IcebergIT {
   @Test
   void aHiveCatalogGetsATableThatHiveReads() throws Exception {
     Hive hive = Hive.shared();
+    // This metastore has no tables for locks, so the commit is its compare-and-swap.
     upsertTwice(
         "made_by_ladle.t",
-        "{\"type\": \"hive\", \"uri\": \"" + hive.metastore() + "\"}",
+        "{\"type\": \"hive\", \"uri\": \""
+            + hive.metastore()
+            + "\"}, \"properties\": {\"engine.hive.lock-enabled\": false}",
         same -> same);
 
     assertThat(hive.rows("DESCRIBE FORMATTED made_by_ladle.t").toString())
