@@ -236,6 +236,77 @@ class RealTypesTest {
   }
 
   @Test
+  void anArrayOfDocumentsComesBackFromOneFileOfJsonLines() throws Exception {
+    database.execute(
+        """
+        CREATE TABLE t (docs jsonb[]); CREATE TABLE twin (LIKE t);
+        INSERT INTO t VALUES (ARRAY['{"a": 1}', '"s"', 'null', NULL, '[3]']::jsonb[])""");
+    run(table("t", ""), file("t.jsonl", ""));
+    run(file("t.jsonl", ""), table("twin", ""));
+
+    assertThat(sql("SELECT docs::text FROM twin")).isEqualTo(sql("SELECT docs::text FROM t"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "'f': [0.123456789012]",
+        "'d': ['2020-01-01 10:11:12']",
+        "'at': ['2020-01-01T10:00:00+05:00']"
+      })
+  void anArrayOfJsonIsNotRoundedOrCut(String field) throws Exception {
+    database.execute("CREATE TABLE t (f real[], d date[], at timestamp[])");
+    Files.writeString(
+        folder.resolve("good.jsonl"),
+        "{'f': [0.1, null], 'd': ['2020-01-01'], 'at': ['2020-01-01T05:00:00']}"
+            .replace('\'', '"'));
+    Files.writeString(folder.resolve("bad.jsonl"), "{" + field.replace('\'', '"') + "}");
+    run(file("good.jsonl", ""), table("t", ""));
+
+    assertThatThrownBy(() -> run(file("bad.jsonl", ""), table("t", "")))
+        .hasMessageContaining("bad.jsonl");
+    assertThat(sql("SELECT concat_ws(' ', f, d, at) FROM t"))
+        .containsExactly("{0.1,NULL} {2020-01-01} {\"2020-01-01 05:00:00\"}");
+  }
+
+  @Test
+  void aTextColumnGetsNoZerosOfADecimal() throws Exception {
+    database.execute(
+        "CREATE TABLE t (n numeric, d numeric(38, 2)); INSERT INTO t VALUES (120, 1.5);"
+            + " CREATE TABLE texts (n text, d text)");
+    run(table("t", ""), file("out", ""));
+    run(file("out", ""), table("texts", ""));
+
+    assertThat(sql("SELECT n || ' ' || d FROM texts")).containsExactly("120 1.50");
+  }
+
+  @Test
+  void aDeclaredDecimalOf38DigitsKeepsItsScale() throws Exception {
+    try (TestDatabase mysql = TestDatabase.mysql()) {
+      mysql.execute("CREATE TABLE t (d decimal(38, 2))", "INSERT INTO t VALUES (1.5)");
+      run(Jobs.jdbc(mysql, "\"table\": \"t\""), table("twin", ", 'create': true"));
+    }
+
+    assertThat(sql("SELECT d FROM twin")).containsExactly("1.50");
+  }
+
+  @Test
+  void anAppendBesideAnotherProgramsFileTakesItsTypes() throws Exception {
+    Files.createDirectory(folder.resolve("out"));
+    InProcess.inDuckDb(
+        """
+        COPY (SELECT '1' AS n, 1::decimal(20, 2) AS d, '{1}' AS l)
+        TO '%s/out/z.parquet' (RETURN_FILES)"""
+            .formatted(folder));
+    database.execute(
+        "CREATE TABLE t (n numeric, d numeric, l int[]); INSERT INTO t VALUES (2, 2.5, '{2}')");
+    run(table("t", ""), file("out", ", 'mode': 'append'"));
+
+    assertThat(duck("SELECT concat_ws(' ', n, d, l) FROM OUT ORDER BY 1"))
+        .containsExactly("1 1.00 {1}", "2 2.50 {2}");
+  }
+
+  @Test
   void nestedFilesLoadIntoArraysAndJson() throws Exception {
     InProcess.inDuckDb(
         """

@@ -99,6 +99,9 @@ final class Comparisons {
     if (type.isDouble()) {
       return DataType.FLOAT64;
     }
+    if (type.isNested()) {
+      return type;
+    }
     int tickDigits = type.scale() > MICRO_DIGITS ? NANO_DIGITS : MICRO_DIGITS;
     return new DataType(type.kind(), 0, type.hasTicks() ? tickDigits : 0);
   }

@@ -61,7 +61,8 @@ final class ValueConverter {
     this.to = to;
     printer = TextForm.of(from.type());
     parser = TextForm.of(to);
-    way = from.hasSpareScale() && to.equals(DataType.NUMERIC) ? Way.TRIMMED : way(from.type(), to);
+    boolean showsZeros = to.equals(DataType.NUMERIC) || to.kind() == Kind.STRING;
+    way = from.hasSpareScale() && showsZeros ? Way.TRIMMED : way(from.type(), to);
   }
 
   static boolean canConvert(DataType from, DataType to) {

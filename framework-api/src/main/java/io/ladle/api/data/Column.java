@@ -1,5 +1,6 @@
 package io.ladle.api.data;
 
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,13 @@ import org.jspecify.annotations.Nullable;
  * @param origin the column's type in the database that it came from, if any
  */
 public record Column(String name, DataType type, boolean nullable, @Nullable Origin origin) {
+  /** Other databases leave the digits out of a type's name even where a column has them. */
+  private static final Set<Origin> BARE_NUMBERS =
+      Set.of(
+          new Origin("postgres", "numeric"),
+          new Origin("oracle", "NUMBER"),
+          new Origin("h2", "DECFLOAT"));
+
   /** A nullable column that came from no database. */
   public Column(String name, DataType type) {
     this(name, type, true, null);
@@ -21,7 +29,7 @@ public record Column(String name, DataType type, boolean nullable, @Nullable Ori
     return type.kind() == DataType.Kind.DECIMAL
         && type.precision() == DataType.MAX_DECIMAL_DIGITS
         && origin != null
-        && !origin.typeName().contains("(");
+        && BARE_NUMBERS.contains(origin);
   }
 
   public Column withName(String other) {

@@ -8,6 +8,7 @@ import java.util.function.UnaryOperator;
  * How a column of arrays is read as lists. Its declaration does not say how deep they are.
  *
  * @param element the type of the innermost values
+ * @param documents whether those are the texts of JSON documents
  * @param json reads an array as a string of JSON, or as any other text if no list can hold it
  * @param depth turns the column's quoted name into SQL for an array's dimensions: NULL if it is
  *     empty, and 0 if no list can hold it
@@ -16,6 +17,7 @@ import java.util.function.UnaryOperator;
  */
 public record ArrayMapping(
     DataType element,
+    boolean documents,
     ColumnMapping json,
     UnaryOperator<String> depth,
     BinaryOperator<String> ofElements) {

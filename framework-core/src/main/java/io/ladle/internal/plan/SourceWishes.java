@@ -33,7 +33,11 @@ final class SourceWishes {
         .withFixed(bySource(delivered, ofSink.fixed()));
   }
 
-  private static List<Column> bySource(Map<String, String> delivered, List<Column> stored) {
+  /** Of a name that is given twice, the last counts. */
+  private static List<Column> bySource(Map<String, String> delivered, List<Column> given) {
+    Map<String, Column> byName = new HashMap<>();
+    given.forEach(column -> byName.put(column.name(), column));
+    List<Column> stored = List.copyOf(byName.values());
     ColumnNames names = new ColumnNames(stored.stream().map(Column::name).toList());
     List<Column> columns = new ArrayList<>();
     delivered.forEach(

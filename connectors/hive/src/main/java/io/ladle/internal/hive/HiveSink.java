@@ -264,12 +264,13 @@ public final class HiveSink
   public TypeWishes wishes(Options options, Context context) throws IOException {
     TablePlace place = place(options);
     TypeWishes own = files().wishes(place.fileKeys(options, services.installed()), context);
+    List<Column> stored = place.table().isEmpty() ? own.fixed() : place.typed(own.former());
     return new TypeWishes(
         true,
         own.lists(),
         options.get(HiveKeys.PARTITION_BY),
         own.former(),
-        place.table().isEmpty() ? own.fixed() : place.typed(own.former()));
+        HiveTypes.settled(stored, options.get(HiveKeys.TYPES)));
   }
 
   @Override

@@ -1,8 +1,11 @@
 package io.ladle.internal.hive;
 
+import io.ladle.api.data.Column;
+import io.ladle.api.data.ColumnNames;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.DataType.Kind;
 import io.ladle.api.option.Options;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -148,6 +151,17 @@ final class HiveTypes {
     } catch (IllegalArgumentException e) {
       return Optional.empty();
     }
+  }
+
+  /** A table's columns, and then the new ones to which a job gives Hive's types. */
+  static List<Column> settled(List<Column> stored, Map<String, String> chosen) {
+    List<Column> columns = new ArrayList<>(stored);
+    chosen.forEach(
+        (name, type) ->
+            parse(type)
+                .filter(it -> stored.stream().noneMatch(old -> ColumnNames.alike(old.name(), name)))
+                .ifPresent(it -> columns.add(new Column(name, it))));
+    return columns;
   }
 
   /** Whether a column of one of Hive's types reads what files hold as another. */

@@ -2,7 +2,11 @@ package io.ladle.internal.hive;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -21,6 +25,14 @@ class HiveTypesTest {
       })
   void aTypeOfHiveIsReadInAnySpelling(String hive, String ladle) {
     assertThat(HiveTypes.parse(hive)).contains(DataType.parse(ladle));
+  }
+
+  @Test
+  void aChosenTypeSettlesOnlyANewColumn() {
+    Column stored = new Column("total", DataType.decimal(9, 2));
+
+    assertThat(HiveTypes.settled(List.of(stored), Map.of("TOTAL", "string", "ID", "STRING")))
+        .containsExactly(stored, new Column("ID", DataType.STRING));
   }
 
   @ParameterizedTest

@@ -97,7 +97,7 @@ final class Reshaping implements Transform.Step {
 
   /** This step, whose result depends on the types of some columns although it copies them. */
   Reshaping dependingOn(List<Column> columns) {
-    columns.forEach(column -> copied.remove(column.name()));
+    columns.forEach(column -> passed.remove(column.name()));
     return this;
   }
 

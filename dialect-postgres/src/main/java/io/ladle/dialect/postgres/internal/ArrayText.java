@@ -30,7 +30,11 @@ final class ArrayText implements UnaryOperator<String> {
     boolean documents =
         elementType.matches("jsonb?")
             && !(bound.isNested() && bound.leaves().get(0).kind() == DataType.Kind.STRING);
-    element = new Scalar(documents ? DataType.JSON : DataType.STRING);
+    DataType own = PostgresTypes.element(elementType);
+    // The server would round a float, and drop a date's time or a timestamp's zone.
+    boolean unchecked =
+        !bound.isNested() && (own.isDouble() || own.hasTicks() || own.kind() == DataType.Kind.DATE);
+    element = new Scalar(documents ? DataType.JSON : unchecked ? own : DataType.STRING);
   }
 
   /** The spelling for a column of any type, whose values arrive as another. */
@@ -71,7 +75,7 @@ final class ArrayText implements UnaryOperator<String> {
         list(out, depth + 1);
       } else {
         in.value(element);
-        String value = ((BytesVector) element.vector()).getString(0);
+        String value = element.form().print(element.vector(), 0);
         out.append('"').append(value.replace("\\", "\\\\").replace("\"", "\\\"")).append('"');
       }
     }

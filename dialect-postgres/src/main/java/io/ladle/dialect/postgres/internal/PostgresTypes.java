@@ -83,6 +83,7 @@ final class PostgresTypes implements TypeMapping {
                       .formatted(DEPTH, plain ? "" : "::text[]");
               return new ArrayMapping(
                   element(element),
+                  element.matches("jsonb?"),
                   mapping(column, DataType.STRING, json::formatted).orElseThrow(),
                   DEPTH::formatted,
                   (array, aggregate) ->

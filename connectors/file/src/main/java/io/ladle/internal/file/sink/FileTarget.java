@@ -9,7 +9,6 @@ import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
-import io.ladle.api.format.InputFile;
 import io.ladle.api.merge.Removal;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
@@ -78,16 +77,11 @@ record FileTarget(SingleFile file, FileCommitter committer) implements SinkTarge
   @Override
   public List<Column> former() throws IOException {
     Optional<FileStatus> stored = Locations.status(committer.look(), file.target());
-    if (stored.isEmpty() || !stored.get().isFile() || file.format().magic().isEmpty()) {
-      return List.of();
-    }
-    try {
-      InputFile input = new StoredFile(file.configuration(), file.target(), stored.get().getLen());
-      return file.format().schema(input, Options.of(Map.of()), List.of()).columns();
-    } catch (LadleException unreadable) {
-      // An overwrite may replace it all the same, and an append refuses it later.
-      return List.of();
-    }
+    return stored.isEmpty() || !stored.get().isFile()
+        ? List.of()
+        : SinkTarget.columnsOf(
+            file.format(),
+            new StoredFile(file.configuration(), file.target(), stored.get().getLen()));
   }
 
   @Override

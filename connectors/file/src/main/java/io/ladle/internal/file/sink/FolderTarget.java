@@ -15,6 +15,7 @@ import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Inventory;
 import io.ladle.internal.file.Manifest;
+import io.ladle.internal.file.StoredFile;
 import java.io.IOException;
 import java.net.URI;
 import java.util.LinkedHashMap;
@@ -23,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -62,12 +64,28 @@ record FolderTarget(
 
   @Override
   public List<Column> expected() throws IOException {
-    return FileSinkKeys.keepsRows(keys) ? former() : List.of();
+    return FileSinkKeys.keepsRows(keys) ? described(read()) : List.of();
   }
 
+  /** New files beside another program's take the types of its first. */
   @Override
   public List<Column> former() throws IOException {
-    return read().manifest().stream()
+    DataFolder folder = read();
+    if (folder.table().isPresent() || !FileSinkKeys.keepsRows(keys)) {
+      return described(folder);
+    }
+    for (FileStatus file : folder.committed(committer.look()).values()) {
+      if (file.isFile() && file.getLen() > 0) {
+        return SinkTarget.columnsOf(
+            formats.require(keys.get(FileSinkKeys.FORMAT)),
+            new StoredFile(configuration, file.getPath(), file.getLen()));
+      }
+    }
+    return List.of();
+  }
+
+  private static List<Column> described(DataFolder folder) {
+    return folder.manifest().stream()
         .flatMap(manifest -> manifest.table().schema().columns().stream())
         .map(column -> new Column(column.name(), column.type(), true, column.origin()))
         .toList();

@@ -1,5 +1,6 @@
 package io.ladle.internal.file.sink;
 
+import io.ladle.api.LadleException;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.PlanContext;
@@ -7,11 +8,14 @@ import io.ladle.api.connector.SinkPlan;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
+import io.ladle.api.format.Format;
+import io.ladle.api.format.InputFile;
 import io.ladle.api.option.Options;
 import io.ladle.api.position.PositionStore;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
@@ -38,6 +42,19 @@ interface SinkTarget {
   /** The columns that it has now, if it says. */
   default List<Column> former() throws IOException {
     return List.of();
+  }
+
+  /** The columns of a stored file, if it states their types. */
+  static List<Column> columnsOf(Format format, InputFile file) throws IOException {
+    if (format.magic().isEmpty()) {
+      return List.of();
+    }
+    try {
+      return format.schema(file, Options.of(Map.of()), List.of()).columns();
+    } catch (LadleException unreadable) {
+      // An overwrite may replace it all the same, and an append refuses it later.
+      return List.of();
+    }
   }
 
   SinkPlan<FileSink.Plan> plan(Schema input, PlanContext context) throws IOException;

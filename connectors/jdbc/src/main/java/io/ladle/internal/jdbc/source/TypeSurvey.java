@@ -74,7 +74,7 @@ final class TypeSurvey {
         continue;
       }
       Optional<DataType> fixed = typeIn(wishes.fixed(), column);
-      boolean wished = column.array() == null ? wishes.decimals() : wishes.lists();
+      boolean wished = column.array() == null ? wishes.decimals() : wantsList(column.array());
       if (fixed.isEmpty() && wished) {
         unsettled.add(column);
       }
@@ -91,6 +91,14 @@ final class TypeSurvey {
       }
     }
     return types;
+  }
+
+  /**
+   * In JSON Lines, which has lists but no types, the text of a document would be read back as a
+   * document that is a string.
+   */
+  private boolean wantsList(ArrayMapping array) {
+    return wishes.lists() && (wishes.decimals() || !array.documents());
   }
 
   /** Why some columns stay text. */
