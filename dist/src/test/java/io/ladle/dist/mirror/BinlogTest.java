@@ -11,6 +11,7 @@ import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,27 @@ final class BinlogTest {
 
       mirror.source().execute("UPDATE t SET note = 'x'");
       assertThat(mirror.run().tables().get(0).source().facts()).doesNotContainKey("compares");
+    }
+  }
+
+  /** MySQL logs its cascades from 9.6 on. */
+  @Test
+  void aChildThatACascadeMovesToAnothersKeyArrives() throws SQLException {
+    try (Mirror mirror = Mirror.byLog("mariadb", "folder", folder)) {
+      mirror
+          .source()
+          .execute(
+              TABLE,
+              ROWS,
+              "CREATE TABLE c (t int, n int, item varchar(9), PRIMARY KEY (t, n), FOREIGN KEY (t) REFERENCES t (id) ON DELETE CASCADE ON UPDATE CASCADE)",
+              "INSERT INTO c SELECT id, 1, note FROM t");
+      mirror.reading("'tables': ['c'], 'incremental': {'log': true}").sync();
+      mirror.source().execute("DELETE FROM t WHERE id = 5");
+      assertThat(mirror.sync()).containsEntry("c", 1L);
+      mirror.source().execute("DELETE FROM t WHERE id = 1", "UPDATE t SET id = 1 WHERE id = 2");
+      mirror.sync();
+
+      assertThat(mirror.stored("c")).containsExactly("1|1|b", "3|1|c", "4|1|d");
     }
   }
 

@@ -83,6 +83,32 @@ final class MirrorTest {
   }
 
   @Test
+  void aFolderFollowsNumbersAndArraysThatOutgrowTheirTypes() throws SQLException {
+    try (Mirror mirror = mirror("postgres", "folder", "{'column': 'v'}")) {
+      mirror.source().execute("ALTER TABLE t ADD n numeric DEFAULT 1.5, ADD a int[]");
+      mirror.run();
+      mirror
+          .source()
+          .execute(
+              "DELETE FROM t WHERE id > 2",
+              "UPDATE t SET v = 9, n = 1 / 3.0, a = '{{1}}' WHERE id = 1");
+      mirror.run();
+      assertThat(mirror.stored("t"))
+          .containsExactly(
+              "1|9|eu|a|0.3333333333333333333300000000|[[1]]",
+              "2|2|eu|b|1.5000000000000000000000000000|null");
+
+      mirror.source().execute("UPDATE t SET v = 9, n = 'NaN', a = '{2}' WHERE id = 2");
+      mirror.run();
+      assertThat(mirror.stored("t"))
+          .containsExactly("1|9|eu|a|0.33333333333333333333|{{1}}", "2|9|eu|b|NaN|{2}");
+
+      mirror.source().execute("ALTER TABLE t ALTER v TYPE text");
+      assertThatThrownBy(mirror::run).hasMessageContaining("--full-refresh");
+    }
+  }
+
+  @Test
   void aRowThatChangesTwiceWithinOneTickOfItsCursorArrives() throws SQLException {
     try (Mirror mirror = mirror("postgres", "postgres", "{'column': 'changed'}")) {
       mirror

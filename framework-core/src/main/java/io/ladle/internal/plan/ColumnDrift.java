@@ -175,11 +175,35 @@ final class ColumnDrift implements Drift {
     if (old.dropped() || !old.type().equals(now.type()) || (now.nullable() && !old.nullable())) {
       changed.add(now.name());
     }
-    if (tracker.continuesRows() && !old.dropped() && !keepsValues(old.type(), now.type())) {
+    if (tracker.continuesRows()
+        && !old.dropped()
+        && !keepsValues(old.type(), now.type())
+        && !followsValues(old.type(), now.type())) {
       throw stop(
           "\"%s\" was %s and is now %s, so the rows that were delivered may no longer be the source's"
               .formatted(now.name(), old.type(), now.type()));
     }
+  }
+
+  /**
+   * Numbers of no precision and arrays get the types that their values need, so those change with
+   * the rows alone. A mirror then reads all rows, and one that expects no columns is written anew.
+   */
+  private boolean followsValues(DataType was, DataType now) {
+    return tracker.mirror().isPresent()
+        && stored.isEmpty()
+        && ((isOpenNumber(was) && isOpenNumber(now)) || (isArray(was) && isArray(now)));
+  }
+
+  private static boolean isOpenNumber(DataType type) {
+    return type.equals(DataType.NUMERIC)
+        || (type.kind() == DataType.Kind.DECIMAL
+            && type.precision() == DataType.MAX_DECIMAL_DIGITS);
+  }
+
+  /** An array that no list can hold is text. */
+  private static boolean isArray(DataType type) {
+    return type.kind() == DataType.Kind.LIST || type.equals(DataType.STRING);
   }
 
   /** A database refuses a narrower type that would cut a value, but it rounds a fraction. */

@@ -65,7 +65,7 @@ final class BinlogChanges implements BinlogStream.Observer {
     this.changes = changes;
     tables.keySet().forEach(name -> names.put(folded(name.schema(), name.name()), name));
     at = from.values().stream().reduce(horizon.end(), (a, b) -> a.isBefore(b) ? b : a);
-    cascades.hidden().forEach(parent -> cascade(cascades.from(parent)));
+    cascades.hidden().forEach(parent -> cascadeUpdates(cascades.from(parent)));
   }
 
   private TableName folded(@Nullable String schema, String name) {
@@ -152,7 +152,7 @@ final class BinlogChanges implements BinlogStream.Observer {
           .filter(rule -> table.differs(rule.parentColumns(), before, after))
           .forEach(fired::add);
     }
-    cascade(fired);
+    cascadeUpdates(fired);
   }
 
   private List<Cascades.Rule> rulesOf(long table) {
@@ -210,7 +210,19 @@ final class BinlogChanges implements BinlogStream.Observer {
     if (isFollowed(table)) {
       changes.all(table, reason);
     }
-    cascade(cascades.from(table));
+    cascadeUpdates(cascades.from(table));
+  }
+
+  /** A row may move to the key that another has left, which no comparison of keys would show. */
+  private void cascadeUpdates(Collection<Cascades.Rule> fired) {
+    for (Cascades.Rule rule : cascades.following(fired)) {
+      if (rule.onUpdate()
+          && isFollowed(rule.child())
+          && Objects.requireNonNull(tables.get(rule.child())).hasInKey(rule.columns())) {
+        changes.all(rule.child(), "a foreign key's rule may have changed their primary keys");
+      }
+    }
+    cascade(fired);
   }
 
   private void cascade(Collection<Cascades.Rule> fired) {

@@ -59,6 +59,12 @@ final class LoggedTable {
         .orElse(-1);
   }
 
+  boolean hasInKey(List<String> some) {
+    return some.stream()
+        .mapToInt(this::indexOf)
+        .anyMatch(column -> IntStream.of(key).anyMatch(part -> part == column));
+  }
+
   boolean hasReadableKey() {
     return printers.stream().allMatch(Optional::isPresent);
   }
