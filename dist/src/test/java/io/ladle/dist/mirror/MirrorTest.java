@@ -163,6 +163,19 @@ final class MirrorTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"DROP note, ADD w text DEFAULT '01'", "ALTER v TYPE text USING '0' || v"})
+  void aFilteredFolderNamesTheWayToOtherColumns(String change) throws SQLException {
+    try (Mirror mirror = mirror("postgres", "folder", "")) {
+      mirror.reading("'tables': '*', 'where': 'id = 1'").run();
+      mirror.source().execute("ALTER TABLE t " + change);
+      assertThatThrownBy(mirror::run).hasMessageContaining("$.sink.replace");
+
+      mirror.writing("'replace': 'all'").run();
+      assertThat(mirror.stored("t")).singleElement().asString().contains("|01");
+    }
+  }
+
   @Test
   void aFilterOfNumbersHoldsInAnotherDialectToo() throws SQLException {
     try (Mirror mirror = mirror("mysql", "postgres", "")) {

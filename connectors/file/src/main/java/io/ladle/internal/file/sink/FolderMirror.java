@@ -1,6 +1,8 @@
 package io.ladle.internal.file.sink;
 
 import io.ladle.api.connector.PlanContext;
+import io.ladle.api.convert.BatchConverter;
+import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.merge.Removal;
 import io.ladle.api.mirror.Extent;
@@ -10,6 +12,7 @@ import io.ladle.api.position.PositionTracker;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Inventory;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -45,7 +48,26 @@ record FolderMirror(Options keys, Removal removal) {
           FileSinkKeys.REPLACE.name(),
           "the source is filtered, and with no key a mirror cannot tell whether the folder has rows outside the filter; set this to \"all\" to replace them all");
     }
+    requireColumns(DataFolder.read(fs, target), input, context);
     return by(options, FolderMode.MERGE, Removal.DROP_LACKING_INSIDE);
+  }
+
+  /** A merge keeps the stored columns and their types, whatever has become of the source's. */
+  private static void requireColumns(DataFolder folder, Schema input, PlanContext context) {
+    for (Column old : folder.table().map(table -> table.schema().columns()).orElse(List.of())) {
+      if (input.columns().stream().noneMatch(column -> continues(old, column))) {
+        throw context.invalid(
+            FileSinkKeys.REPLACE.name(),
+            "the folder's column \"%s\" (%s) is gone or has another type, so the folder must be written anew, and it may have rows outside the source's filter; set this to \"all\" to replace them all"
+                .formatted(old.name(), old.type()));
+      }
+    }
+  }
+
+  private static boolean continues(Column old, Column now) {
+    return now.name().equals(old.name())
+        && (BatchConverter.isLossless(old.type(), now.type())
+            || BatchConverter.isLossless(now.type(), old.type()));
   }
 
   private static Optional<FolderMirror> by(Options options, FolderMode mode, Removal removal) {
