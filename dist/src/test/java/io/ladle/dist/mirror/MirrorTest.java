@@ -177,6 +177,21 @@ final class MirrorTest {
   }
 
   @Test
+  void aFilteredTableFollowsItsSourcesTypes() throws SQLException {
+    try (Mirror mirror = mirror("postgres", "postgres", "")) {
+      mirror.reading("'tables': '*', 'where': 'id = 1'").run();
+      mirror.source().execute("ALTER TABLE t ALTER v TYPE bigint USING v * 5000000000");
+      mirror.run();
+      assertThat(mirror.stored("t")).containsExactly("1|5000000000|eu|a");
+
+      mirror.source().execute("ALTER TABLE t ALTER v TYPE text USING '007'");
+      assertThatThrownBy(mirror::run).hasMessageContaining("--full-refresh");
+      mirror.engine().run(mirror.spec().withFullRefresh(true));
+      assertThat(mirror.stored("t")).containsExactly("1|007|eu|a");
+    }
+  }
+
+  @Test
   void aFilterOfNumbersHoldsInAnotherDialectToo() throws SQLException {
     try (Mirror mirror = mirror("mysql", "postgres", "")) {
       mirror.run();

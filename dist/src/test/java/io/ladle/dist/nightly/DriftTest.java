@@ -169,6 +169,18 @@ class DriftTest {
     }
   }
 
+  @Test
+  void aMirrorWithNoPositionStopsAtANumberThatHasBecomeText() throws Exception {
+    try (Job job = new Job("postgres", "table", "mirror", "")) {
+      job.after("CREATE TABLE t (id int PRIMARY KEY, zip int)", "INSERT INTO t VALUES (1, 7)");
+      assertThatThrownBy(() -> job.after("ALTER TABLE t ALTER zip TYPE text USING '00' || zip"))
+          .hasMessageContainingAll("\"zip\"", "--full-refresh");
+      job.refresh();
+      job.after();
+      assertThat(job.rows("zip")).containsExactly("007");
+    }
+  }
+
   @ParameterizedTest
   @CsvSource({"table, upsert", "folder, merge"})
   void onlyARowThatChangesLosesItsValueInADroppedColumn(String target, String mode)

@@ -17,17 +17,21 @@ import io.ladle.api.position.Position;
 import io.ladle.api.position.PositionTracker;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Has a table's columns follow its source's: they get wider types, and lose NOT NULL. No value in
  * the table changes, so it is no harm that they stay if the job then fails.
  */
 final class Alterations {
+  private static final Set<DataType.Kind> NUMBERS =
+      EnumSet.range(DataType.Kind.INT8, DataType.Kind.NUMERIC);
 
   /** Chooses a column's type, as for a new table. */
   @FunctionalInterface
@@ -84,12 +88,8 @@ final class Alterations {
         columns.add(column);
         continue;
       }
-      if (follows
-          && source.filter(this::mayHaveChanged).isPresent()
-          && widens(column, source.get())) {
-        type =
-            Optional.of(types.of(source.get(), keyed))
-                .filter(wider -> !bare(wider).equals(bare(column.declaration())));
+      if (follows && source.filter(own -> mayHaveChanged(own) || isFiltered(input)).isPresent()) {
+        type = newType(column, source.get(), keyed, types);
       }
       if (type.isPresent()) {
         statements.add(link.loading().retype(link.connection(), table.name(), column, type.get()));
@@ -108,9 +108,42 @@ final class Alterations {
         .orElse(context.coverage() == Coverage.WHOLE);
   }
 
+  /** Whether the rows, of which no position tells, are some of a table's: a query has no key. */
+  private boolean isFiltered(Schema input) {
+    return context.drift().isEmpty()
+        && context.coverage() == Coverage.SELECTED
+        && !input.key().isEmpty();
+  }
+
+  private Optional<String> newType(TargetColumn column, Column source, Schema keyed, Types types)
+      throws SQLException {
+    boolean widens = widens(column, source);
+    // With no position to notice that a number has become text, "007" would arrive as 7.
+    boolean parses =
+        context.drift().isEmpty()
+            && source.type().kind() == DataType.Kind.STRING
+            && held(column).filter(type -> NUMBERS.contains(type.kind())).isPresent();
+    if (!widens && !parses) {
+      return Optional.empty();
+    }
+    Optional<String> other =
+        Optional.of(types.of(source, keyed))
+            .filter(type -> !bare(type).equals(bare(column.declaration())));
+    if (other.isPresent() && !widens) {
+      throw new LadleException(
+          "cannot load %s: its column \"%s\" is %s, and the source's is text. To make it text too, %s. To keep the numbers, set \"create\": false"
+              .formatted(
+                  table.name(), column.name(), column.declaration(), PositionTracker.REFRESH));
+    }
+    return other;
+  }
+
+  private Optional<DataType> held(TargetColumn column) {
+    return link.loading().bind(column, Optional.empty()).map(ColumnBinding::type);
+  }
+
   private boolean widens(TargetColumn column, Column source) {
-    DataType held =
-        link.loading().bind(column, Optional.empty()).map(ColumnBinding::type).orElse(null);
+    DataType held = held(column).orElse(null);
     DataType type = source.type();
     if (held == null) {
       return false;
