@@ -17,6 +17,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Converts the values of one column. Most go by way of their text, which allocates nothing and is
@@ -55,6 +56,7 @@ final class ValueConverter {
   private final TextForm printer;
   private final TextForm parser;
   private final Way way;
+  private final @Nullable NestedConverter within;
   private byte[] text = new byte[0];
 
   ValueConverter(Column from, DataType to) {
@@ -63,6 +65,16 @@ final class ValueConverter {
     parser = TextForm.of(to);
     boolean showsZeros = to.equals(DataType.NUMERIC) || to.kind() == Kind.STRING;
     way = from.hasSpareScale() && showsZeros ? Way.TRIMMED : way(from.type(), to);
+    boolean byParts = from.type().isNested() && to.isNested() && !readsAlike(from.type(), to);
+    within = byParts ? new NestedConverter(from.type(), to) : null;
+  }
+
+  /** Whether the text of a value, or of each within it, means the same to both types. */
+  private static boolean readsAlike(DataType from, DataType to) {
+    return (from.isNested() && to.isNested())
+        ? partsAgree(from, to, ValueConverter::readsAlike)
+        : from.kind() == to.kind()
+            || (INTEGERS.contains(from.kind()) && INTEGERS.contains(to.kind()));
   }
 
   static boolean canConvert(DataType from, DataType to) {
@@ -195,8 +207,10 @@ final class ValueConverter {
         parser.parse(digits, 0, digits.length, out, outRow);
       }
       case BYTES_AS_TEXT -> {
-        BytesVector values = (BytesVector) in;
-        parser.parse(values.buffer(), values.start(row), values.length(row), out, outRow);
+        BytesVector values =
+            within == null ? (BytesVector) in : within.convert((BytesVector) in, row);
+        int at = within == null ? row : 0;
+        parser.parse(values.buffer(), values.start(at), values.length(at), out, outRow);
       }
       case BYTES -> {
         checkLength(((BytesVector) in).length(row));
