@@ -102,6 +102,38 @@ final class ModesTest extends WarehouseCase {
     assertThat(lake.rows()).containsExactly("6a");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          hour(v)          | timestamp(6) | 1969-12-31 23:59:59 | infinity
+          truncate(10, v)  | int32        | -2147483640         | -2147483641
+          truncate(100, v) | decimal(3,2) | -9.00               | -9.01
+          """)
+  void aPartitionThatWouldWrapAroundIsABadRow(String term, String type, String good, String bad)
+      throws Exception {
+    Path file = Files.writeString(folder.resolve("in.csv"), "id,v\n1," + good + "\n");
+    Map<String, Object> source =
+        Map.of("type", "file", "path", file.toString(), "types", Map.of("v", type));
+    lake.run(source, lake.iceberg("partitionBy", term));
+    Files.writeString(file, "id,v\n2," + bad + "\n");
+    stops(() -> lake.run(source, lake.iceberg("mode", "append")), "its partition is beyond");
+    assertThat(lake.rows()).containsExactly("1" + good);
+  }
+
+  @Test
+  void appendsDoNotClaimThatTheSourcesKeyIsUnique() throws Exception {
+    lake.execute("CREATE TABLE s (id INT PRIMARY KEY, v VARCHAR)", "INSERT INTO s VALUES (1, 'a')");
+    lake.run(lake.jdbc("table", "s"), lake.iceberg("mode", "append"));
+    lake.run(lake.jdbc("table", "s"), lake.iceberg("mode", "append"));
+    lake.run(lake.iceberg(), lake.jdbc("table", "BACK", "create", true));
+    assertThat(lake.inH2("SELECT * FROM \"BACK\"")).containsExactly("1", "1");
+    lake.run(lake.jdbc("table", "s"), lake.iceberg("mode", "upsert"));
+    assertThat(lake.rows()).containsExactly("1a");
+  }
+
   @Test
   void aRangeFollowsSqlOnNullAndRefusesRowsOutsideIt() throws Exception {
     lake.load("(1, 'a'), (2, 'b'), (3, NULL)");

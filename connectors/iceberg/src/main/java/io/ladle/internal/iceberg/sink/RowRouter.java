@@ -102,8 +102,8 @@ final class RowRouter implements BatchWriter<WriteReceipt> {
     for (int row = 0; row < batch.size(); row++) {
       if (!whole && batch.isDelete(row)) {
         Objects.requireNonNull(keys).add(batch, row, KeyLog.DELETE, 0);
-      } else if (whole || isAllowed(batch, row)) {
-        Group group = partitioner == null ? unpartitioned : groupOf(partitioner.of(batch, row));
+      } else if (whole || (isAllowed(batch, row) && place(batch, row))) {
+        Group group = partitioner == null ? unpartitioned : groupOf(partitioner.partition());
         if (keys != null) {
           keys.add(batch, row, group.number, group.rows++);
         }
@@ -141,6 +141,21 @@ final class RowRouter implements BatchWriter<WriteReceipt> {
       }
     }
     return true;
+  }
+
+  /** Finds the row's partition, or else sets the row aside. */
+  private boolean place(Batch batch, int row) throws IOException {
+    int column = partitioner == null ? -1 : partitioner.place(batch, row);
+    if (column >= 0) {
+      context.reject(
+          BadRow.of(
+              batch,
+              row,
+              fields.get(column).name(),
+              "its partition is beyond what Iceberg can store, so readers that filter would miss"
+                  + " the row; partition by day() or bucket() instead"));
+    }
+    return column < 0;
   }
 
   private Group groupOf(PartitionKey partition) {

@@ -267,13 +267,17 @@ final class WritePlanner {
     return after;
   }
 
-  /** The key becomes the table's identifier, where Iceberg allows its types in one. */
+  /**
+   * The key becomes the table's identifier, where Iceberg allows its types in one. Appends may
+   * bring a source's key again, and readers take an identifier for unique.
+   */
   private TableMetadata create(List<NestedField> fields, List<String> key) {
     List<NestedField> keyed = fields.stream().filter(field -> key.contains(field.name())).toList();
     boolean identifies =
-        keyed.stream()
-            .map(field -> IcebergTypes.of(field.type()))
-            .noneMatch(type -> type.isDouble() || type.isNested());
+        (mode != TableMode.APPEND || options.has(IcebergSinkKeys.KEY))
+            && keyed.stream()
+                .map(field -> IcebergTypes.of(field.type()))
+                .noneMatch(type -> type.isDouble() || type.isNested());
     List<NestedField> identifiers = identifies ? keyed : List.of();
     org.apache.iceberg.Schema schema =
         checked(
