@@ -22,7 +22,12 @@ public final class S3FileSystem extends FilterFileSystem {
   @Override
   public void initialize(URI name, Configuration hadoop) throws IOException {
     if (name.getHost() == null) {
-      throw new IOException(name + " names no bucket; write s3://BUCKET/PATH");
+      boolean named = String.valueOf(name.getAuthority()).matches("[\\w.-]*[_.][\\w.-]*");
+      throw new IOException(
+          name
+              + (named
+                  ? " is out of reach: Hadoop's S3A takes only a bucket whose name could be a host's, with no _, and no digit after its last dot"
+                  : " names no bucket; write s3://BUCKET/PATH"));
     }
     String bucket = name.getScheme() + "://" + name.getHost();
     String settings =
