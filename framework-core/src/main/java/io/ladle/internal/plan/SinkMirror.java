@@ -75,10 +75,10 @@ public record SinkMirror(
         : Optional.of("the target does not have their primary key");
   }
 
-  private static boolean isKeyOf(Schema rows, List<String> columns) {
+  private static boolean isKeyOf(Schema rows, List<String> names) {
     try {
-      return columns.size() == rows.key().size()
-          && ColumnNames.pair(columns, rows.names()).values().containsAll(rows.key());
+      return names.size() == rows.key().size()
+          && ColumnNames.pair(names, rows.names()).values().containsAll(rows.key());
     } catch (IllegalArgumentException ambiguous) {
       // The sink refuses such a key, in its own words.
       return false;

@@ -98,7 +98,10 @@ class IncrementsTest {
 
     @Override
     public List<Option<?>> options() {
-      return Stream.concat(files.options().stream(), Stream.of(UP_TO)).toList();
+      return Stream.concat(
+              files.options().stream().filter(key -> !key.name().equals(UP_TO.name())),
+              Stream.of(UP_TO))
+          .toList();
     }
 
     @Override
