@@ -73,11 +73,6 @@ final class H2Types implements TypeMapping {
   }
 
   @Override
-  public boolean measuresNumbers() {
-    return true;
-  }
-
-  @Override
   public Optional<ColumnMapping> asText(SqlColumn column, Options options) {
     return switch (column.jdbcType()) {
       case Types.ARRAY, Types.VARBINARY, Types.BLOB, Types.JAVA_OBJECT -> Optional.empty();

@@ -14,10 +14,7 @@ import org.jspecify.annotations.Nullable;
 public record Column(String name, DataType type, boolean nullable, @Nullable Origin origin) {
   /** Other databases leave the digits out of a type's name even where a column has them. */
   private static final Set<Origin> BARE_NUMBERS =
-      Set.of(
-          new Origin("postgres", "numeric"),
-          new Origin("oracle", "NUMBER"),
-          new Origin("h2", "DECFLOAT"));
+      Set.of(new Origin("postgres", "numeric"), new Origin("oracle", "NUMBER"));
 
   /** A nullable column that came from no database. */
   public Column(String name, DataType type) {

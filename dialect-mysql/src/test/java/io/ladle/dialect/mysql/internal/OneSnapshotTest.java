@@ -372,6 +372,7 @@ class OneSnapshotTest {
               Login.of(jobs.database()).keys(Map.of("tables", Map.of("include", List.of("*")))));
       List<SourcePlan<ReadPlan, SplitQueries>> plans = new ArrayList<>();
       try (var tables = new JdbcSource(Extensions.of(DIALECT)).tables(keys, new Elsewhere(0))) {
+        tables.begin(Map.of());
         for (TableName name : tables.names()) {
           plans.add(tables.plan(name, new Elsewhere(0)));
         }

@@ -46,7 +46,9 @@ record DirectLoad(JdbcDatabase database) implements LoadWay {
       statements.runAhead();
       statements.runBefore();
       if (full.isEmpty()) {
-        link.connection().commit();
+        if (tables.stream().anyMatch(table -> table.options().has(JdbcSinkKeys.BEFORE))) {
+          link.connection().commit();
+        }
         return Lease.NONE;
       }
       failure = "cannot empty " + (tables.size() == 1 ? current.table() : "the tables");
