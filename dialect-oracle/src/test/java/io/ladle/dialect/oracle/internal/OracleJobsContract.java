@@ -70,6 +70,20 @@ abstract class OracleJobsContract extends OracleReadingContract {
         .containsExactly("50000");
   }
 
+  @Test
+  void aBareNumberIsADecimalIfItsValuesFit(@TempDir Path dir) throws SQLException {
+    execute(
+        "CREATE TABLE bare (n NUMBER)",
+        "INSERT INTO bare VALUES (9)",
+        "INSERT INTO bare VALUES (100.5)");
+    Path out = dir.resolve("out");
+
+    run(table("bare"), file(out, "parquet"));
+
+    assertThat(inDuckDb("typeof(max(n)) || ' ' || max(n)::double", out, ""))
+        .containsExactly("DECIMAL(38,18) 100.5");
+  }
+
   private void createTimes(String table) throws SQLException {
     execute(
         "CREATE TABLE " + table + TIMES,
@@ -89,7 +103,7 @@ abstract class OracleJobsContract extends OracleReadingContract {
     run(table("moments"), file(out, "parquet"));
 
     assertThat(inDuckDb("unnest([typeof(d), typeof(micros), typeof(nanos), typeof(l)])", out, ""))
-        .containsExactly("TIMESTAMP", "TIMESTAMP", "TIMESTAMP_NS", "TIMESTAMP WITH TIME ZONE");
+        .containsExactly("TIMESTAMP", "TIMESTAMP", "VARCHAR", "TIMESTAMP WITH TIME ZONE");
     assertThat(
             inDuckDb(
                 "unnest([d::text, micros::text, nanos::text, timezone('UTC', l)::text])", out, ""))
