@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import io.ladle.api.LadleException;
 import io.ladle.api.format.InputFile;
 import io.ladle.internal.format.binary.Damage;
+import io.ladle.internal.format.binary.HadoopInput;
 import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.StoredSchema;
 import io.ladle.internal.format.orc.OrcFormat.Timestamps;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.orc.InMemoryKeystore;
 import org.apache.orc.OrcFile;
@@ -41,7 +41,7 @@ final class OrcInput {
           "it is ORC compressed with Brotli, which Ladle does not read; write it with another codec");
     }
     Configuration settings = new Configuration(false);
-    FSDataInputStream stream = new FSDataInputStream(new Borrowed(in));
+    FSDataInputStream stream = new FSDataInputStream(new HadoopInput(in));
     OrcFile.ReaderOptions options =
         OrcFile.readerOptions(settings)
             .filesystem(new StreamWrapperFileSystem(stream, NAME, in.length(), settings))
@@ -114,46 +114,6 @@ final class OrcInput {
     }
     if (rows != reader.getNumberOfRows()) {
       throw new IOException("its stripes do not have the rows that its footer counts");
-    }
-  }
-
-  /** A stream in the form that Hadoop wants, which stays open when the library closes it. */
-  private static final class Borrowed extends FSInputStream {
-    private final MarkedStream in;
-
-    Borrowed(MarkedStream in) {
-      this.in = in;
-    }
-
-    @Override
-    public void seek(long position) throws IOException {
-      in.seek(position);
-    }
-
-    @Override
-    public long getPos() {
-      return in.position();
-    }
-
-    @Override
-    public boolean seekToNewSource(long position) {
-      return false;
-    }
-
-    @Override
-    public int read() throws IOException {
-      return in.read();
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-      return in.read(bytes, offset, length);
-    }
-
-    /** Hadoop's own would seek back afterwards, and take an EOFException for the file's end. */
-    @Override
-    public void readFully(long position, byte[] bytes, int offset, int length) throws IOException {
-      in.readAt(position, bytes, offset, length);
     }
   }
 }

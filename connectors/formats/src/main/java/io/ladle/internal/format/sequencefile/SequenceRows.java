@@ -10,6 +10,7 @@ import io.ladle.api.format.FileRange;
 import io.ladle.api.format.ReadKeys;
 import io.ladle.api.option.Options;
 import io.ladle.internal.format.binary.BadValues;
+import io.ladle.internal.format.binary.HadoopInput;
 import io.ladle.internal.format.binary.MarkedStream;
 import io.ladle.internal.format.binary.RowSource;
 import io.ladle.internal.format.binary.StoredSchema;
@@ -20,7 +21,6 @@ import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.BufferedFSInputStream;
 import org.apache.hadoop.fs.FSDataInputStream;
-import org.apache.hadoop.fs.FSInputStream;
 import org.apache.hadoop.io.BytesWritable;
 import org.apache.hadoop.io.DataOutputBuffer;
 import org.apache.hadoop.io.SequenceFile;
@@ -33,6 +33,7 @@ import org.apache.hadoop.io.compress.SnappyCodec;
 
 /** Decodes the records from the first sync marker in a range to the first one after it. */
 final class SequenceRows implements RowSource {
+  private final MarkedStream in;
   private final FileRange range;
   private final SequenceFile.Reader file;
   private final SequenceLayout layout;
@@ -49,12 +50,13 @@ final class SequenceRows implements RowSource {
    */
   SequenceRows(MarkedStream in, FileRange range, List<Column> wanted, Options options)
       throws IOException {
+    this.in = in;
     this.range = range;
     file =
         new SequenceFile.Reader(
             new KnownClasses(),
             SequenceFile.Reader.stream(
-                new FSDataInputStream(new BufferedFSInputStream(new Input(in), 1 << 16))),
+                new FSDataInputStream(new BufferedFSInputStream(new HadoopInput(in), 1 << 16))),
             SequenceFile.Reader.length(in.length()));
     layout = layout(file, wanted, options);
     stored = file.createValueBytes();
@@ -132,7 +134,9 @@ final class SequenceRows implements RowSource {
 
   @Override
   public void close() throws IOException {
-    file.close();
+    try (in) {
+      file.close();
+    }
   }
 
   /**
@@ -165,44 +169,6 @@ final class SequenceRows implements RowSource {
           yield BytesWritable.class;
         }
       };
-    }
-  }
-
-  private static final class Input extends FSInputStream {
-    private final MarkedStream in;
-
-    Input(MarkedStream in) {
-      this.in = in;
-    }
-
-    @Override
-    public void seek(long position) throws IOException {
-      in.seek(position);
-    }
-
-    @Override
-    public long getPos() {
-      return in.position();
-    }
-
-    @Override
-    public boolean seekToNewSource(long position) {
-      return false;
-    }
-
-    @Override
-    public int read() throws IOException {
-      return in.read();
-    }
-
-    @Override
-    public int read(byte[] bytes, int offset, int length) throws IOException {
-      return in.read(bytes, offset, length);
-    }
-
-    @Override
-    public void close() throws IOException {
-      in.close();
     }
   }
 }

@@ -143,7 +143,7 @@ final class JdbcSplitReader implements BatchReader {
     context.reject(
         surveyed
             ? row.because(
-                "the value does not fit %s, which the column's earlier values gave it; for a type that holds them all, load the whole table with \"overwrite\" or --full-refresh"
+                "the value does not fit %s, which the column's earlier values gave it; for a type that holds them all, load the whole table with --full-refresh"
                     .formatted(column.type()))
             : row);
   }
