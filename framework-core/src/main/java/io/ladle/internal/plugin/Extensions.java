@@ -7,6 +7,7 @@ import io.ladle.api.format.Format;
 import io.ladle.api.plugin.ConnectorContext;
 import io.ladle.api.plugin.ConnectorFactory;
 import io.ladle.api.plugin.Installed;
+import io.ladle.api.transform.Transform;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The extensions that a job can use. Of two with one name, the earlier is found. */
 public final class Extensions implements Installed {
+
+  private static final Set<Class<?>> NO_CONNECTORS =
+      Set.of(Dialect.class, DialectFactory.class, Format.class, Transform.class);
 
   private final List<Pluggable> first;
   private final List<InstalledPlugin> plugins;
@@ -142,7 +146,7 @@ public final class Extensions implements Installed {
   @Override
   public <T extends Pluggable> List<T> atHand(Class<T> kind) {
     return onClassPath().stream()
-        .flatMap(this::withProducts)
+        .flatMap(extension -> withProducts(extension, kind))
         .filter(kind::isInstance)
         .map(kind::cast)
         .toList();
@@ -171,7 +175,7 @@ public final class Extensions implements Installed {
             .filter(plugin -> plugin.mayProvide(kind, key, value))
             .flatMap(plugin -> plugin.extensions().stream());
     return Stream.concat(first.stream(), Stream.concat(ofPlugins, last.stream()))
-        .flatMap(this::withProducts)
+        .flatMap(extension -> withProducts(extension, kind))
         .filter(found -> kind.isInstance(found) && Provides.of(found).has(key, value))
         .map(kind::cast);
   }
@@ -181,11 +185,15 @@ public final class Extensions implements Installed {
     return found;
   }
 
-  /** An extension, and if it is a factory, what it makes for this job. */
-  private Stream<Pluggable> withProducts(Pluggable extension) {
+  /**
+   * An extension, and if it is a factory, what it makes for this job. A search for anything but a
+   * connector makes none, since a container may lack the libraries of one that its job does not
+   * use.
+   */
+  private Stream<Pluggable> withProducts(Pluggable extension, Class<?> wanted) {
     return Stream.concat(
         Stream.of(extension),
-        extension instanceof ConnectorFactory factory
+        extension instanceof ConnectorFactory factory && !NO_CONNECTORS.contains(wanted)
             ? connectors.of(factory, this).stream()
             : Stream.empty());
   }
