@@ -10,6 +10,7 @@ import io.ladle.dist.harness.Cluster;
 import io.ladle.dist.harness.Distribution;
 import io.ladle.dist.harness.Shared;
 import io.ladle.dist.harness.Sql;
+import io.ladle.internal.s3.S3Shipment;
 import io.ladle.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +18,7 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.util.VersionInfo;
 import org.junit.jupiter.api.AfterEach;
@@ -95,6 +97,10 @@ final class ClusterClassPathIT {
       Set<String> unreachable = libraries(lib);
       unreachable.removeAll(libraries(clusters));
       unreachable.removeAll(libraries(cluster.files().stream()));
+      // These travel only with a job that names S3.
+      Configuration onS3 = new Configuration(false);
+      onS3.set("place", "s3://bucket");
+      unreachable.removeAll(libraries(S3Shipment.jarsFor(onS3).stream()));
       assertThat(unreachable).as("neither shipped nor on the cluster").isSubsetOf(CLIENT_ONLY);
     }
   }

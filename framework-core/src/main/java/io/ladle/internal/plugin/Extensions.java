@@ -146,7 +146,7 @@ public final class Extensions implements Installed {
   @Override
   public <T extends Pluggable> List<T> atHand(Class<T> kind) {
     return onClassPath().stream()
-        .flatMap(extension -> withProducts(extension, kind))
+        .flatMap(extension -> withProducts(extension, kind, name -> true))
         .filter(kind::isInstance)
         .map(kind::cast)
         .toList();
@@ -175,7 +175,7 @@ public final class Extensions implements Installed {
             .filter(plugin -> plugin.mayProvide(kind, key, value))
             .flatMap(plugin -> plugin.extensions().stream());
     return Stream.concat(first.stream(), Stream.concat(ofPlugins, last.stream()))
-        .flatMap(extension -> withProducts(extension, kind))
+        .flatMap(extension -> withProducts(extension, kind, value))
         .filter(found -> kind.isInstance(found) && Provides.of(found).has(key, value))
         .map(kind::cast);
   }
@@ -186,14 +186,16 @@ public final class Extensions implements Installed {
   }
 
   /**
-   * An extension, and if it is a factory, what it makes for this job. A search for anything but a
-   * connector makes none, since a container may lack the libraries of one that its job does not
-   * use.
+   * An extension, and if it is the factory of a wanted connector, what it makes for this job. A
+   * container may lack the libraries of any other.
    */
-  private Stream<Pluggable> withProducts(Pluggable extension, Class<?> wanted) {
+  private Stream<Pluggable> withProducts(
+      Pluggable extension, Class<?> wanted, Predicate<String> name) {
     return Stream.concat(
         Stream.of(extension),
-        extension instanceof ConnectorFactory factory && !NO_CONNECTORS.contains(wanted)
+        extension instanceof ConnectorFactory factory
+                && !NO_CONNECTORS.contains(wanted)
+                && name.test(factory.name())
             ? connectors.of(factory, this).stream()
             : Stream.empty());
   }
