@@ -6,7 +6,7 @@
 
   <groupId>io.ladle</groupId>
   <artifactId>ladle-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
+  <version>0.2.0</version>
   <packaging>pom</packaging>
   <description>Moves tables between relational databases and files, on Hadoop MapReduce</description>
 
@@ -396,7 +396,7 @@
                       <Multi-Release>true</Multi-Release>
                       <Plugin-Id>${project.artifactId}</Plugin-Id>
                       <Plugin-Version>${project.version}</Plugin-Version>
-                      <Plugin-Requires>&gt;=0.1.0</Plugin-Requires>
+                      <Plugin-Requires>&gt;=0.2.0</Plugin-Requires>
                       <Plugin-Description>${project.description}</Plugin-Description>
                       <Plugin-Class>${ladle.plugin.class}</Plugin-Class>
                       <Plugin-Drivers>${ladle.plugin.drivers}</Plugin-Drivers>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>io.ladle</groupId>
     <artifactId>ladle-parent</artifactId>
-    <version>0.1.0-SNAPSHOT</version>
+    <version>0.2.0</version>
   </parent>
 
   <artifactId>dialect-postgres</artifactId>

@@ -12,7 +12,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <ladle.version>0.1.0-SNAPSHOT</ladle.version>
+    <ladle.version>0.2.0</ladle.version>
     <ladle.tarball>${project.basedir}/../../dist/target/ladle-${ladle.version}.tar.gz</ladle.tarball>
   </properties>
 

@@ -31,8 +31,13 @@
       <includes>
         <include>README.md</include>
         <include>CHANGELOG.md</include>
-        <include>docs/*</include>
+        <include>CONTRIBUTING.md</include>
+        <include>docs/**</include>
+        <include>examples/**</include>
       </includes>
+      <excludes>
+        <exclude>**/target/**</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
