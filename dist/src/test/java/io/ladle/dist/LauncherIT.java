@@ -148,7 +148,7 @@ final class LauncherIT {
   void everyLibraryIsInTheListOfLicences(Distribution ladle) throws Exception {
     List<String> listed =
         Pattern.compile("`([a-z][^`]+)`")
-            .matcher(Files.readString(ladle.home().resolve("docs/licences.md")))
+            .matcher(Files.readString(ladle.home().resolve("docs/reference/licences.md")))
             .results()
             .map(name -> name.group(1))
             .toList();

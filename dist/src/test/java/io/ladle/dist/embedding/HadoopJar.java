@@ -35,7 +35,7 @@ final class HadoopJar {
         Path.of("../examples/embedding/src/main/java/com/example/embedding/RegionTotals.java"),
         Examples.libraries(ladle));
     String lines =
-        Files.readString(ladle.home().resolve("docs/mapreduce.md"))
+        Files.readString(ladle.home().resolve("docs/reference/mapreduce.md"))
             .split("## Running with hadoop jar")[1]
             .split("```(sh)?")[1]
             .replace("-D ladle.", "-D mapreduce.map.speculative=false -D ladle.");

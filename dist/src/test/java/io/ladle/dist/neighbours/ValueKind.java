@@ -21,7 +21,7 @@ enum ValueKind {
   DATE,
   TIMESTAMP,
   INSTANT,
-  // Days that Spark misreads in ORC, as docs/formats.md says.
+  // Days that Spark misreads in ORC, as docs/reference/formats.md says.
   OLD_DATE,
   OLD_TIMESTAMP,
   OLD_INSTANT,

@@ -1,4 +1,4 @@
-package io.ladle.dist;
+package io.ladle.dist.manual;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -10,6 +10,7 @@ import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
 import io.ladle.api.job.JobSpec;
 import io.ladle.dist.harness.InProcess;
+import io.ladle.dist.manual.ManualPage.CodeBlock;
 import io.ladle.internal.spec.JobJson;
 import io.ladle.internal.spec.Variables;
 import io.ladle.testkit.TestDatabase;
@@ -18,16 +19,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The manual's examples work, and what it points to exists. */
@@ -54,37 +51,26 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
 
   @TempDir Path folder;
 
-  private static List<Path> pages() throws IOException {
-    try (Stream<Path> docs = Files.list(ROOT.resolve("docs"))) {
-      return Stream.concat(
-              Stream.of(
-                  ROOT.resolve("README.md"),
-                  ROOT.resolve("CONTRIBUTING.md"),
-                  ROOT.resolve("CHANGELOG.md")),
-              docs.filter(page -> page.toString().endsWith(".md")).sorted())
-          .toList();
+  /** The samples on the pages that {@code ManualIT} does not follow. */
+  private static List<CodeBlock> samples(String language) throws IOException {
+    List<CodeBlock> blocks = new ArrayList<>();
+    for (ManualPage page : ManualPage.all(ROOT)) {
+      if (!page.isLesson()) {
+        blocks.addAll(page.blocks());
+      }
     }
+    return blocks.stream().filter(block -> block.language().equals(language)).toList();
   }
 
-  private static List<Arguments> blocks(String language) throws IOException {
-    List<Arguments> blocks = new ArrayList<>();
-    for (Path page : pages()) {
-      Pattern.compile("(?s)```" + language + "\n(.*?)```")
-          .matcher(Files.readString(page))
-          .results()
-          .forEach(block -> blocks.add(Arguments.of(page.getFileName(), block.group(1))));
-    }
-    return blocks;
-  }
-
-  static List<Arguments> jobs() throws IOException {
-    return blocks("json");
+  static List<CodeBlock> jobs() throws IOException {
+    return samples("json");
   }
 
   /** Every URL is turned to a PostgreSQL, and every path into a temporary folder. */
   @ParameterizedTest(name = "{0} {index}")
   @MethodSource("jobs")
-  void everyJobFitsTheSchemaAndRuns(Path page, String block) throws Exception {
+  void everyJobFitsTheSchemaAndRuns(CodeBlock sample) throws Exception {
+    String block = sample.text();
     JsonSchema schema =
         JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7)
             .getSchema(Files.readString(SCHEMA));
@@ -127,7 +113,7 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
                         Map.of("DAY", "2024-01-31"), Map.of("SALT", "a salt of some length")))
                 .parse(JobJson.read(JSON.writeValueAsBytes(job)), "job");
         assertThat(ladle.engine().run(spec).rowsWritten())
-            .as("rows of the job in %s", page)
+            .as("rows of the job in %s", sample.page())
             .isPositive();
       }
     }
@@ -163,42 +149,22 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
         code.append(bare(Files.readString(file)));
       }
     }
-    assertThat(blocks("java"))
+    assertThat(samples("java"))
         .isNotEmpty()
-        .filteredOn(block -> code.indexOf(bare((String) block.get()[1])) < 0)
-        .map(block -> block.get()[0] + ":\n" + block.get()[1])
+        .filteredOn(block -> code.indexOf(bare(block.text())) < 0)
         .isEmpty();
   }
 
   private static String bare(String java) {
-    return java.replaceAll("(?m)(^|\\s)//.*$", "").replaceAll("\\s", "");
+    return java.replaceAll("(?m)(^|\\s)//.*$|^import .*;$", "").replaceAll("\\s", "");
   }
 
   @Test
   void everyLinkLeadsToAFileAndAHeading() throws Exception {
     List<String> broken = new ArrayList<>();
-    for (Path page : pages()) {
-      for (MatchResult link :
-          Pattern.compile("]\\((?!http)([^)#\\s]*)(?:#([^)]+))?\\)")
-              .matcher(Files.readString(page).replaceAll("(?s)```.*?```|`[^`]*`", ""))
-              .results()
-              .toList()) {
-        Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
-        if (!Files.exists(target)
-            || (link.group(2) != null && !anchors(target).contains(link.group(2)))) {
-          broken.add(page.getFileName() + ": " + link.group());
-        }
-      }
+    for (ManualPage page : ManualPage.all(ROOT)) {
+      broken.addAll(page.brokenLinks());
     }
     assertThat(broken).isEmpty();
-  }
-
-  private static List<String> anchors(Path page) throws IOException {
-    return Files.readAllLines(page).stream()
-        .filter(line -> line.startsWith("#"))
-        .map(
-            line ->
-                line.replaceAll("[^\\w -]", "").strip().replace(' ', '-').toLowerCase(Locale.ROOT))
-        .toList();
   }
 }
