@@ -2,18 +2,19 @@ package io.ladle.dialect.h2;
 
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.JdbcCatalog;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableColumns;
 import io.ladle.api.dialect.TableName;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
@@ -64,16 +65,12 @@ final class H2Catalog implements Catalog {
   @Override
   public TableColumns columns(Connection connection, Table table, String quoted)
       throws SQLException {
-    List<String> names = new ArrayList<>();
-    try (PreparedStatement query = connection.prepareStatement(COLUMNS)) {
-      query.setString(1, table.name().schema());
-      query.setString(2, table.name().name());
-      try (ResultSet rows = query.executeQuery()) {
-        while (rows.next()) {
-          names.add(rows.getString(1));
-        }
-      }
-    }
+    List<String> names =
+        Sql.texts(
+            connection,
+            COLUMNS,
+            Objects.requireNonNull(table.name().schema()),
+            table.name().name());
     String list = names.isEmpty() ? "*" : String.join(", ", names);
     try (Statement statement = connection.createStatement();
         ResultSet none =
@@ -83,17 +80,19 @@ final class H2Catalog implements Catalog {
   }
 
   private static Table sized(Connection connection, Table table) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(SIZE)) {
-      statement.setString(1, table.name().schema());
-      statement.setString(2, table.name().name());
-      try (ResultSet size = statement.executeQuery()) {
-        if (table.isView() || !size.next()) {
-          return table;
-        }
-        long rows = size.getLong(1);
-        long bytes = rows * size.getLong(2) * BYTES_PER_VALUE;
-        return table.withEstimates(rows, bytes);
-      }
+    if (table.isView()) {
+      return table;
     }
+    return Sql.rows(
+            connection,
+            SIZE,
+            size ->
+                table.withEstimates(
+                    size.getLong(1), size.getLong(1) * size.getLong(2) * BYTES_PER_VALUE),
+            Objects.requireNonNull(table.name().schema()),
+            table.name().name())
+        .stream()
+        .findFirst()
+        .orElse(table);
   }
 }

@@ -1,9 +1,9 @@
 package io.ladle.dialect.h2;
 
 import io.ladle.api.dialect.Connector;
+import io.ladle.api.dialect.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Optional;
 import java.util.Properties;
 import org.h2.Driver;
@@ -16,8 +16,8 @@ final class H2Connector implements Connector {
   @Override
   public Connection connect(String url, Properties properties) throws SQLException {
     Connection connection = new Driver().connect(url, properties);
-    try (Statement statement = connection.createStatement()) {
-      statement.execute("SET TIME ZONE 'UTC'");
+    try {
+      Sql.execute(connection, "SET TIME ZONE 'UTC'");
     } catch (SQLException e) {
       connection.close();
       throw e;
@@ -30,10 +30,8 @@ final class H2Connector implements Connector {
     connection.setReadOnly(true);
     // REPEATABLE READ would take each table as it is when first read.
     connection.setTransactionIsolation(Connection.TRANSACTION_SERIALIZABLE);
-    try (Statement statement = connection.createStatement()) {
-      // Otherwise H2 copies a whole result before it gives the first row.
-      statement.execute("SET LAZY_QUERY_EXECUTION TRUE");
-    }
+    // Otherwise H2 copies a whole result before it gives the first row.
+    Sql.execute(connection, "SET LAZY_QUERY_EXECUTION TRUE");
   }
 
   /** H2's {@code abort} does nothing. A server's session ends at its next batch of rows. */

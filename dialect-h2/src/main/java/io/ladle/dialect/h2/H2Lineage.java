@@ -1,11 +1,11 @@
 package io.ladle.dialect.h2;
 
 import io.ladle.api.dialect.Lineage;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Tells H2's databases apart, and sees through their views. */
@@ -13,10 +13,7 @@ final class H2Lineage implements Lineage {
 
   @Override
   public Optional<String> database(Connection connection) throws SQLException {
-    try (PreparedStatement query =
-        connection.prepareStatement("SELECT COALESCE(DATABASE_PATH(), DATABASE())")) {
-      return first(query);
-    }
+    return first(connection, "SELECT COALESCE(DATABASE_PATH(), DATABASE())");
   }
 
   @Override
@@ -26,16 +23,12 @@ final class H2Lineage implements Lineage {
     }
     String sql =
         "SELECT VIEW_DEFINITION FROM INFORMATION_SCHEMA.VIEWS WHERE TABLE_SCHEMA = ? AND TABLE_NAME = ?";
-    try (PreparedStatement query = connection.prepareStatement(sql)) {
-      query.setString(1, table.name().schema());
-      query.setString(2, table.name().name());
-      return first(query);
-    }
+    return first(
+        connection, sql, Objects.requireNonNull(table.name().schema()), table.name().name());
   }
 
-  private static Optional<String> first(PreparedStatement query) throws SQLException {
-    try (ResultSet row = query.executeQuery()) {
-      return Optional.ofNullable(row.next() ? row.getString(1) : null);
-    }
+  private static Optional<String> first(Connection connection, String sql, String... parameters)
+      throws SQLException {
+    return Sql.texts(connection, sql, parameters).stream().filter(Objects::nonNull).findFirst();
   }
 }

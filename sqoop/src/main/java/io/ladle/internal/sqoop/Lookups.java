@@ -4,6 +4,7 @@ import io.ladle.api.InvalidJobException;
 import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.Sql;
 import io.ladle.internal.jdbc.JdbcDatabase;
 import java.io.IOException;
 import java.sql.Connection;
@@ -29,21 +30,15 @@ final class Lookups {
     database = account.database();
   }
 
-  /** Reads the current row of a result. */
-  @FunctionalInterface
-  interface Row<T> {
-    T read(ResultSet row) throws SQLException;
-  }
-
   /** What the first row of a query says. */
-  <T> T first(String flag, String sql, Row<T> reader) throws IOException {
+  <T> T first(String flag, String sql, Sql.RowMapper<T> mapper) throws IOException {
     try (Connection connection = database.connect();
         Statement statement = connection.createStatement();
         ResultSet row = statement.executeQuery(sql)) {
       if (!row.next()) {
         throw new InvalidJobException(flag, "the query gives no row");
       }
-      return reader.read(row);
+      return mapper.map(row);
     } catch (SQLException e) {
       throw database.failure("cannot run the query for " + flag, e);
     }

@@ -1,6 +1,7 @@
 package io.ladle.dialect.mysql.internal;
 
 import io.ladle.api.dialect.Catalog;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableColumns;
@@ -8,12 +9,8 @@ import io.ladle.api.dialect.TableName;
 import io.ladle.dialect.mysql.internal.sql.MySqlSyntax;
 import io.ladle.dialect.mysql.internal.sql.ResultColumns;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,7 +34,7 @@ final class MySqlCatalog implements Catalog {
   @Override
   public Optional<Table> find(Connection connection, TableName name) throws SQLException {
     String schema = name.schema() == null ? currentDatabase(connection) : name.schema();
-    return tables(connection, ONE, List.of(schema, name.name())).stream().findFirst();
+    return tables(connection, ONE, schema, name.name()).stream().findFirst();
   }
 
   /** Lists the URL's database, or all when it names none. */
@@ -45,8 +42,8 @@ final class MySqlCatalog implements Catalog {
   public List<Table> list(Connection connection) throws SQLException {
     String database = currentDatabase(connection);
     return database.isEmpty()
-        ? tables(connection, USERS, List.of())
-        : tables(connection, "table_schema = ?", List.of(database));
+        ? tables(connection, USERS)
+        : tables(connection, "table_schema = ?", database);
   }
 
   @Override
@@ -78,19 +75,16 @@ final class MySqlCatalog implements Catalog {
     return columns(
             connection,
             "columns WHERE " + ONE + " AND " + condition + " ORDER BY ordinal_position",
-            List.of(Objects.requireNonNull(name.schema()), name.name()))
+            Objects.requireNonNull(name.schema()),
+            name.name())
         .getOrDefault(name, List.of());
   }
 
   private static String currentDatabase(Connection connection) throws SQLException {
-    try (Statement statement = connection.createStatement();
-        ResultSet result = statement.executeQuery("SELECT COALESCE(DATABASE(), '')")) {
-      result.next();
-      return result.getString(1);
-    }
+    return Sql.texts(connection, "SELECT COALESCE(DATABASE(), '')").get(0);
   }
 
-  private static List<Table> tables(Connection connection, String filter, List<String> values)
+  private static List<Table> tables(Connection connection, String filter, String... values)
       throws SQLException {
     Map<TableName, List<String>> keys =
         columns(
@@ -104,48 +98,36 @@ final class MySqlCatalog implements Catalog {
             + " WHERE table_type <> 'SEQUENCE' AND "
             + filter
             + " ORDER BY 1, 2";
-    List<Table> tables = new ArrayList<>();
-    try (PreparedStatement query = prepare(connection, sql, values);
-        ResultSet rows = query.executeQuery()) {
-      while (rows.next()) {
-        TableName name = new TableName(rows.getString(1), rows.getString(2));
-        if (rows.getString(3).endsWith("VIEW")) {
-          tables.add(new Table(name, "view", true, List.of(), -1, -1));
-          continue;
-        }
-        List<String> key = keys.getOrDefault(name, List.of());
-        // The server may keep a key's column to itself, and a MERGE table's parts may share a key.
-        boolean identifies =
-            known.getOrDefault(name, List.of()).containsAll(key)
-                && !"MRG_MyISAM".equalsIgnoreCase(rows.getString(4));
-        long count = rows.getLong(5);
-        long bytes = Math.max(rows.getLong(6), count * LEAST_ROW_BYTES);
-        tables.add(new Table(name, "table", false, identifies ? key : List.of(), count, bytes));
-      }
+    return Sql.rows(connection, sql, row -> table(row, keys, known), values);
+  }
+
+  private static Table table(
+      ResultSet row, Map<TableName, List<String>> keys, Map<TableName, List<String>> columns)
+      throws SQLException {
+    TableName name = name(row);
+    if (row.getString(3).endsWith("VIEW")) {
+      return Table.of(name, "view", true);
     }
-    return tables;
+    List<String> key = keys.getOrDefault(name, List.of());
+    // The server may keep a key's column to itself, and a MERGE table's parts may share a key.
+    boolean identifies =
+        columns.getOrDefault(name, List.of()).containsAll(key)
+            && !"MRG_MyISAM".equalsIgnoreCase(row.getString(4));
+    long count = row.getLong(5);
+    long bytes = Math.max(row.getLong(6), count * LEAST_ROW_BYTES);
+    return new Table(name, "table", false, identifies ? key : List.of(), count, bytes);
   }
 
   private static Map<TableName, List<String>> columns(
-      Connection connection, String from, List<String> values) throws SQLException {
+      Connection connection, String from, String... values) throws SQLException {
     String sql = "SELECT table_schema, table_name, column_name FROM information_schema." + from;
-    Map<TableName, List<String>> columns = new HashMap<>();
-    try (PreparedStatement query = prepare(connection, sql, values);
-        ResultSet rows = query.executeQuery()) {
-      while (rows.next()) {
-        TableName table = new TableName(rows.getString(1), rows.getString(2));
-        columns.computeIfAbsent(table, name -> new ArrayList<>()).add(rows.getString(3));
-      }
-    }
-    return columns;
+    return Sql.rows(connection, sql, row -> Map.entry(name(row), row.getString(3)), values).stream()
+        .collect(
+            Collectors.groupingBy(
+                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
   }
 
-  private static PreparedStatement prepare(Connection connection, String sql, List<String> values)
-      throws SQLException {
-    PreparedStatement query = connection.prepareStatement(sql);
-    for (int i = 0; i < values.size(); i++) {
-      query.setString(i + 1, values.get(i));
-    }
-    return query;
+  private static TableName name(ResultSet row) throws SQLException {
+    return new TableName(row.getString(1), row.getString(2));
   }
 }

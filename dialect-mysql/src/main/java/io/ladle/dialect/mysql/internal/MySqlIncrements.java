@@ -2,15 +2,13 @@ package io.ladle.dialect.mysql.internal;
 
 import io.ladle.api.data.DataType;
 import io.ladle.api.dialect.Increments;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.UnavailableException;
 import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Duration;
 import java.time.LocalDateTime;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -37,16 +35,14 @@ WHERE trx_mysql_thread_id <> CONNECTION_ID() AND trx_is_read_only = 0
   @Override
   public List<OpenTransaction> openTransactions(Connection connection, List<Table> tables)
       throws SQLException, UnavailableException {
-    List<OpenTransaction> open = new ArrayList<>();
-    try (Statement statement = connection.createStatement()) {
-      statement.execute("DO SLEEP(" + CACHE_LIFE.toMillis() + " / 1000)");
-      try (ResultSet row = statement.executeQuery(OPEN)) {
-        while (row.next()) {
-          open.add(
+    try {
+      Sql.execute(connection, "DO SLEEP(" + CACHE_LIFE.toMillis() + " / 1000)");
+      return Sql.rows(
+          connection,
+          OPEN,
+          row ->
               new OpenTransaction(
                   row.getString(1), true, Optional.of(Duration.ofSeconds(row.getLong(2)))));
-        }
-      }
     } catch (SQLException e) {
       if (e.getErrorCode() != ER_SPECIFIC_ACCESS_DENIED) {
         throw e;
@@ -54,7 +50,6 @@ WHERE trx_mysql_thread_id <> CONNECTION_ID() AND trx_is_read_only = 0
       throw new UnavailableException(
           "this account lacks the PROCESS privilege, which shows open transactions");
     }
-    return open;
   }
 
   /** The session's zone is UTC, so an instant is written as a plain timestamp. */

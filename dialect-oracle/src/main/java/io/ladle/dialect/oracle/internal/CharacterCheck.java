@@ -5,6 +5,7 @@ import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.dialect.ColumnBinder;
 import io.ladle.api.dialect.ColumnBinding;
+import io.ladle.api.dialect.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -44,7 +45,7 @@ final class CharacterCheck implements ColumnBinder {
   @Override
   public void bind(PreparedStatement to, int at, ColumnVector from, int row) throws SQLException {
     if (characterSet == null) {
-      characterSet = OracleQueries.texts(to.getConnection(), NAME).get(0);
+      characterSet = Sql.texts(to.getConnection(), NAME).get(0);
       unicode = UNICODE.contains(characterSet);
     }
     if (!unicode) {
@@ -75,7 +76,7 @@ final class CharacterCheck implements ColumnBinder {
             .mapToObj(unit -> "\\" + HexFormat.of().toHexDigits((char) unit))
             .collect(Collectors.joining());
     try {
-      return escaped.equalsIgnoreCase(OracleQueries.texts(connection, ROUND_TRIP, escaped).get(0));
+      return escaped.equalsIgnoreCase(Sql.texts(connection, ROUND_TRIP, escaped).get(0));
     } catch (SQLException e) {
       if (e.getErrorCode() != OracleErrors.CHARACTER_LOST) {
         throw e;

@@ -1,6 +1,7 @@
 package io.ladle.dialect.oracle.internal;
 
 import io.ladle.api.dialect.Snapshots;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.UnavailableException;
 import java.math.BigInteger;
@@ -55,9 +56,7 @@ final class FlashbackSnapshots implements Snapshots {
       throws SQLException, UnavailableException {
     for (String query : CURRENT_SCN) {
       try {
-        return OracleQueries.list(connection, query, row -> row.getBigDecimal(1))
-            .get(0)
-            .toPlainString();
+        return Sql.rows(connection, query, row -> row.getBigDecimal(1)).get(0).toPlainString();
       } catch (SQLException e) {
         if (!OracleErrors.isDenied(e)) {
           throw e;
@@ -101,7 +100,7 @@ final class FlashbackSnapshots implements Snapshots {
    */
   private static void check(Connection connection, String now, String past, String subject)
       throws SQLException, UnavailableException {
-    OracleQueries.texts(connection, "SELECT 1 FROM " + now);
+    Sql.texts(connection, "SELECT 1 FROM " + now);
     try {
       probe(connection, past, "a table of " + subject);
     } catch (SQLException e) {
@@ -116,7 +115,7 @@ final class FlashbackSnapshots implements Snapshots {
   private static void probe(Connection connection, String from, String subject)
       throws SQLException, UnavailableException {
     try {
-      OracleQueries.texts(connection, "SELECT 1 FROM " + from);
+      Sql.texts(connection, "SELECT 1 FROM " + from);
     } catch (SQLException e) {
       if (OracleErrors.isDenied(e)) {
         throw new UnavailableException("the account lacks the FLASHBACK privilege on " + subject);

@@ -1,5 +1,6 @@
 package io.ladle.dialect.oracle.internal;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.TableName;
 import java.math.BigInteger;
 import java.sql.Connection;
@@ -43,8 +44,7 @@ record IdentityCounter(
   static Optional<IdentityCounter> find(Connection connection, TableName table)
       throws SQLException {
     String owner = Objects.requireNonNullElse(table.schema(), "");
-    return OracleQueries.list(connection, MOVABLE, row -> of(table, row), owner, table.name())
-        .stream()
+    return Sql.rows(connection, MOVABLE, row -> of(table, row), owner, table.name()).stream()
         .findFirst();
   }
 
@@ -85,14 +85,13 @@ record IdentityCounter(
     if (behind.compareTo(MOST_DRAWN) > 0) {
       restart(connection, syntax, drawn.add(behind.add(BigInteger.ONE).multiply(step)));
     } else if (behind.signum() > 0) {
-      OracleQueries.texts(connection, draw + " CONNECT BY LEVEL <= " + behind);
+      Sql.texts(connection, draw + " CONNECT BY LEVEL <= " + behind);
     }
   }
 
   private static Optional<BigInteger> number(Connection connection, String query)
       throws SQLException {
-    return OracleQueries.list(connection, query, row -> row.getBigDecimal(1).toBigInteger())
-        .stream()
+    return Sql.rows(connection, query, row -> row.getBigDecimal(1).toBigInteger()).stream()
         .findFirst();
   }
 

@@ -1,6 +1,7 @@
 package io.ladle.dialect.oracle.internal;
 
 import io.ladle.api.dialect.Catalog;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableColumns;
@@ -69,8 +70,7 @@ final class OracleCatalog implements Catalog {
   }
 
   static String currentSchema(Connection connection) throws SQLException {
-    return OracleQueries.texts(
-            connection, "SELECT SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') FROM dual")
+    return Sql.texts(connection, "SELECT SYS_CONTEXT('USERENV', 'CURRENT_SCHEMA') FROM dual")
         .get(0);
   }
 
@@ -96,7 +96,7 @@ final class OracleCatalog implements Catalog {
     }
     record Target(String owner, String name, boolean remote) {}
     List<Target> targets =
-        OracleQueries.list(
+        Sql.rows(
             connection,
             SYNONYM,
             row -> new Target(row.getString(1), row.getString(2), row.getString(3) != null),
@@ -125,14 +125,14 @@ final class OracleCatalog implements Catalog {
       throws SQLException {
     Map<TableName, List<String>> keys = new HashMap<>();
     for (Map.Entry<TableName, String> column :
-        OracleQueries.list(
+        Sql.rows(
             connection,
             KEYS.formatted(filter),
             row -> Map.entry(name(row), row.getString(3)),
             parameters)) {
       keys.computeIfAbsent(column.getKey(), table -> new ArrayList<>()).add(column.getValue());
     }
-    return OracleQueries.list(
+    return Sql.rows(
         connection,
         TABLES + filter,
         row -> {
@@ -164,7 +164,7 @@ final class OracleCatalog implements Catalog {
 
   private static List<Table> views(Connection connection, String filter, String... parameters)
       throws SQLException {
-    return OracleQueries.list(
+    return Sql.rows(
         connection,
         VIEWS + filter,
         row -> new Table(name(row), TableKind.VIEW.label(), true, List.of(), -1, -1),
@@ -209,7 +209,7 @@ final class OracleCatalog implements Catalog {
     OracleSyntax syntax = new OracleSyntax();
     StringBuilder columns = new StringBuilder("t.*");
     String owner = Objects.requireNonNullElse(table.schema(), PUBLIC);
-    for (String name : OracleQueries.texts(connection, INVISIBLE, owner, table.name())) {
+    for (String name : Sql.texts(connection, INVISIBLE, owner, table.name())) {
       columns.append(", t.").append(syntax.quote(name));
     }
     return describe(connection, columns.toString(), quoted + " t");

@@ -4,6 +4,7 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Connector;
+import io.ladle.api.dialect.Sql;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.Driver;
@@ -69,7 +70,7 @@ final class OracleConnector implements Connector {
         statement.execute(setting);
       }
       // Splits need ORDER BY and comparisons to agree, as they do under any other NLS_COMP.
-      if (OracleQueries.texts(connection, COMPARISON).contains("BINARY")) {
+      if (Sql.texts(connection, COMPARISON).contains("BINARY")) {
         statement.execute("ALTER SESSION SET NLS_SORT = 'BINARY'");
       }
       return connection;

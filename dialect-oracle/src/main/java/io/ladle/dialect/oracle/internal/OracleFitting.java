@@ -6,6 +6,7 @@ import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Load;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.TableFitting;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.TargetColumn;
@@ -49,7 +50,7 @@ record OracleFitting(OracleSyntax syntax) implements TableFitting {
         clobs.stream()
             .map(name -> MISFITS.formatted(syntax.quote(name)))
             .collect(joining(", ", "SELECT COUNT(*), ", " FROM " + syntax.quote(rows)));
-    return OracleQueries.list(
+    return Sql.rows(
             connection,
             query,
             counts -> {

@@ -2,6 +2,7 @@ package io.ladle.dialect.oracle.internal;
 
 import io.ladle.api.data.DataType;
 import io.ladle.api.dialect.Increments;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.UnavailableException;
 import java.sql.Connection;
@@ -29,11 +30,11 @@ final class OracleIncrements implements Increments {
   @Override
   public List<OpenTransaction> openTransactions(Connection connection, List<Table> tables)
       throws SQLException, UnavailableException {
-    if (REPLAYING.contains(OracleQueries.texts(connection, ROLE).get(0))) {
+    if (REPLAYING.contains(Sql.texts(connection, ROLE).get(0))) {
       throw new UnavailableException("a standby does not see its primary's open transactions");
     }
     try {
-      return OracleQueries.list(
+      return Sql.rows(
           connection,
           OPEN,
           row ->

@@ -5,6 +5,7 @@ import io.ladle.api.dialect.ColumnBinding;
 import io.ladle.api.dialect.Lineage;
 import io.ladle.api.dialect.LoadSql;
 import io.ladle.api.dialect.Loading;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableFitting;
@@ -81,10 +82,10 @@ final class OracleLoading implements Loading {
   public Target describe(Connection connection, Table table) throws SQLException {
     String owner = Objects.requireNonNullElse(table.name().schema(), "");
     String name = table.name().name();
-    boolean triggered = !OracleQueries.texts(connection, TRIGGERS, owner, name).isEmpty();
+    boolean triggered = !Sql.texts(connection, TRIGGERS, owner, name).isEmpty();
     Fill otherwise = triggered || table.isView() ? Fill.DEFAULT : Fill.NONE;
     Map<String, Details> details = new HashMap<>();
-    OracleQueries.list(
+    Sql.rows(
             connection,
             COLUMNS,
             row -> Map.entry(row.getString(1), details(row, otherwise)),
@@ -136,7 +137,7 @@ final class OracleLoading implements Loading {
       Connection connection, String query, String owner, String table) throws SQLException {
     Map<String, List<String>> keys = new LinkedHashMap<>();
     for (Map.Entry<String, String> column :
-        OracleQueries.list(
+        Sql.rows(
             connection,
             query,
             row -> Map.entry(row.getString(1), row.getString(2)),
@@ -178,10 +179,9 @@ final class OracleLoading implements Loading {
   public @Nullable String stagingSchema(Connection connection, TableName target)
       throws SQLException {
     String own =
-        OracleQueries.texts(connection, "SELECT SYS_CONTEXT('USERENV', 'SESSION_USER') FROM dual")
-            .get(0);
+        Sql.texts(connection, "SELECT SYS_CONTEXT('USERENV', 'SESSION_USER') FROM dual").get(0);
     String anywhere = "SELECT privilege FROM session_privs WHERE privilege = 'CREATE ANY TABLE'";
-    return own.equals(target.schema()) || OracleQueries.texts(connection, anywhere).isEmpty()
+    return own.equals(target.schema()) || Sql.texts(connection, anywhere).isEmpty()
         ? own
         : target.schema();
   }
@@ -193,7 +193,7 @@ final class OracleLoading implements Loading {
       public Optional<String> database(Connection connection) throws SQLException {
         String sql =
             "SELECT SYS_CONTEXT('USERENV', 'DB_UNIQUE_NAME') || ' ' || SYS_CONTEXT('USERENV', 'CON_NAME') FROM dual";
-        return OracleQueries.texts(connection, sql).stream().findFirst();
+        return Sql.texts(connection, sql).stream().findFirst();
       }
     };
   }

@@ -1,6 +1,7 @@
 package io.ladle.dialect.oracle.internal;
 
 import io.ladle.api.dialect.SnapshotSync;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,8 +22,7 @@ record ReadOnlyTransaction(OracleSyntax syntax, Duration pause) implements Snaps
         statement.execute("SET TRANSACTION READ ONLY");
         for (Table table : scope.tables()) {
           if (!table.isView() && TableKind.of(table).hasHistory()) {
-            OracleQueries.texts(
-                first, "SELECT 1 FROM " + syntax.quote(table.name()) + " WHERE ROWNUM = 1");
+            Sql.texts(first, "SELECT 1 FROM " + syntax.quote(table.name()) + " WHERE ROWNUM = 1");
           }
         }
         return Agreement.none(

@@ -1,5 +1,6 @@
 package io.ladle.dialect.oracle.internal;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import java.sql.Connection;
@@ -36,9 +37,7 @@ final class RowPolicies {
 
   private RowPolicies(Connection connection, String statements) throws SQLException {
     this.connection = connection;
-    filtered =
-        Set.copyOf(
-            OracleQueries.list(connection, POLICIES.formatted(statements), RowPolicies::name));
+    filtered = Set.copyOf(Sql.rows(connection, POLICIES.formatted(statements), RowPolicies::name));
   }
 
   static RowPolicies onQueries(Connection connection) throws SQLException {
@@ -73,7 +72,7 @@ final class RowPolicies {
 
   private List<TableName> beneath(TableName view) throws SQLException {
     String owner = Objects.requireNonNullElse(view.schema(), "PUBLIC");
-    return OracleQueries.list(connection, BENEATH, RowPolicies::name, owner, view.name());
+    return Sql.rows(connection, BENEATH, RowPolicies::name, owner, view.name());
   }
 
   private static TableName name(ResultSet row) throws SQLException {

@@ -2,6 +2,7 @@ package io.ladle.dialect.oracle.internal;
 
 import io.ladle.api.dialect.Segment;
 import io.ladle.api.dialect.Splitting;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.UnavailableException;
 import java.math.BigDecimal;
@@ -114,11 +115,11 @@ final class RowidSplitting implements Splitting {
   }
 
   private static <T> List<T> fromDictionary(
-      Connection connection, String query, Table table, OracleQueries.RowReader<T> reader)
+      Connection connection, String query, Table table, Sql.RowMapper<T> reader)
       throws SQLException, UnavailableException {
     String owner = Objects.requireNonNull(table.name().schema());
     try {
-      return OracleQueries.list(connection, query, reader, owner, table.name().name());
+      return Sql.rows(connection, query, reader, owner, table.name().name());
     } catch (SQLException e) {
       if (OracleErrors.isDenied(e)) {
         throw new UnavailableException(
@@ -182,7 +183,7 @@ final class RowidSplitting implements Splitting {
       from += " SAMPLE BLOCK (" + percent(fraction) + ")";
     }
     String filter = where.map(condition -> " WHERE (" + condition + "\n)").orElse("");
-    return OracleQueries.list(
+    return Sql.rows(
         connection,
         "SELECT " + block + ", COUNT(*) FROM " + from + filter + " GROUP BY " + block,
         row -> Map.entry(Rowid.ofBlock(row.getString(1)), row.getLong(2)));

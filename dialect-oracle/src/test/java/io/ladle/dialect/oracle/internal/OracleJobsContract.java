@@ -3,6 +3,7 @@ package io.ladle.dialect.oracle.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.job.JobReport;
 import io.ladle.internal.engine.Engine;
 import io.ladle.internal.plugin.Extensions;
@@ -42,7 +43,7 @@ abstract class OracleJobsContract extends OracleReadingContract {
   private static List<String> inDuckDb(String expression, Path folder, String rest)
       throws SQLException {
     try (Connection duck = DriverManager.getConnection("jdbc:duckdb:")) {
-      return OracleQueries.texts(
+      return Sql.texts(
           duck, "SELECT %s FROM read_parquet('%s/part-*') %s".formatted(expression, folder, rest));
     }
   }
@@ -127,7 +128,7 @@ abstract class OracleJobsContract extends OracleReadingContract {
     String same =
         "SELECT COUNT(*) FROM to_%1$s a, from_%1$s b WHERE a.d = b.d AND a.micros = b.micros AND a.nanos = b.nanos AND a.l = b.l";
     try (Connection connection = login().connect(dialect())) {
-      assertThat(OracleQueries.texts(connection, same.formatted(format))).containsExactly("1");
+      assertThat(Sql.texts(connection, same.formatted(format))).containsExactly("1");
     }
   }
 }

@@ -2,6 +2,7 @@ package io.ladle.dialect.oracle.internal;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.job.JobReport;
 import io.ladle.dialect.oracle.standin.StandInDriver;
 import io.ladle.internal.engine.Engine;
@@ -54,7 +55,7 @@ abstract class StandInFixture {
 
   final List<String> query(String sql) throws SQLException {
     try (Connection connection = connect(Map.of())) {
-      return OracleQueries.texts(connection, sql);
+      return Sql.texts(connection, sql);
     }
   }
 

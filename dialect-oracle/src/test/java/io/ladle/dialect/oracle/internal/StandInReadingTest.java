@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ladle.api.LadleException;
 import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.testkit.Login;
@@ -39,7 +40,7 @@ final class StandInReadingTest extends OracleJobsContract {
     try (Connection connection = login().connect(dialect())) {
       dialect().loading().orElseThrow().prepareToLoad(connection);
 
-      assertThat(OracleQueries.texts(connection, "SELECT @DDL_LOCK_TIMEOUT FROM dual"))
+      assertThat(Sql.texts(connection, "SELECT @DDL_LOCK_TIMEOUT FROM dual"))
           .containsExactly("1000000");
     }
   }
@@ -206,8 +207,7 @@ final class StandInReadingTest extends OracleJobsContract {
       for (double fraction : new double[] {1e-12, 0.1, 1 - 1e-12}) {
         String sample = dialect().splitting().sample(table, fraction).orElseThrow();
         long rows =
-            OracleQueries.list(connection, "SELECT COUNT(*) FROM " + sample, row -> row.getLong(1))
-                .get(0);
+            Sql.rows(connection, "SELECT COUNT(*) FROM " + sample, row -> row.getLong(1)).get(0);
         assertThat(rows).isBetween((long) (fraction * 45_000), (long) (fraction * 55_000) + 1);
       }
       execute("DROP TABLE sampled");

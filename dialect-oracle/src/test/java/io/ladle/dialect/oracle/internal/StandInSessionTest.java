@@ -3,6 +3,7 @@ package io.ladle.dialect.oracle.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.UnavailableException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -40,11 +41,11 @@ final class StandInSessionTest extends StandInFixture {
     try (Connection german = connect(Map.of("standin.NLS_SORT", "GERMAN"));
         Connection caseless =
             connect(Map.of("standin.NLS_SORT", "BINARY_CI", "standin.NLS_COMP", "LINGUISTIC"))) {
-      assertThat(OracleQueries.texts(german, SORT)).containsExactly("BINARY");
-      assertThat(OracleQueries.texts(caseless, SORT)).containsExactly("BINARY_CI");
+      assertThat(Sql.texts(german, SORT)).containsExactly("BINARY");
+      assertThat(Sql.texts(caseless, SORT)).containsExactly("BINARY_CI");
 
       dialect.loading().orElseThrow().prepareToLoad(caseless);
-      assertThat(OracleQueries.texts(caseless, SORT)).containsExactly("BINARY");
+      assertThat(Sql.texts(caseless, SORT)).containsExactly("BINARY");
     }
   }
 

@@ -7,6 +7,7 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.BulkLoader;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.LoadSql;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.UnavailableException;
 import java.sql.Connection;
 import java.sql.SQLException;

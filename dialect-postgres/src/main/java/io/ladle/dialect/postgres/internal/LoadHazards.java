@@ -1,5 +1,6 @@
 package io.ladle.dialect.postgres.internal;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
@@ -69,7 +70,7 @@ record LoadHazards(SqlSyntax syntax, Connection connection) {
   boolean defersChecks(Table table) throws SQLException {
     String sql =
         "WITH RECURSIVE %s SELECT 1 FROM pg_trigger WHERE tgrelid IN (TABLE tree) AND tginitdeferred AND tgtype & %s <> 0 LIMIT 1";
-    return !Sql.texts(connection, sql.formatted(Sql.tree(oid(table) + "::oid"), ON_INSERT))
+    return !Sql.texts(connection, sql.formatted(Relations.tree(oid(table) + "::oid"), ON_INSERT))
         .isEmpty();
   }
 
@@ -139,6 +140,6 @@ record LoadHazards(SqlSyntax syntax, Connection connection) {
   }
 
   private String oid(Table table) {
-    return syntax.literal(syntax.quote(table.name())) + "::regclass";
+    return Relations.oid(syntax, table.name());
   }
 }

@@ -1,5 +1,6 @@
 package io.ladle.dialect.postgres.internal;
 
+import io.ladle.api.dialect.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;

@@ -1,6 +1,7 @@
 package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.dialect.Segment;
+import io.ladle.api.dialect.Sql;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -1,6 +1,7 @@
 package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.dialect.Catalog;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
@@ -129,7 +130,7 @@ final class PostgresCatalog implements Catalog {
       throws SQLException {
     return Sql.rows(
         connection,
-        TABLES.formatted(BINDS_ALL_ROWS, Sql.tree("c.oid"), sizes, condition),
+        TABLES.formatted(BINDS_ALL_ROWS, Relations.tree("c.oid"), sizes, condition),
         row ->
             new Table(
                 new TableName(row.getString(1), row.getString(2)),

@@ -6,6 +6,7 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Connector;
 import io.ladle.api.dialect.DatabaseUri;
 import io.ladle.api.dialect.ServerSession;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.WireSockets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;

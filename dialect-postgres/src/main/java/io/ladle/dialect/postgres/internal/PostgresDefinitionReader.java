@@ -1,5 +1,6 @@
 package io.ladle.dialect.postgres.internal;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.TableDefinition;
 import io.ladle.api.dialect.TableDefinition.Attributes;
@@ -138,8 +139,8 @@ record PostgresDefinitionReader(SqlSyntax syntax, Connection connection, TableNa
         rows(OMITTED, row -> row.getString(1)));
   }
 
-  private <T> List<T> rows(String query, Sql.Row<T> reader) throws SQLException {
-    return Sql.rows(connection, query.formatted(PostgresRenaming.oid(syntax, table)), reader);
+  private <T> List<T> rows(String query, Sql.RowMapper<T> reader) throws SQLException {
+    return Sql.rows(connection, query.formatted(Relations.oid(syntax, table)), reader);
   }
 
   private static Attributes attributes(ResultSet row) throws SQLException {

@@ -1,6 +1,7 @@
 package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.dialect.Definitions;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableDefinition;

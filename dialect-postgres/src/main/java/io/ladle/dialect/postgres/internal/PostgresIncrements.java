@@ -2,6 +2,7 @@ package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.data.DataType;
 import io.ladle.api.dialect.Increments;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.UnavailableException;
@@ -60,7 +61,7 @@ OR l.relation IN (SELECT refobjid FROM pg_depend
             .collect(Collectors.joining(", ", "unnest(ARRAY[", "]::regclass[])::oid"));
     return Sql.rows(
         connection,
-        OPEN.formatted(Sql.tree(roots), any ? "true" : OF_TABLES),
+        OPEN.formatted(Relations.tree(roots), any ? "true" : OF_TABLES),
         row -> {
           long millis = row.getLong(3);
           Optional<Duration> age =

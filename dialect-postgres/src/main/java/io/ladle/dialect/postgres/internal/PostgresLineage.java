@@ -1,6 +1,7 @@
 package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.dialect.Lineage;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
 import java.sql.Connection;

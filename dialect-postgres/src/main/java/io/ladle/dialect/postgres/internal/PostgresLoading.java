@@ -12,6 +12,7 @@ import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.LoadSql;
 import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Renaming;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;

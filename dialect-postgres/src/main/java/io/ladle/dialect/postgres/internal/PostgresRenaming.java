@@ -1,6 +1,7 @@
 package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.dialect.Renaming;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.TableName;
 import java.sql.Connection;
@@ -132,7 +133,7 @@ record PostgresRenaming(SqlSyntax syntax) implements Renaming.Transactional {
     Sql.execute(
         connection,
         "ALTER TABLE %s ADD PRIMARY KEY (%s)".formatted(syntax.quote(table), each(key, "%s")));
-    return Sql.texts(connection, COUNTED.formatted(oid(syntax, table))).stream()
+    return Sql.texts(connection, COUNTED.formatted(Relations.oid(syntax, table))).stream()
         .mapToLong(Long::parseLong)
         .findFirst();
   }
@@ -157,7 +158,8 @@ record PostgresRenaming(SqlSyntax syntax) implements Renaming.Transactional {
     }
     connection.releaseSavepoint(before);
     unhide(connection, target);
-    List<String> required = Sql.texts(connection, NAMED_NOT_NULLS.formatted(oid(syntax, target)));
+    List<String> required =
+        Sql.texts(connection, NAMED_NOT_NULLS.formatted(Relations.oid(syntax, target)));
     if (!required.isEmpty()) {
       Sql.execute(connection, alter + each(required, "ALTER %s DROP NOT NULL"));
       Sql.execute(connection, alter + each(required, "ALTER %s SET NOT NULL"));
@@ -190,10 +192,6 @@ record PostgresRenaming(SqlSyntax syntax) implements Renaming.Transactional {
       Connection connection, TableName hidden, TableName target, List<String> key)
       throws SQLException {
     return new TableSwap(this).replace(connection, hidden, target, key);
-  }
-
-  static String oid(SqlSyntax syntax, TableName table) {
-    return syntax.literal(syntax.quote(table)) + "::regclass";
   }
 
   private String each(List<String> columns, String format) {

@@ -3,6 +3,7 @@ package io.ladle.dialect.postgres.internal;
 import io.ladle.api.LadleException;
 import io.ladle.api.TransientException;
 import io.ladle.api.dialect.Snapshots;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.UnavailableException;

@@ -2,6 +2,7 @@ package io.ladle.dialect.postgres.internal;
 
 import io.ladle.api.dialect.Segment;
 import io.ladle.api.dialect.Splitting;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.UnavailableException;
@@ -85,11 +86,11 @@ final class PostgresSplitting implements Splitting {
 
   private List<Member> members(Connection connection, Table table)
       throws SQLException, UnavailableException {
-    String root = syntax.literal(syntax.quote(table.name())) + "::regclass::oid";
+    String root = Relations.oid(syntax, table.name()) + "::oid";
     List<Member> members =
         Sql.rows(
             connection,
-            MEMBERS.formatted(Sql.tree(root), root),
+            MEMBERS.formatted(Relations.tree(root), root),
             row ->
                 new Member(
                     row.getString(1),

@@ -1,5 +1,6 @@
 package io.ladle.dialect.postgres.internal;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;

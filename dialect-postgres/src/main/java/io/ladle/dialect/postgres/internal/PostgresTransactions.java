@@ -1,5 +1,6 @@
 package io.ladle.dialect.postgres.internal;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.Transactions;
@@ -88,7 +89,7 @@ record PostgresTransactions(SqlSyntax syntax, String current, String status)
     return holds(
         connection,
         "has_schema_privilege(relnamespace, 'CREATE') FROM pg_class WHERE oid = "
-            + PostgresRenaming.oid(syntax, table));
+            + Relations.oid(syntax, table));
   }
 
   private static String text(Connection connection, String expression) throws SQLException {

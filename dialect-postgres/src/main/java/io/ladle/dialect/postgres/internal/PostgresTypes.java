@@ -42,7 +42,7 @@ final class PostgresTypes implements TypeMapping {
     };
   }
 
-  /** Selects the column as the type whose binary form {@link RowDecoder} expects. */
+  /** Selects the column as the type whose binary form {@link CopyRowDecoder} expects. */
   private static UnaryOperator<String> select(SqlColumn column, DataType type) {
     String cast =
         switch (column.typeName()) {

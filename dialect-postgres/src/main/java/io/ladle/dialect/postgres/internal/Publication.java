@@ -1,5 +1,6 @@
 package io.ladle.dialect.postgres.internal;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
 import java.sql.Connection;
@@ -80,7 +81,7 @@ record Publication(Connection connection, SqlSyntax syntax, String name, List<Ta
   List<Part> parts(Table table) throws SQLException {
     return Sql.rows(
         connection,
-        PARTS.formatted(Sql.tree(literal(table) + "::regclass::oid"), syntax.literal(name)),
+        PARTS.formatted(Relations.tree(literal(table) + "::regclass::oid"), syntax.literal(name)),
         row ->
             new Part(
                 row.getLong(1),

@@ -3,6 +3,7 @@ package io.ladle.dialect.postgres.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.ladle.api.dialect.ChangeLog;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import java.nio.ByteBuffer;

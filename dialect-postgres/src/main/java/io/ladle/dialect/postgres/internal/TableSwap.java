@@ -1,5 +1,6 @@
 package io.ladle.dialect.postgres.internal;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.TableName;
 import java.sql.Connection;
@@ -206,6 +207,6 @@ final class TableSwap {
 
   private List<String> ask(Connection connection, String query, TableName table)
       throws SQLException {
-    return Sql.texts(connection, query.formatted(PostgresRenaming.oid(syntax, table)));
+    return Sql.texts(connection, query.formatted(Relations.oid(syntax, table)));
   }
 }

@@ -1,6 +1,7 @@
 package io.ladle.dialect.postgres.internal;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.job.JobReport;
 import io.ladle.internal.engine.Engine;
 import io.ladle.internal.plugin.Extensions;

@@ -3,6 +3,7 @@ package io.ladle.dialect.postgres.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.job.JobReport;
 import io.ladle.testkit.TestDatabase;

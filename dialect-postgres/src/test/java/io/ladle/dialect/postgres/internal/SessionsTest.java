@@ -5,6 +5,7 @@ import static io.ladle.dialect.postgres.internal.Jobs.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.UnavailableException;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Ordering;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.option.Options;

@@ -3,6 +3,7 @@ package io.ladle.dialect.postgres.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.job.JobSpec;
 import io.ladle.internal.engine.Engine;
 import io.ladle.internal.plan.Cancellation;

@@ -1,6 +1,7 @@
 package io.ladle.dialect.mysql.internal.load;
 
 import io.ladle.api.dialect.TableName;
+import io.ladle.dialect.mysql.internal.sql.MySqlServer;
 import io.ladle.dialect.mysql.internal.sql.MySqlSyntax;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -73,7 +74,7 @@ final class HiddenChildren {
     String one = "(" + each(names, "%s = ?", " AND ") + ")";
     Savepoint before = connection.setSavepoint();
     try (Statement statement = connection.createStatement()) {
-      boolean mariaDb = MySqlLoading.isMariaDb(connection);
+      boolean mariaDb = MySqlServer.isMariaDb(connection);
       for (long done = 0; ; done += PAGE) {
         List<Object> values =
             values(statement, "%s ORDER BY %s LIMIT %s OFFSET %s".formatted(lost, own, PAGE, done));

@@ -1,5 +1,6 @@
 package io.ladle.dialect.mysql.internal.load;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.TableDefinition;
 import io.ladle.api.dialect.TableDefinition.Attributes;
 import io.ladle.api.dialect.TableDefinition.Check;
@@ -62,7 +63,7 @@ final class MySqlDefinitionReader {
       omitted.add("the partitions");
     }
     MySqlSyntax syntax = new MySqlSyntax();
-    MySqlLineage.texts(
+    Sql.texts(
             connection,
             "SELECT trigger_name FROM information_schema.triggers WHERE event_object_schema = %s AND event_object_table = %s"
                 .formatted(

@@ -2,6 +2,7 @@ package io.ladle.dialect.mysql.internal.load;
 
 import io.ladle.api.data.DataType;
 import io.ladle.api.dialect.Definitions;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableDefinition;
@@ -59,7 +60,7 @@ public final class MySqlDefinitions implements Definitions {
       return type;
     }
     try {
-      MySqlLineage.texts(connection, "SELECT _utf8mb4'' COLLATE " + wide);
+      Sql.texts(connection, "SELECT _utf8mb4'' COLLATE " + wide);
       return text.replaceFirst(" CHARACTER SET utf8mb4 COLLATE " + wide);
     } catch (SQLException e) {
       if (e.getErrorCode() != UNKNOWN_COLLATION) {

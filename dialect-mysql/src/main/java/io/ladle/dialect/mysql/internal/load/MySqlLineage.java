@@ -1,12 +1,11 @@
 package io.ladle.dialect.mysql.internal.load;
 
 import io.ladle.api.dialect.Lineage;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
+import io.ladle.dialect.mysql.internal.sql.MySqlServer;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,9 +23,7 @@ final class MySqlLineage implements Lineage {
 
   @Override
   public Optional<String> database(Connection connection) throws SQLException {
-    return texts(connection, "SELECT CONCAT_WS(' ', @@hostname, @@port, @@server_id, @@datadir)")
-        .stream()
-        .findFirst();
+    return Optional.of(MySqlServer.identity(connection));
   }
 
   @Override
@@ -38,15 +35,15 @@ final class MySqlLineage implements Lineage {
           "SELECT '' FROM information_schema.tables"
               + ONE
               + " AND UPPER(engine) NOT IN ('FEDERATED', 'MRG_MYISAM', 'SPIDER', 'CONNECT')";
-      return texts(connection, sql, schema, name).stream().findFirst();
+      return Sql.texts(connection, sql, schema, name).stream().findFirst();
     }
     String sql =
         "SELECT view_definition FROM information_schema.views" + ONE + " AND view_definition <> ''";
-    Optional<String> query = texts(connection, sql, schema, name).stream().findFirst();
+    Optional<String> query = Sql.texts(connection, sql, schema, name).stream().findFirst();
     // A table that is hidden from the account may be a view of any other.
     for (Matcher used = TABLE_IN_VIEW.matcher(query.orElse("")); used.find(); ) {
       String visible = "SELECT '' FROM information_schema.tables" + ONE;
-      if (texts(
+      if (Sql.texts(
               connection,
               visible,
               used.group(1).replace("``", "`"),
@@ -60,26 +57,9 @@ final class MySqlLineage implements Lineage {
 
   @Override
   public List<String> functions(Connection connection) throws SQLException {
-    return texts(
+    return Sql.texts(
         connection,
         "SELECT routine_name FROM information_schema.routines"
             + " WHERE routine_type = 'FUNCTION' AND routine_schema <> 'sys'");
-  }
-
-  /** The first column of a query's rows. */
-  static List<String> texts(Connection connection, String sql, String... parameters)
-      throws SQLException {
-    try (PreparedStatement query = connection.prepareStatement(sql)) {
-      for (int i = 0; i < parameters.length; i++) {
-        query.setString(i + 1, parameters[i]);
-      }
-      List<String> texts = new ArrayList<>();
-      try (ResultSet rows = query.executeQuery()) {
-        while (rows.next()) {
-          texts.add(rows.getString(1));
-        }
-      }
-      return texts;
-    }
   }
 }

@@ -8,14 +8,15 @@ import io.ladle.api.dialect.Lineage;
 import io.ladle.api.dialect.LoadSql;
 import io.ladle.api.dialect.Loading;
 import io.ladle.api.dialect.Renaming;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.Target;
 import io.ladle.api.dialect.TargetColumn;
+import io.ladle.dialect.mysql.internal.sql.MySqlServer;
 import io.ladle.dialect.mysql.internal.sql.SessionSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,15 +45,14 @@ public final class MySqlLoading implements Loading {
   public void prepareToLoad(Connection connection) throws SQLException {
     Loading.super.prepareToLoad(connection);
     SessionSettings.allowBackslashEscapes(connection);
-    try (Statement statement = connection.createStatement()) {
-      statement.execute(
-          "SET SESSION explicit_defaults_for_timestamp = 1, max_sort_length = "
-              + LONGEST_KEY
-              + ", lock_wait_timeout = "
-              + FOREVER
-              + ", innodb_lock_wait_timeout = "
-              + FOREVER);
-    }
+    Sql.execute(
+        connection,
+        "SET SESSION explicit_defaults_for_timestamp = 1, max_sort_length = "
+            + LONGEST_KEY
+            + ", lock_wait_timeout = "
+            + FOREVER
+            + ", innodb_lock_wait_timeout = "
+            + FOREVER);
   }
 
   @Override
@@ -68,7 +68,8 @@ public final class MySqlLoading implements Loading {
   @Override
   public String typeFor(Connection connection, Column column, List<Column> table, boolean inKey)
       throws SQLException {
-    return new MySqlColumnTypes(isMariaDb(connection), table, inKey ? List.of(column) : List.of())
+    return new MySqlColumnTypes(
+            MySqlServer.isMariaDb(connection), table, inKey ? List.of(column) : List.of())
         .of(column);
   }
 
@@ -76,17 +77,13 @@ public final class MySqlLoading implements Loading {
   public String typeFor(Connection connection, Column column, Schema table) throws SQLException {
     List<Column> key =
         table.columns().stream().filter(each -> table.key().contains(each.name())).toList();
-    return new MySqlColumnTypes(isMariaDb(connection), table.columns(), key).of(column);
-  }
-
-  static boolean isMariaDb(Connection connection) throws SQLException {
-    return connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
+    return new MySqlColumnTypes(MySqlServer.isMariaDb(connection), table.columns(), key).of(column);
   }
 
   /** The catalogue hides a key from an account with no right to write to its child. */
   @Override
   public boolean seesAllChildren(Connection connection, Table table) throws SQLException {
-    List<String> grants = MySqlLineage.texts(connection, "SHOW GRANTS");
+    List<String> grants = Sql.texts(connection, "SHOW GRANTS");
     return !table.isView()
         && grants.stream().anyMatch(grant -> WRITES_EVERYWHERE.matcher(grant).lookingAt())
         && grants.stream().noneMatch(grant -> grant.startsWith("REVOKE"));

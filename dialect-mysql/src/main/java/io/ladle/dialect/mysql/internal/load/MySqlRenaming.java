@@ -1,12 +1,12 @@
 package io.ladle.dialect.mysql.internal.load;
 
 import io.ladle.api.dialect.Renaming;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlSyntax;
 import io.ladle.api.dialect.TableName;
 import io.ladle.dialect.mysql.internal.sql.MySqlSyntax;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -48,9 +48,9 @@ final class MySqlRenaming implements Renaming {
   public boolean rename(Connection connection, TableName hidden, TableName target)
       throws SQLException {
     SqlSyntax syntax = new MySqlSyntax();
-    try (Statement statement = connection.createStatement()) {
-      statement.setEscapeProcessing(false);
-      statement.execute("RENAME TABLE " + syntax.quote(hidden) + " TO " + syntax.quote(target));
+    try {
+      Sql.execute(
+          connection, "RENAME TABLE " + syntax.quote(hidden) + " TO " + syntax.quote(target));
       return true;
     } catch (SQLException e) {
       if (e.getErrorCode() == TABLE_EXISTS) {

@@ -1,5 +1,6 @@
 package io.ladle.dialect.mysql.internal.load;
 
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.Target;
@@ -7,7 +8,6 @@ import io.ladle.api.dialect.TargetColumn;
 import io.ladle.api.dialect.TargetColumn.Fill;
 import io.ladle.dialect.mysql.internal.sql.MySqlType;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
@@ -43,14 +43,8 @@ final class MySqlTargets {
             + " FROM information_schema.columns"
             + ONE
             + " ORDER BY ordinal_position";
-    List<TargetColumn> columns = new ArrayList<>();
-    try (PreparedStatement query = prepare(connection, sql, table);
-        ResultSet rows = query.executeQuery()) {
-      while (rows.next()) {
-        columns.add(new TargetColumn(column(rows), declaration(rows), fill(rows)));
-      }
-    }
-    return columns;
+    return rows(
+        connection, sql, table, row -> new TargetColumn(column(row), declaration(row), fill(row)));
   }
 
   /** A FLOAT or DOUBLE has a precision only if it is declared with a scale, to which it rounds. */
@@ -110,16 +104,17 @@ final class MySqlTargets {
             + ONE
             + " AND non_unique = 0 ORDER BY index_name <> 'PRIMARY', index_name, seq_in_index";
     Map<String, List<String>> keys = new LinkedHashMap<>();
-    try (PreparedStatement query = prepare(connection, sql, table);
-        ResultSet rows = query.executeQuery()) {
-      while (rows.next()) {
-        String column = Objects.requireNonNullElse(rows.getString(2), "(an expression)");
-        String prefix = rows.getString(3);
-        keys.computeIfAbsent(rows.getString(1), index -> new ArrayList<>())
-            .add(prefix == null ? column : column + "(" + prefix + ")");
-      }
+    for (Map.Entry<String, String> part :
+        rows(connection, sql, table, row -> Map.entry(row.getString(1), keyPart(row)))) {
+      keys.computeIfAbsent(part.getKey(), index -> new ArrayList<>()).add(part.getValue());
     }
     return List.copyOf(keys.values());
+  }
+
+  private static String keyPart(ResultSet row) throws SQLException {
+    String column = Objects.requireNonNullElse(row.getString(2), "(an expression)");
+    String prefix = row.getString(3);
+    return prefix == null ? column : column + "(" + prefix + ")";
   }
 
   /** A view has no engine, and so does not count. */
@@ -130,17 +125,13 @@ final class MySqlTargets {
             + ONE
             + " AND engine IN"
             + " (SELECT engine FROM information_schema.engines WHERE savepoints = 'YES')";
-    try (PreparedStatement query = prepare(connection, sql, table);
-        ResultSet rows = query.executeQuery()) {
-      return rows.next();
-    }
+    return !rows(connection, sql, table, row -> row.getInt(1)).isEmpty();
   }
 
-  private static PreparedStatement prepare(Connection connection, String sql, TableName table)
+  private static <T> List<T> rows(
+      Connection connection, String sql, TableName table, Sql.RowMapper<T> mapper)
       throws SQLException {
-    PreparedStatement query = connection.prepareStatement(sql);
-    query.setString(1, table.schema());
-    query.setString(2, table.name());
-    return query;
+    return Sql.rows(
+        connection, sql, mapper, Objects.requireNonNullElse(table.schema(), ""), table.name());
   }
 }

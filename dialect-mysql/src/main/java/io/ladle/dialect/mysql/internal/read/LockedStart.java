@@ -1,8 +1,10 @@
 package io.ladle.dialect.mysql.internal.read;
 
 import io.ladle.api.dialect.SnapshotSync;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
+import io.ladle.dialect.mysql.internal.sql.MySqlServer;
 import io.ladle.dialect.mysql.internal.sql.MySqlSyntax;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -58,8 +60,8 @@ final class LockedStart {
     List<Table> tables = new ArrayList<>();
     for (Table table : scope.divided()) {
       Optional<Connection> spare = table.isView() ? Optional.empty() : scope.spares().open();
-      if (spare.isPresent() && Statements.server(spare.get()).equals(server)) {
-        long id = Long.parseLong(Statements.texts(spare.get(), 1, "SELECT CONNECTION_ID()").get(0));
+      if (spare.isPresent() && MySqlServer.identity(spare.get()).equals(server)) {
+        long id = Long.parseLong(Sql.texts(spare.get(), "SELECT CONNECTION_ID()").get(0));
         lockers.add(new Locker(spare.get(), id));
         tables.add(table);
       }
@@ -69,7 +71,7 @@ final class LockedStart {
     }
     try {
       for (Locker locker : lockers) {
-        Statements.execute(locker.connection(), SETTINGS);
+        Sql.execute(locker.connection(), SETTINGS);
       }
       for (int i = 0; i < TRIES; i++) {
         if (beginLocked(tables)) {
@@ -105,12 +107,12 @@ final class LockedStart {
           return false;
         }
       }
-      Statements.beginSnapshots(readers);
+      MySqlSnapshotSync.beginSnapshots(readers);
       return true;
     } finally {
       // This fails if a connection, and so its lock, was lost before now.
       for (Locker locker : lockers) {
-        Statements.execute(locker.connection(), "UNLOCK TABLES");
+        Sql.execute(locker.connection(), "UNLOCK TABLES");
       }
     }
   }
@@ -124,7 +126,7 @@ final class LockedStart {
             watch -> new Thread(watch, "ladle-lock-timeout").start());
     boolean inTime;
     try {
-      Statements.execute(locker.connection(), "LOCK TABLES " + table + " READ");
+      Sql.execute(locker.connection(), "LOCK TABLES " + table + " READ");
     } catch (SQLException e) {
       if (BUSY.contains(e.getErrorCode())) {
         return false;
@@ -136,7 +138,7 @@ final class LockedStart {
     }
     if (inTime && scope.filters().containsKey(name)) {
       // The server refuses this if the filter reads any table that is not locked.
-      Statements.execute(
+      Sql.execute(
           locker.connection(),
           "SELECT 1 FROM " + table + " WHERE " + scope.filters().get(name) + " LIMIT 0");
     }
@@ -149,7 +151,7 @@ final class LockedStart {
       if (answered.await(deadline - System.nanoTime(), TimeUnit.NANOSECONDS)) {
         return false;
       }
-      Statements.execute(readers.get(0), "KILL QUERY " + locker.id());
+      Sql.execute(readers.get(0), "KILL QUERY " + locker.id());
     } catch (InterruptedException | SQLException e) {
       // The wait then ends after the server's second.
       return true;

@@ -1,8 +1,10 @@
 package io.ladle.dialect.mysql.internal.read;
 
 import io.ladle.api.dialect.SnapshotSync;
+import io.ladle.api.dialect.Sql;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
+import io.ladle.dialect.mysql.internal.sql.MySqlServer;
 import io.ladle.dialect.mysql.internal.sql.MySqlSyntax;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -46,20 +48,20 @@ public final class MySqlSnapshotSync implements SnapshotSync {
     Agreement agreement = readers.size() == 1 ? Agreement.none("") : agree(readers, scope);
     if (agreement.everything() || !agreement.tables().isEmpty()) {
       for (Connection reader : readers) {
-        Statements.execute(reader, LIMIT_LOCK_WAITS);
+        Sql.execute(reader, LIMIT_LOCK_WAITS);
         guard(reader, scope.tables());
       }
     } else {
-      Statements.beginSnapshots(readers.subList(0, 1));
+      beginSnapshots(readers.subList(0, 1));
       guard(readers.get(0), scope.tables());
     }
     return agreement;
   }
 
   private static Agreement agree(List<Connection> readers, Scope scope) throws SQLException {
-    String server = Statements.server(readers.get(0));
+    String server = MySqlServer.identity(readers.get(0));
     for (Connection reader : readers.subList(1, readers.size())) {
-      if (!Statements.server(reader).equals(server)) {
+      if (!MySqlServer.identity(reader).equals(server)) {
         return Agreement.none("the URL leads to several servers");
       }
     }
@@ -68,10 +70,16 @@ public final class MySqlSnapshotSync implements SnapshotSync {
         : new LockedStart(readers, scope).begin(server);
   }
 
+  static void beginSnapshots(List<Connection> readers) throws SQLException {
+    for (Connection reader : readers) {
+      Sql.execute(reader, "START TRANSACTION WITH CONSISTENT SNAPSHOT");
+    }
+  }
+
   /** A table that a transaction has opened cannot be altered, emptied or swapped until it ends. */
   private void guard(Connection reader, List<Table> tables) throws SQLException {
     for (int first = 0; first < tables.size(); first += TABLES_PER_STATEMENT) {
-      Statements.execute(
+      Sql.execute(
           reader,
           tables.stream()
               .skip(first)
@@ -92,14 +100,13 @@ public final class MySqlSnapshotSync implements SnapshotSync {
     if (table.isPresent() && !table.get().isView()) {
       TableName name = table.get().name();
       String schema = Objects.requireNonNull(name.schema());
-      found.addAll(
-          Statements.texts(connection, 1, UNCOVERED + " AND table_name = ?", schema, name.name()));
+      found.addAll(Sql.texts(connection, UNCOVERED + " AND table_name = ?", schema, name.name()));
     } else if (table.isPresent()) {
       found.addAll(inSchema(connection, Objects.requireNonNull(table.get().name().schema())));
     }
     if (table.isEmpty() || names(sql, "select")) {
-      List<String> home = Statements.texts(connection, 1, "SELECT DATABASE()");
-      for (String schema : Statements.texts(connection, 1, SCHEMAS)) {
+      List<String> home = Sql.texts(connection, "SELECT DATABASE()");
+      for (String schema : Sql.texts(connection, SCHEMAS)) {
         if (home.contains(schema) || names(sql, schema)) {
           found.addAll(namedIn(connection, schema, sql));
         }
@@ -109,7 +116,7 @@ public final class MySqlSnapshotSync implements SnapshotSync {
   }
 
   private static List<String> inSchema(Connection connection, String schema) throws SQLException {
-    return Statements.texts(connection, 1, UNCOVERED, schema).stream()
+    return Sql.texts(connection, UNCOVERED, schema).stream()
         .map(reason -> "a view may read any table, and " + reason)
         .toList();
   }
@@ -119,13 +126,12 @@ public final class MySqlSnapshotSync implements SnapshotSync {
     String ofType =
         "SELECT table_name FROM information_schema.tables WHERE table_schema = ? AND table_type ";
     List<String> found = new ArrayList<>();
-    for (String name : Statements.texts(connection, 1, ofType + "<> 'VIEW'", schema)) {
+    for (String name : Sql.texts(connection, ofType + "<> 'VIEW'", schema)) {
       if (names(sql, name)) {
-        found.addAll(
-            Statements.texts(connection, 1, UNCOVERED + " AND table_name = ?", schema, name));
+        found.addAll(Sql.texts(connection, UNCOVERED + " AND table_name = ?", schema, name));
       }
     }
-    if (Statements.texts(connection, 1, ofType + "= 'VIEW'", schema).stream()
+    if (Sql.texts(connection, ofType + "= 'VIEW'", schema).stream()
         .anyMatch(view -> names(sql, view))) {
       found.addAll(inSchema(connection, schema));
     }
@@ -141,8 +147,7 @@ public final class MySqlSnapshotSync implements SnapshotSync {
   @Override
   public Optional<String> checksum(Connection connection, Table table) throws SQLException {
     String name = Objects.requireNonNull(table.name().schema());
-    if (Statements.texts(
-            connection, 1, UNCOVERED + " AND table_name = ?", name, table.name().name())
+    if (Sql.texts(connection, UNCOVERED + " AND table_name = ?", name, table.name().name())
         .isEmpty()) {
       return Optional.empty();
     }

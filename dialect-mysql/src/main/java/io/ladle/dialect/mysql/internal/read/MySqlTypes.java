@@ -19,7 +19,8 @@ import java.util.function.UnaryOperator;
 public final class MySqlTypes implements TypeMapping {
   public static final Option<Boolean> ZERO_DATES_AS_NULL =
       Option.flag(
-              "zeroDatesAsNull", "Whether 0000-00-00 is read as NULL, and does not stop the job")
+              "zeroDatesAsNull",
+              "On MySQL and MariaDB, read the date 0000-00-00 as NULL. Otherwise it stops the job")
           .orElse(false);
 
   private static final Set<MySqlType> DATES =

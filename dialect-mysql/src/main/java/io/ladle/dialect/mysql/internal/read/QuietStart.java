@@ -1,5 +1,6 @@
 package io.ladle.dialect.mysql.internal.read;
 
+import io.ladle.api.dialect.Sql;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -46,7 +47,7 @@ final class QuietStart {
   QuietStart(List<Connection> readers) throws SQLException {
     this.readers = readers;
     first = readers.get(0);
-    runningWhenIdle = Integer.parseInt(Statements.texts(first, 1, RUNNING_WHEN_IDLE).get(0));
+    runningWhenIdle = Integer.parseInt(Sql.texts(first, RUNNING_WHEN_IDLE).get(0));
   }
 
   /** Whether the snapshots have begun, and are alike. */
@@ -68,7 +69,7 @@ final class QuietStart {
           continue;
         }
       }
-      Statements.beginSnapshots(readers);
+      MySqlSnapshotSync.beginSnapshots(readers);
       // The counters are read again once it is known that nothing runs.
       boolean settled = lookAfter(margin).idle() || !before.idle();
       if (settled && before.commits() >= 0 && look().follows(before, ownCommits() - own)) {
@@ -82,9 +83,9 @@ final class QuietStart {
   private long ownCommits() throws SQLException {
     long commits = 0;
     for (Connection reader : readers) {
-      for (String count :
-          Statements.texts(reader, 2, "SHOW SESSION STATUS LIKE 'Handler_commit'")) {
-        commits += Long.parseLong(count);
+      for (long count :
+          Sql.rows(reader, "SHOW SESSION STATUS LIKE 'Handler_commit'", row -> row.getLong(2))) {
+        commits += count;
       }
     }
     return commits;

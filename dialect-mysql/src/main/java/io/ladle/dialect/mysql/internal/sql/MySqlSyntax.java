@@ -35,7 +35,6 @@ public final class MySqlSyntax implements SqlSyntax {
     return value + " <=> NULL";
   }
 
-  /** Whether letter case counts is the server's setting, so it is left for the server to judge. */
   /** MariaDB ignores a subquery's order unless it has a limit. Only it reads this comment. */
   @Override
   public String inOrder(String enclosed) {
@@ -52,6 +51,7 @@ public final class MySqlSyntax implements SqlSyntax {
         : enclosed;
   }
 
+  /** Whether letter case counts is the server's setting, so it is left for the server to judge. */
   @Override
   public String fold(String unquoted) {
     return unquoted;
