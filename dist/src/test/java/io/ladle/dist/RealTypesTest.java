@@ -280,6 +280,25 @@ class RealTypesTest {
     assertThat(sql("SELECT n || ' ' || d FROM texts")).containsExactly("120 1.50");
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc", "avro"})
+  void theNumbersOfAnArrayGetNoZerosOfADecimal(String format) throws Exception {
+    database.execute(
+        """
+        CREATE TABLE t (a numeric[], j numeric[], s numeric[], d numeric(38, 2)[]);
+        INSERT INTO t VALUES ('{1.5,NULL,100,0}', '{{1.5},{20}}', '{-0.25}', '{1.5}');
+        CREATE TABLE others (a numeric[], j json, s text, d text)""");
+    run(table("t", ""), file("out", ", 'format': '" + format + "'"));
+    run(file("out", ""), table("twin", ", 'create': true"));
+    // One file is read by its own metadata, and not by the folder's manifest.
+    run(table("t", ""), file("one." + format, ", 'single': true"));
+    run(file("one." + format, ""), table("others", ""));
+
+    assertThat(sql("SELECT twin::text FROM twin")).isEqualTo(sql("SELECT t::text FROM t"));
+    assertThat(sql("SELECT concat_ws(' ', a, j, s, d) FROM others"))
+        .containsExactly("{1.5,NULL,100,0} [[1.5],[20]] [-0.25] [1.50]");
+  }
+
   @Test
   void aDeclaredDecimalOf38DigitsKeepsItsScale() throws Exception {
     try (TestDatabase mysql = TestDatabase.mysql()) {

@@ -9,6 +9,7 @@ import io.ladle.api.data.NestedReader;
 import io.ladle.api.data.NestedWriter;
 import io.ladle.api.data.Scalar;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Converts each value within a list, map or struct as it would a column's. Its text alone would not
@@ -31,21 +32,24 @@ final class NestedConverter {
   private final NestedReader in = new NestedReader();
   private final NestedWriter out = new NestedWriter(Long.MAX_VALUE);
 
-  NestedConverter(DataType from, DataType to) {
-    root = part(from, to);
+  NestedConverter(Column from, DataType to) {
+    root = part(from.type(), from.origin(), to);
     result = new Scalar(DataType.STRING);
   }
 
-  private static Part part(DataType from, DataType to) {
+  private static Part part(DataType from, Column.@Nullable Origin origin, DataType to) {
     if (!from.isNested() || !to.isNested()) {
       return new Leaf(
-          new Scalar(from), new ValueConverter(new Column("value", from), to), new Scalar(to));
+          new Scalar(from),
+          new ValueConverter(new Column("value", from, true, origin), to),
+          new Scalar(to));
     }
     ColumnNames names = new ColumnNames(to.members().stream().map(Member::name).toList());
     return new Branch(
         from,
         from.members().stream()
-            .map(own -> part(own.type(), to.members().get(names.indexOf(own.name())).type()))
+            .map(
+                own -> part(own.type(), origin, to.members().get(names.indexOf(own.name())).type()))
             .toList());
   }
 

@@ -63,10 +63,25 @@ final class ValueConverter {
     this.to = to;
     printer = TextForm.of(from.type());
     parser = TextForm.of(to);
+    DataType parts = partsType(from, to);
+    within = parts == null ? null : new NestedConverter(from, parts);
     boolean showsZeros = to.equals(DataType.NUMERIC) || to.kind() == Kind.STRING;
-    way = from.hasSpareScale() && showsZeros ? Way.TRIMMED : way(from.type(), to);
-    boolean byParts = from.type().isNested() && to.isNested() && !readsAlike(from.type(), to);
-    within = byParts ? new NestedConverter(from.type(), to) : null;
+    if (within != null) {
+      way = Way.BYTES_AS_TEXT;
+    } else {
+      way = from.hasSpareScale() && showsZeros ? Way.TRIMMED : way(from.type(), to);
+    }
+  }
+
+  /** The type that a nested value must take part by part, if its text will not do. */
+  private static @Nullable DataType partsType(Column from, DataType to) {
+    if (!from.type().isNested()) {
+      return null;
+    }
+    if (to.isNested()) {
+      return readsAlike(from.type(), to) ? null : to;
+    }
+    return from.hasSpareScale() ? from.type().mapLeaves(leaf -> DataType.NUMERIC) : null;
   }
 
   /** Whether the text of a value, or of each within it, means the same to both types. */

@@ -1,6 +1,5 @@
 package io.ladle.api.data;
 
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,21 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param origin the column's type in the database that it came from, if any
  */
 public record Column(String name, DataType type, boolean nullable, @Nullable Origin origin) {
-  /** Other databases leave the digits out of a type's name even where a column has them. */
-  private static final Set<Origin> BARE_NUMBERS =
-      Set.of(new Origin("postgres", "numeric"), new Origin("oracle", "NUMBER"));
-
   /** A nullable column that came from no database. */
   public Column(String name, DataType type) {
     this(name, type, true, null);
   }
 
-  /** Whether it is a decimal that stands for a database's number of no precision. */
+  /**
+   * Whether it is a decimal, or a list of them, with {@linkplain Origin#spareScale spare scale}.
+   */
   public boolean hasSpareScale() {
-    return type.kind() == DataType.Kind.DECIMAL
-        && type.precision() == DataType.MAX_DECIMAL_DIGITS
-        && origin != null
-        && BARE_NUMBERS.contains(origin);
+    return origin != null
+        && origin.spareScale()
+        && type.leaves().stream().allMatch(leaf -> leaf.kind() == DataType.Kind.DECIMAL);
   }
 
   public Column withName(String other) {
@@ -51,6 +47,13 @@ public record Column(String name, DataType type, boolean nullable, @Nullable Ori
    *
    * @param dialect the dialect's name
    * @param typeName the type as that database spells it, such as {@code inet} or {@code integer[]}
+   * @param spareScale whether decimals stand for its numbers, which have no declared scale. The
+   *     zeros that end their fractions are then no part of the values
    */
-  public record Origin(String dialect, String typeName) {}
+  public record Origin(String dialect, String typeName, boolean spareScale) {
+    /** The origin of a column whose values are not padded. */
+    public Origin(String dialect, String typeName) {
+      this(dialect, typeName, false);
+    }
+  }
 }

@@ -62,6 +62,7 @@ public record Manifest(
       JsonMapper.builder()
           .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
           .addMixIn(Position.class, FlatPosition.class)
+          .addMixIn(Column.Origin.class, StoredOrigin.class)
           .defaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.FAIL))
           .build();
 
@@ -73,6 +74,14 @@ public record Manifest(
 
     @JsonValue
     abstract Map<String, Object> fields();
+  }
+
+  /** An origin has this key only where it is true. */
+  @SuppressWarnings("UnusedMethod") // Jackson reads the annotations.
+  private interface StoredOrigin {
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+    @JsonSetter(nulls = Nulls.SET)
+    boolean spareScale();
   }
 
   /** A column, with its type spelt as in a job. */

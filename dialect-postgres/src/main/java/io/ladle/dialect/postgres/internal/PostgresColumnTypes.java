@@ -41,7 +41,8 @@ final class PostgresColumnTypes {
         && fits(connection, origin.typeName(), column.type())) {
       return origin.typeName();
     }
-    return closest(column.hasSpareScale() ? DataType.NUMERIC : column.type(), inKey);
+    DataType type = column.type();
+    return closest(column.hasSpareScale() ? type.mapLeaves(leaf -> DataType.NUMERIC) : type, inKey);
   }
 
   /** Whether this database has a type of that spelling, and it is read as the given one. */

@@ -44,6 +44,9 @@ public final class StoredSchema {
           json.writeObjectFieldStart("origin");
           json.writeStringField("dialect", origin.dialect());
           json.writeStringField("type", origin.typeName());
+          if (origin.spareScale()) {
+            json.writeBooleanField("spareScale", true);
+          }
           json.writeEndObject();
         }
         json.writeEndObject();
@@ -89,7 +92,9 @@ public final class StoredSchema {
               origin == null
                   ? null
                   : new Column.Origin(
-                      origin.required("dialect").asText(), origin.required("type").asText())));
+                      origin.required("dialect").asText(),
+                      origin.required("type").asText(),
+                      origin.path("spareScale").asBoolean())));
     }
     List<String> key = new ArrayList<>();
     root.required("key").forEach(name -> key.add(name.asText()));

@@ -284,8 +284,21 @@ final class SelectedColumns {
     boolean own = !column.chosen() || column.type().equals(field.mapping().type());
     Column.Origin origin =
         own && column.input().form() != ReadPlan.Form.JSON
-            ? new Column.Origin(dialect.name(), column.input().column().typeName())
+            ? new Column.Origin(
+                dialect.name(), column.input().column().typeName(), hasSpareScale(column))
             : null;
     return new Column(field.name(), column.type(), field.nullable(), origin);
+  }
+
+  /** Whether a survey has made decimals of numbers that have no declared scale. */
+  private boolean hasSpareScale(Mapped column) {
+    DataType declared =
+        dialect
+            .types()
+            .asList(column.input().column(), options)
+            .map(ArrayMapping::element)
+            .orElse(column.field().mapping().type());
+    return declared.equals(DataType.NUMERIC)
+        && column.type().leaves().get(0).kind() == DataType.Kind.DECIMAL;
   }
 }
