@@ -59,7 +59,7 @@ final class HiveValuesIT {
           new Sample("binary", "\\x00ff", "00FF"),
           new Sample("bits(4)", "0101"),
           new Sample("date", "0001-01-01"),
-          new Sample("date", "1582-10-10"),
+          new Sample("date", "1582-10-04"),
           new Sample("date", "9999-12-31"),
           new Sample("time", "09:30:00.25"),
           new Sample("time(9)", "23:59:59.123456789"),

@@ -85,12 +85,20 @@ class EveryTypeTest {
           "CREATE DOMAIN price AS numeric");
     }
     database.execute(inUtc(), create("everything"), insert());
+    database.execute(create("for_orc"), "INSERT INTO for_orc SELECT * FROM everything");
+    for (Typed old : columns.stream().filter(column -> column.kind().isOld()).toList()) {
+      database.execute("UPDATE for_orc SET " + old.name() + " = NULL");
+    }
     for (String format : List.of("parquet", "orc", "avro")) {
-      ladle.run(Jobs.job(table("everything"), files(format)));
+      ladle.run(Jobs.job(table(tableFor(format)), files(format)));
     }
     String forSpark =
         Jobs.file(folder + "/orc-spark", "orc").replace("}", ", \"timestamps\": \"spark\"}");
-    ladle.run(Jobs.job(table("everything"), forSpark));
+    ladle.run(Jobs.job(table("for_orc"), forSpark));
+  }
+
+  private static String tableFor(String format) {
+    return format.equals("orc") ? "for_orc" : "everything";
   }
 
   @AfterParameterizedClassInvocation(injectArguments = false)
@@ -144,7 +152,7 @@ class EveryTypeTest {
     List<Question> questions = columns.stream().map(this::whole).toList();
     assertSame(
         answers(engine, this::inDatabase, questions, twin + " ORDER BY id"),
-        answers(engine, this::inDatabase, questions, "everything ORDER BY id"));
+        answers(engine, this::inDatabase, questions, tableFor(format) + " ORDER BY id"));
   }
 
   private void assertAgrees(Engine reader, Asker asker, Predicate<Typed> readable)

@@ -21,7 +21,7 @@ enum ValueKind {
   DATE,
   TIMESTAMP,
   INSTANT,
-  // Days that Spark misreads in ORC, as docs/reference/formats.md says.
+  // With values that ORC cannot hold for Spark, as docs/reference/orc.md says.
   OLD_DATE,
   OLD_TIMESTAMP,
   OLD_INSTANT,

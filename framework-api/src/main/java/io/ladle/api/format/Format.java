@@ -1,5 +1,6 @@
 package io.ladle.api.format;
 
+import io.ladle.api.data.DataType;
 import io.ladle.api.Pluggable;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
@@ -31,6 +32,14 @@ public interface Format extends Pluggable {
   /** Starts a file. The caller owns the stream, and closes it after the writer. */
   FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
       throws IOException;
+
+  /**
+   * The limit of a column, if files with these options cannot hold every value of its type. A row
+   * beyond it is a bad row, which no writer is given.
+   */
+  default Optional<ValueLimit> limit(DataType type, Options options) {
+    return Optional.empty();
+  }
 
   /** An encoding in which a writer with these options also takes whole rows. */
   default Optional<RowEncoding> encoding(Options options) {

@@ -1,5 +1,8 @@
 package io.ladle.internal.format.orc;
 
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.ladle.api.format.ValueLimit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -86,6 +89,9 @@ class OrcFormatTest extends BinaryFormatChecks {
 
   @Test
   void timestampsAroundTheStartOf1970AreExact() throws IOException {
+    Rows lastSecond = parsed("instant(3)", "1969-12-31 23:59:59.001");
+    assertSame(files.read(files.write(lastSecond)), lastSecond);
+
     Random random = new Random(3);
     Object[] micros = new Object[6000];
     for (int row = 0; row < micros.length; row++) {
@@ -99,31 +105,42 @@ class OrcFormatTest extends BinaryFormatChecks {
             "list<timestamp(9)>", "[\"1970-01-01 00:00:00.5\",\"1969-12-31 23:59:59.999999999\"]"));
   }
 
-  @Test
-  void whatOrcWouldChangeIsRefused() throws IOException {
-    Rows lastSecond = parsed("instant(3)", "1969-12-31 23:59:59.001");
-    assertSame(files.read(files.write(lastSecond)), lastSecond);
-    assertThatThrownBy(() -> files.write(lastSecond, Map.of("timestamps", "spark")))
-        .hasMessageContainingAll("\"v\"", "1969-12-31 23:59:59.001", "Parquet");
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          date | portable | 0001-01-01 | 0001-12-31 BC
+          date | spark | -infinity | 0001-01-02 BC
+          date | portable | 1582-10-04 | 1582-10-05
+          date | portable | 1582-10-15 | 1582-10-14
+          timestamp(6) | portable | 1582-10-04 23:59:59.999999 | 1582-10-05 00:00:00
+          timestamp(6) | portable | -infinity | 0044-03-15 12:00:00 BC
+          instant(6) | spark | 0001-01-01 00:00:00Z | 0001-01-01 00:00:00+01
+          instant(9) | spark | 1969-12-31 23:59:59.000999999 | 1969-12-31 23:59:59.001
+          instant(3) | spark | 1970-01-01 00:00:00 | 1969-12-31 23:59:59.999
+          instant(3) | portable | 1969-12-31 23:59:59.001 | 1582-10-10 00:00:00
+          list<struct<n:int8,d:date>> | portable | [null,{"n":1},{"d":"1582-10-15"}] | [{"n":1},{"d":"1582-10-10"}]
+          map<date,list<int8>> | portable | {"1582-10-15":[1]} | {"2024-01-01":[],"1582-10-10":null}
+          """)
+  void whatOtherReadersWouldChangeIsBeyondTheLimit(
+      String type, String timestamps, String within, String beyond) {
+    Rows rows = parsed(type, within, beyond);
+    Batch batch = new Batch(rows.schema());
+    rows.fill(batch, 0);
+    ValueLimit limit =
+        format()
+            .limit(DataType.parse(type), Options.of(Map.of("timestamps", timestamps)))
+            .orElseThrow();
 
-    assertThatThrownBy(() -> files.write(parsed("date", "0001-01-02 BC")))
-        .hasMessageContainingAll("\"v\"", "-infinity");
+    limit.check(batch.vector(0), 0);
+    assertThatThrownBy(() -> limit.check(batch.vector(0), 1)).hasMessageContaining("Parquet");
   }
 
   @Test
-  void daysThatSparkMisreadsAreCounted() throws IOException {
-    Rows rows =
-        parsed("date", "-infinity", "0044-03-15 BC", "0001-01-01", "1582-10-04", "1582-10-14");
-    Batch batch = new Batch(rows.schema());
-    rows.fill(batch, 0);
-    FormatFiles.Task task = new FormatFiles.Task();
-    try (FormatWriter writer =
-        format()
-            .write(rows.schema(), Options.of(Map.of()), OutputStream.nullOutputStream(), task)) {
-      writer.write(batch);
-      writer.finish();
-    }
-    assertThat(task.warnings().values()).containsExactly(2L);
+  void sparksOwnTimestampsHaveNoLimit() {
+    assertThat(format().limit(DataType.timestamp(6), Options.of(Map.of("timestamps", "spark"))))
+        .isEmpty();
   }
 
   @Test

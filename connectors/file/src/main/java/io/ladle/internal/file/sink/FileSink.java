@@ -467,7 +467,9 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   @Override
   public BatchWriter<Receipt> write(Options options, Plan plan, Schema schema, TaskContext context)
       throws IOException {
-    return targets.of(options, plan).write(plan, schema, context);
+    Format format = formats.require(plan.table().format());
+    BatchWriter<Receipt> files = targets.of(options, plan).write(plan, schema, context);
+    return ScreeningWriter.around(files, format, options, plan, schema, context);
   }
 
   @Override

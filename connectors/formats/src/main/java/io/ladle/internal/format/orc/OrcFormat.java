@@ -1,5 +1,7 @@
 package io.ladle.internal.format.orc;
 
+import io.ladle.api.format.ValueLimit;
+import io.ladle.api.data.DataType;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.connector.TypeWishes;
 import io.ladle.api.data.Column;
@@ -79,6 +81,11 @@ public final class OrcFormat extends BinaryFormat {
   }
 
   @Override
+  public Optional<ValueLimit> limit(DataType type, Options options) {
+    return OrcLimits.of(type, options.get(TIMESTAMPS));
+  }
+
+  @Override
   public TypeWishes wishes() {
     return TypeWishes.COLUMNAR;
   }
@@ -106,7 +113,7 @@ public final class OrcFormat extends BinaryFormat {
       throws IOException {
     long budget = options.find(STRIPE_SIZE).orElseGet(() -> defaultStripe(schema));
     return new OrcWriter(
-        schema, options.get(TIMESTAMPS), options.get(COMPRESSION), budget, out, context);
+        schema, options.get(TIMESTAMPS), options.get(COMPRESSION), budget, out);
   }
 
   private static long defaultStripe(Schema schema) {

@@ -19,10 +19,8 @@ final class OrcTimes {
   private static final int NANOS_PER_SECOND = 1_000_000_000;
 
   private static final long FIRST_AD_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-  private static final long FIRST_SKIPPED_DAY = LocalDate.of(1582, 10, 5).toEpochDay();
-  private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
 
-  /** In 1 BC, which Spark reads as the year 1. */
+  /** In 1 BC, where {@link OrcLimits} allows no real date. Spark reads it as the year 1. */
   private static final long EARLIEST_DAY = LocalDate.of(0, 1, 2).toEpochDay();
 
   // With their nanoseconds, these are too fine for microsecond ticks and too far for others.
@@ -47,10 +45,6 @@ final class OrcTimes {
   }
 
   static long storedDay(long day) {
-    if (day == EARLIEST_DAY) {
-      throw new ValueException(
-          "in ORC the date 0001-01-02 (BC) stands for -infinity; write Parquet, or read it as a string");
-    }
     return day == -DataType.INFINITY ? EARLIEST_DAY : Days.narrow(day);
   }
 
@@ -63,24 +57,6 @@ final class OrcTimes {
     }
     into.time[at] = second * 1000 + nanos / NANOS_PER_MILLI;
     into.nanos[at] = nanos;
-  }
-
-  /** ORC's type for instants is always in UTC, so that no {@link StripeWriter} can help it. */
-  static void checkInstant(TimestampColumnVector vector, int at) {
-    if (vector.time[at] > -1000 && vector.time[at] < 0) {
-      throw new ValueException(
-          "with \"timestamps\": \"spark\", an instant from 1969-12-31 23:59:59.001 UTC until 1970"
-              + " would be read a second late; leave that key out, or write Parquet");
-    }
-  }
-
-  /** Whether Spark gets another day: it goes by the Julian calendar, with no eras. */
-  static boolean isMisreadBySpark(long day) {
-    return day < FIRST_GREGORIAN_DAY && (day < FIRST_AD_DAY || day >= FIRST_SKIPPED_DAY);
-  }
-
-  static long dayOf(long millis) {
-    return Math.floorDiv(millis, DAY_SECONDS * 1000);
   }
 
   long day(long stored) {

@@ -49,7 +49,7 @@ final class OrcTypes {
       case BINARY -> TypeDescription.createBinary();
       case DATE -> TypeDescription.createDate();
       case TIMESTAMP ->
-          timestamps == Timestamps.SPARK && type.scale() <= SPARK_DIGITS
+          isNoZoneForSpark(type, timestamps)
               ? TypeDescription.createLong().setAttribute(SPARK_TYPE, SPARK_NO_ZONE)
               : TypeDescription.createTimestamp();
       case INSTANT ->
@@ -67,6 +67,13 @@ final class OrcTypes {
         yield struct;
       }
     };
+  }
+
+  /** Whether a type is written as Spark's timestamp with no zone, which is a plain number. */
+  static boolean isNoZoneForSpark(DataType type, Timestamps timestamps) {
+    return type.kind() == DataType.Kind.TIMESTAMP
+        && timestamps == Timestamps.SPARK
+        && type.scale() <= SPARK_DIGITS;
   }
 
   /**

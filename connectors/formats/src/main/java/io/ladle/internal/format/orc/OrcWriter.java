@@ -30,10 +30,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes one file, a batch of ORC's for each of Ladle's. */
 final class OrcWriter implements FormatWriter {
-  private static final String MISREAD =
-      "values before the year 1, or from 1582-10-05 to 1582-10-14, which Spark reads as other days"
-          + " in ORC, though not in Parquet";
-
   /** About what the index and the footers say of one column in one stripe. */
   private static final long COLUMN_FOOTER = 128;
 
@@ -42,14 +38,12 @@ final class OrcWriter implements FormatWriter {
 
   private final Schema schema;
   private final Timestamps timestamps;
-  private final TaskContext context;
   private final CountingOutputStream out;
   private final String storedSchema;
   private final VectorizedRowBatch vectors;
   private final StripeWriter stripes;
   private final Arena arena = new Arena();
   private final List<Consumer<Batch>> columns = new ArrayList<>();
-  private final List<VectorFiller> leaves = new ArrayList<>();
   private @Nullable WriterImpl writer;
 
   OrcWriter(
@@ -57,12 +51,10 @@ final class OrcWriter implements FormatWriter {
       Timestamps timestamps,
       Compression compression,
       long budget,
-      OutputStream out,
-      TaskContext context)
+      OutputStream out)
       throws IOException {
     this.schema = schema;
     this.timestamps = timestamps;
-    this.context = context;
     this.out = new CountingOutputStream(new BufferedOutputStream(out, 1 << 16));
     TypeDescription root = OrcTypes.written(schema, timestamps);
     OrcFile.WriterOptions options = OrcOutput.options(root, codec(compression), budget);
@@ -95,10 +87,7 @@ final class OrcWriter implements FormatWriter {
 
   private VectorFiller leaf(DataType type, ColumnVector into, boolean copies) {
     boolean zoned = type.kind() == DataType.Kind.INSTANT && timestamps == Timestamps.SPARK;
-    VectorFiller filler =
-        new VectorFiller(type, into, arena, zoned ? OrcTimes::checkInstant : stripes::note, copies);
-    leaves.add(filler);
-    return filler;
+    return new VectorFiller(type, into, arena, zoned ? (times, row) -> {} : stripes::note, copies);
   }
 
   @Override
@@ -148,10 +137,6 @@ final class OrcWriter implements FormatWriter {
   @Override
   public void finish() throws IOException {
     open().close();
-    long misread = leaves.stream().mapToLong(VectorFiller::misread).sum();
-    if (misread > 0) {
-      context.warn(MISREAD, misread);
-    }
   }
 
   private WriterImpl open() {

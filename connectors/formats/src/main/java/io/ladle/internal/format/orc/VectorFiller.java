@@ -20,26 +20,26 @@ final class VectorFiller {
   private final TextForm form;
   private final org.apache.orc.storage.ql.exec.vector.ColumnVector into;
   private final Arena arena;
-  private final ObjIntConsumer<TimestampColumnVector> timeCheck;
+  private final ObjIntConsumer<TimestampColumnVector> timeWatcher;
   private final boolean copies;
-  private long misread;
+  
 
   /**
    * A filler of one vector.
    *
-   * @param timeCheck is shown each timestamp or instant that has been set
+   * @param timeWatcher is shown each timestamp or instant that has been set
    * @param copies whether the given bytes change before the vector is written
    */
   VectorFiller(
       DataType type,
       org.apache.orc.storage.ql.exec.vector.ColumnVector into,
       Arena arena,
-      ObjIntConsumer<TimestampColumnVector> timeCheck,
+      ObjIntConsumer<TimestampColumnVector> timeWatcher,
       boolean copies) {
     this.type = type;
     this.into = into;
     this.arena = arena;
-    this.timeCheck = timeCheck;
+    this.timeWatcher = timeWatcher;
     this.copies = copies;
     form = TextForm.of(type);
     if (into instanceof DateColumnVector dates) {
@@ -66,11 +66,6 @@ final class VectorFiller {
     } else {
       texts(from, count, (BytesColumnVector) into, at);
     }
-  }
-
-  /** How many of the values so far Spark will read as another day. */
-  long misread() {
-    return misread;
   }
 
   private boolean markNull(boolean isNull, int at) {
@@ -103,9 +98,7 @@ final class VectorFiller {
   private void dates(LongVector from, int count, DateColumnVector dates, int at) {
     for (int row = 0; row < count; row++) {
       if (!markNull(from.isNull(row), at + row)) {
-        long day = from.get(row);
-        dates.vector[at + row] = OrcTimes.storedDay(day);
-        misread += OrcTimes.isMisreadBySpark(day) && day != -DataType.INFINITY ? 1 : 0;
+        dates.vector[at + row] = OrcTimes.storedDay(from.get(row));
       }
     }
   }
@@ -115,8 +108,7 @@ final class VectorFiller {
     for (int row = 0; row < count; row++) {
       if (!markNull(from.isNull(row), at + row)) {
         OrcTimes.store(from.get(row), perSecond, times, at + row);
-        timeCheck.accept(times, at + row);
-        misread += OrcTimes.isMisreadBySpark(OrcTimes.dayOf(times.time[at + row])) ? 1 : 0;
+        timeWatcher.accept(times, at + row);
       }
     }
   }
