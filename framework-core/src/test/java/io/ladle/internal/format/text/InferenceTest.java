@@ -98,6 +98,14 @@ class InferenceTest {
         101,102 @ 7 @ string
         3.1 @ 3.10 @ string
         3.10 @ 3.9 @ string
+        1.2 @ 1.20 @ string
+        115.10 @ 115.1 @ string
+        2024.9 @ 2024.10 @ string
+        1.50 @ 2.5 @ decimal(18,2) @ 1.50 @ 2.50
+        2.50 @ 2.7 @ decimal(18,2) @ 2.50 @ 2.70
+        3.10 @ 4.1 @ decimal(18,2) @ 3.10 @ 4.10
+        3.0 @ 3.00 @ decimal(18,2) @ 3.00 @ 3.00
+        -3.1 @ -3.10 @ decimal(18,2) @ -3.10 @ -3.10
         3.10 @ 3.90 @ decimal(18,2)
         3.1 @ 3.25 @ decimal(18,2) @ 3.10 @ 3.25
         0.125 @ 1.250 @ decimal(18,3)
@@ -160,6 +168,14 @@ class InferenceTest {
         [1] @ `a` @ json
         null @ null @ string @ NULL @ NULL
         """);
+  }
+
+  @Test
+  void versionsShowAcrossFilesUnlessAnotherValueIsPlainlyANumber() throws IOException {
+    jobs.save("in/a.csv", "a,b\n2.7,2.7\n3.1,3.1\n1.100,12345.5\n");
+    jobs.save("in/b.csv", "a,b\n3.10,3.10\n");
+
+    assertThat(jobs.columns("in" + INFER)).containsExactly("a string", "b decimal(18,2)");
   }
 
   @Test

@@ -44,6 +44,8 @@ final class ColumnProfile {
   private NumberProfile withPoint = new NumberProfile();
   private NumberProfile withComma = new NumberProfile();
 
+  private final VersionSigns versions = new VersionSigns();
+
   /** What parts the numbers of the dates whose order matters, or 0 if there are none. */
   private char dateMark;
 
@@ -119,14 +121,9 @@ final class ColumnProfile {
         || digitsEnd(text, point + 1, to) < to) {
       return false;
     }
-    withPoint.add(whole, to - point - 1, NumberScanner.FRACTION | tenth(text, from, to));
+    withPoint.add(whole, to - point - 1, NumberScanner.FRACTION);
+    versions.add(text, from, to);
     return true;
-  }
-
-  private static int tenth(byte[] text, int from, int to) {
-    return to - from > 3 && text[to - 1] == '0' && text[to - 2] != '0' && text[to - 3] == '.'
-        ? NumberProfile.TENTH
-        : 0;
   }
 
   private static int digitsEnd(byte[] text, int from, int to) {
@@ -187,7 +184,7 @@ final class ColumnProfile {
         scanners.addNumber(reading == Readings.DECIMAL_POINT ? withPoint : withComma);
       }
     }
-    withPoint.traits |= tenth(text, from, Blanks.trim(text, from, to));
+    versions.add(text, Blanks.skip(text, from, to), Blanks.trim(text, from, to));
     marks &= own;
     return marks != Readings.NONE && (marks != Readings.DECIMAL_COMMA || scanners.takesComma());
   }
@@ -232,6 +229,7 @@ final class ColumnProfile {
     numbers.add(later.numbers);
     withPoint.add(later.withPoint);
     withComma.add(later.withComma);
+    versions.add(later.versions);
     dateMark = later.dateMark != 0 ? later.dateMark : dateMark;
     dateDoubt = dateDoubt != null ? dateDoubt : later.dateDoubt;
     numberDoubt = numberDoubt != null ? numberDoubt : later.numberDoubt;
@@ -293,7 +291,8 @@ final class ColumnProfile {
     if ((candidates & TIME) != 0) {
       return timeType();
     }
-    return (candidates & NUMBER) != 0 ? numbers.type() : DataType.STRING;
+    boolean areVersions = numbers.mayBeVersions() && versions.areShown();
+    return (candidates & NUMBER) != 0 && !areVersions ? numbers.type() : DataType.STRING;
   }
 
   private DataType timeType() {

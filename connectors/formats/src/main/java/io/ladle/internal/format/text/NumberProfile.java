@@ -13,9 +13,6 @@ final class NumberProfile {
   /** One of them is a whole number that no long holds. */
   static final int NO_LONG = 1 << 10;
 
-  /** One of them ends as the tenth release of a version does, as in 3.10. */
-  static final int TENTH = 1 << 11;
-
   /** Numbers may grow by this many digits and still fit. */
   private static final int ROOM = 3;
 
@@ -51,9 +48,9 @@ final class NumberProfile {
     return (traits & trait) != 0;
   }
 
-  /** Programs pad all their fractions or none, so 3.9 beside 3.10 was not written as a number. */
-  private boolean mayBeVersions() {
-    return has(TENTH) && leastScale == 1 && scale == 2 && whole <= 2;
+  /** Whether none has more digits than a version such as 2024.100. */
+  boolean mayBeVersions() {
+    return whole <= 4 && scale <= 3;
   }
 
   private boolean mayBeCodes() {
@@ -64,7 +61,7 @@ final class NumberProfile {
   /** A type that holds each of them exactly, and is likely to hold the next file's. */
   DataType type() {
     boolean fraction = has(NumberScanner.FRACTION);
-    if (isEmpty() || (fraction ? mayBeVersions() : mayBeCodes())) {
+    if (isEmpty() || (!fraction && mayBeCodes())) {
       return DataType.STRING;
     }
     if (has(NOT_FINITE)) {
