@@ -288,6 +288,11 @@ public record DataType(Kind kind, int precision, int scale, List<Member> members
         : List.of(this);
   }
 
+  /** Whether it is an integer, a float or a decimal of any size. */
+  public boolean isNumber() {
+    return kind.compareTo(Kind.INT8) >= 0 && kind.compareTo(Kind.NUMERIC) <= 0;
+  }
+
   /** Whether the values are JSON text: a document, or a nested value. */
   public boolean isJson() {
     return kind == Kind.JSON || isNested();

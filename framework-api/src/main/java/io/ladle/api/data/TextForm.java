@@ -165,22 +165,9 @@ public final class TextForm {
   }
 
   private static long parseBoolean(byte[] text, int from, int to) {
-    int letter = to - from == 1 ? Character.toLowerCase(text[from] & 0xff) : 0;
-    if (letter == 't' || letter == '1' || letter == 'y') {
-      return 1;
-    }
-    if (letter == 'f' || letter == '0' || letter == 'n') {
-      return 0;
-    }
-    if (Ascii.is("true", text, from, to)
-        || Ascii.is("yes", text, from, to)
-        || Ascii.is("on", text, from, to)) {
-      return 1;
-    }
-    if (Ascii.is("false", text, from, to)
-        || Ascii.is("no", text, from, to)
-        || Ascii.is("off", text, from, to)) {
-      return 0;
+    int value = TruthWords.valueOf(text, from, to);
+    if (value != TruthWords.NEITHER) {
+      return value;
     }
     throw Ascii.refuse(text, from, to, "is not true or false");
   }

@@ -1,5 +1,7 @@
 package io.ladle.internal.verify;
 
+import java.util.OptionalInt;
+import io.ladle.api.data.TruthWords;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -61,12 +63,10 @@ final class ValueHash {
   /** A tiny integer may be the database's boolean, which takes words as well as numbers. */
   private static long ofFlag(String text) {
     String word = text.strip().toLowerCase(Locale.ROOT);
-    return switch (word) {
-      case "true", "t", "yes", "y", "on" -> mix(1);
-      case "false", "f", "no", "n", "off" -> mix(0);
-      default ->
-          Optional.ofNullable(Longs.tryParse(word)).map(ValueHash::mix).orElseGet(() -> of(word));
-    };
+    OptionalInt truth = TruthWords.valueOf(word);
+    return truth.isPresent()
+        ? mix(truth.getAsInt())
+        : Optional.ofNullable(Longs.tryParse(word)).map(ValueHash::mix).orElseGet(() -> of(word));
   }
 
   static long of(String text) {

@@ -61,11 +61,7 @@ public final class Round extends NamedTransform {
     }
     return type.kind() == Kind.FLOAT32
         ? DataType.FLOAT64
-        : isNumber(type) ? DataType.NUMERIC : type;
-  }
-
-  private static boolean isNumber(DataType type) {
-    return type.kind().compareTo(Kind.INT8) >= 0 && type.kind().compareTo(Kind.NUMERIC) <= 0;
+        : type.isNumber() ? DataType.NUMERIC : type;
   }
 
   private static boolean hasSeconds(DataType type) {
@@ -86,7 +82,7 @@ public final class Round extends NamedTransform {
       }
       int i = found.getAsInt();
       DataType was = input.column(i).type();
-      if (isNumber(type) && (isNumber(was) || was.kind() == Kind.STRING)) {
+      if (type.isNumber() && (was.isNumber() || was.kind() == Kind.STRING)) {
         outputs.set(i, computed(input.column(i), i, type, new Numbers(i, was, type, changed)));
       } else if (!hasSeconds(type) || !hasSeconds(was)) {
         binding.fault(

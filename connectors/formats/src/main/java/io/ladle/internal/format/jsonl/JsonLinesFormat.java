@@ -103,7 +103,7 @@ public final class JsonLinesFormat implements Format {
 
   @Override
   public TypeWishes wishes() {
-    return TypeWishes.of(false, true);
+    return TypeWishes.of(false, TypeWishes.ListWish.BUT_DOCUMENTS);
   }
 
   @Override

@@ -52,17 +52,13 @@ public final class FieldParser {
             ? -1
             : type.precision() == 0 ? Integer.MAX_VALUE : type.precision();
     epoch = isDate(type) ? options.find(TextKeys.EPOCH).orElse(null) : null;
-    int marks = isNumber(type) ? TextKeys.marks(options) : Readings.DECIMAL_POINT;
+    int marks = type.isNumber() ? TextKeys.marks(options) : Readings.DECIMAL_POINT;
     doubtsPoint = marks == Readings.BOTH && file.hasSemicolons();
     if (marks == Readings.DECIMAL_COMMA
         || epoch != null
         || (isDate(type) && options.has(TextKeys.DATE_FORMAT))) {
       respeller = new Respeller(type, file, column, epoch);
     }
-  }
-
-  static boolean isNumber(DataType type) {
-    return type.kind().compareTo(Kind.INT8) >= 0 && type.kind().compareTo(Kind.NUMERIC) <= 0;
   }
 
   /** Whether a text is one of the usual words for no value. */
@@ -91,7 +87,7 @@ public final class FieldParser {
       try {
         form.parse(text, from, to - from, vector, row);
       } catch (ValueException e) {
-        boolean hasOthers = isNumber(type) || isDate(type) || type.hasTicks();
+        boolean hasOthers = type.isNumber() || isDate(type) || type.hasTicks();
         if (!hasOthers || !e.isMalformed() || !respell(text, from, to, vector, row)) {
           throw advised(text, from, to, e);
         }
@@ -137,7 +133,7 @@ public final class FieldParser {
     }
     String text = decode(bytes, from, to);
     boolean malformed = fault.isMalformed();
-    boolean isNumber = isNumber(type);
+    boolean isNumber = type.isNumber();
     boolean isDate = isDate(type);
     if (hasNullKey && isNullWord(text)) {
       return "; if it stands for no value, set \"null\" to it";

@@ -77,7 +77,7 @@ public final class FileSpellings {
 
   /** The {@link Readings} that the file shows, for a value of a column that has two. */
   int shown(int column) throws IOException {
-    boolean isNumber = FieldParser.isNumber(schema.column(column).type());
+    boolean isNumber = schema.column(column).type().isNumber();
     int reading = first(column);
     // The first value is proof enough only if one that disagrees with it would fail the job.
     if (allowsRejects || (isNumber && reading == Readings.DECIMAL_COMMA)) {
@@ -86,7 +86,7 @@ public final class FileSpellings {
     }
     if (reading == Readings.NONE && isNumber) {
       for (int other = 0; other < all.length; other++) {
-        reading |= FieldParser.isNumber(schema.column(other).type()) ? all[other] : Readings.NONE;
+        reading |= schema.column(other).type().isNumber() ? all[other] : Readings.NONE;
       }
       boolean counts = bare[column] || isWhole(schema.column(column).type());
       return Readings.borrowed(reading, pointed[column] && !counts);
@@ -126,7 +126,7 @@ public final class FileSpellings {
     @Override
     public boolean wants(int column) {
       DataType type = schema.column(column).type();
-      return FieldParser.isNumber(type) || FieldParser.isDate(type);
+      return type.isNumber() || FieldParser.isDate(type);
     }
 
     @Override

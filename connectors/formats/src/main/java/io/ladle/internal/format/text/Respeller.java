@@ -38,7 +38,7 @@ final class Respeller {
    * @throws ValueException if it has two readings, or its type cannot hold it
    */
   boolean parse(byte[] text, int from, int to, ColumnVector vector, int row) throws IOException {
-    if (FieldParser.isNumber(type)) {
+    if (type.isNumber()) {
       return parseNumber(text, from, to, vector, row);
     }
     if (parseEpoch(text, from, to, vector, row)) {

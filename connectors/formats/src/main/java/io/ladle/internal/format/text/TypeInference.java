@@ -167,7 +167,7 @@ public final class TypeInference {
       for (Column column : input.schema().columns()) {
         // Numbers of any column may show the file's decimal mark.
         wanted[profiles.size()] =
-            input.open().contains(column.name()) || FieldParser.isNumber(column.type());
+            input.open().contains(column.name()) || column.type().isNumber();
         profiles.add(new ColumnProfile());
       }
       try {

@@ -93,12 +93,12 @@ final class TypeSurvey {
     return types;
   }
 
-  /**
-   * In JSON Lines, which has lists but no types, the text of a document would be read back as a
-   * document that is a string.
-   */
   private boolean wantsList(ArrayMapping array) {
-    return wishes.lists() && (wishes.decimals() || !array.documents());
+    return switch (wishes.lists()) {
+      case NONE -> false;
+      case BUT_DOCUMENTS -> !array.documents();
+      case ALL -> true;
+    };
   }
 
   /** Why some columns stay text. */

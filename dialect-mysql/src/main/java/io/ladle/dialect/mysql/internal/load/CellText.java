@@ -1,5 +1,7 @@
 package io.ladle.dialect.mysql.internal.load;
 
+import java.util.OptionalInt;
+import io.ladle.api.data.TruthWords;
 import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.DataType;
@@ -186,13 +188,9 @@ final class CellText {
       out[at] = text[start];
       return at + 1;
     }
-    String word = from.getString(row).strip().toLowerCase(Locale.ROOT);
-    String number =
-        switch (word) {
-          case "true", "t", "yes", "y", "on" -> "1";
-          case "false", "f", "no", "n", "off" -> "0";
-          default -> word;
-        };
+    String word = from.getString(row).strip();
+    OptionalInt truth = TruthWords.valueOf(word);
+    String number = truth.isPresent() ? String.valueOf(truth.getAsInt()) : word;
     int digits = number.startsWith("-") ? 1 : 0;
     if (number.length() == digits
         || !number.chars().skip(digits).allMatch(c -> c >= '0' && c <= '9')) {
