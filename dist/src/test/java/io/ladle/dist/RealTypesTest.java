@@ -248,6 +248,54 @@ class RealTypesTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"t.jsonl", "t.csv"})
+  void documentsThatAListHeldAsStringsNeedATypeToLoad(String name) throws Exception {
+    database.execute(
+        """
+        CREATE TABLE t (docs jsonb[]); CREATE TABLE twin (LIKE t); CREATE TABLE strings (LIKE t);
+        INSERT INTO t VALUES (ARRAY['{"a": 1}', NULL, '2']::jsonb[])""");
+    run(table("t", ""), file("t.parquet", ""));
+    run(file("t.parquet", ""), file(name, ""));
+
+    assertThatThrownBy(() -> run(file(name, ""), table("twin", "")))
+        .hasMessageContainingAll(name, "list<string>");
+    run(file(name, ", 'types': {'docs': 'list<string>'}"), table("twin", ""));
+    run(file(name, ", 'types': {'docs': 'json'}"), table("strings", ""));
+
+    assertThat(sql("SELECT docs::text FROM twin")).isEqualTo(sql("SELECT docs::text FROM t"));
+    assertThat(sql("SELECT jsonb_typeof(docs[1]) FROM strings")).containsExactly("string");
+  }
+
+  @Test
+  void anArrayOfDocumentsCanBeReadAsAListOfThem() throws Exception {
+    database.execute("CREATE TABLE t AS SELECT ARRAY['{\"a\": 1}', '\"s\"']::jsonb[] AS docs");
+    run(table("t", ", 'types': {'docs': 'list<json>'}"), file("t.jsonl", ""));
+
+    assertThat(folder.resolve("t.jsonl")).hasContent("{\"docs\":[{\"a\": 1},\"s\"]}");
+  }
+
+  @Test
+  void anArrayEqualsTheJsonThatItWasLoadedFrom() throws Exception {
+    database.execute(
+        "CREATE TABLE t (n numeric[], s text[], b bool[], at timestamptz[], docs jsonb[])");
+    Files.writeString(
+        folder.resolve("t.jsonl"),
+        """
+        {"n": [[1.50, null], [2, 3e2]], "s": ["a \\"b\\\\", "NULL", "", "1"], "b": [true], \
+        "at": ["2020-01-01T10:00:00+05:00"], "docs": [{"b":1, "a":[2]}, "1", "x"]}
+        {"n": [], "s": "{a, b}", "b": null, "at": [null], "docs": ["x"]}
+        """);
+    String job = Jobs.job(file("t.jsonl", ""), table("t", ""));
+    ladle.run(job);
+    assertVerified(file("t.jsonl", ""), table("t", ""));
+
+    database.execute("UPDATE t SET s[4] = '1.0' WHERE b[1]");
+    List<Verdict> verdicts =
+        ladle.engine().verify(ladle.engine().parse(job), progress -> {}, new Cancellation());
+    assertThat(verdicts.get(0).equal()).isFalse();
+  }
+
+  @ParameterizedTest
   @ValueSource(
       strings = {
         "'f': [0.123456789012]",

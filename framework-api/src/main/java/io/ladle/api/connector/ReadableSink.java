@@ -1,5 +1,8 @@
 package io.ladle.api.connector;
 
+import io.ladle.api.data.DataType;
+import java.io.IOException;
+import java.util.Map;
 import io.ladle.api.option.Options;
 import java.util.List;
 
@@ -22,6 +25,14 @@ public interface ReadableSink {
   /** Those keys, for reading only some columns. The source may give others too. */
   default Options narrow(Options keys, List<String> columns) {
     return keys.with("columns", columns);
+  }
+
+  /**
+   * The target's columns of SQL arrays, with the type of their elements. A load may have given one
+   * of them a JSON array's text, which the source reads back in another spelling.
+   */
+  default Map<String, DataType> arrays(Options options, Context context) throws IOException {
+    return Map.of();
   }
 
   /** The columns by which the target's rows are matched, or none for the rows' own key. */

@@ -1,5 +1,8 @@
 package io.ladle.internal.engine;
 
+import io.ladle.internal.plan.RunContext;
+import io.ladle.api.option.Options;
+import io.ladle.api.data.DataType;
 import com.google.common.collect.ListMultimap;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.LeaseGroup;
@@ -46,16 +49,7 @@ record Verification(JobSpec spec, JobScope scope, JobPlan planned, Consumer<Prog
       List<Pair> pairs = new ArrayList<>();
       for (TablePlan table : planned.tables()) {
         TablePlan copy = ReadBack.plan(table, planned.many(), spec, scope, held);
-        List<String> key =
-            scope.setting().sink(spec.sink().type()) instanceof ReadableSink sink
-                ? sink.key(scope.secrets().thaw(table.writing().sink()))
-                : List.of();
-        pairs.add(
-            new Pair(
-                table,
-                copy,
-                new Comparison(
-                    table.name(), table.sinkSchema(), copy.sourceSchema(), key, masked(table))));
+        pairs.add(new Pair(table, copy, comparison(table, copy)));
       }
       for (List<Pair> open = pairs;
           !open.isEmpty();
@@ -64,6 +58,18 @@ record Verification(JobSpec spec, JobScope scope, JobPlan planned, Consumer<Prog
       }
       return pairs.stream().map(pair -> pair.comparison().verdict()).toList();
     }
+  }
+
+  private Comparison comparison(TablePlan table, TablePlan copy) throws IOException {
+    List<String> key = List.of();
+    Map<String, DataType> arrays = Map.of();
+    if (scope.setting().sink(spec.sink().type()) instanceof ReadableSink sink) {
+      Options options = scope.secrets().thaw(table.writing().sink());
+      key = sink.key(options);
+      arrays = sink.arrays(options, RunContext.start(false, spec.allow(), scope.cancellation()));
+    }
+    return new Comparison(
+        table.name(), table.sinkSchema(), copy.sourceSchema(), key, masked(table), arrays);
   }
 
   private Set<String> masked(TablePlan table) {

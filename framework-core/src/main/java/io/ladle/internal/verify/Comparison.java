@@ -1,5 +1,6 @@
 package io.ladle.internal.verify;
 
+import java.util.Objects;
 import com.google.common.collect.Sets;
 import io.ladle.api.LadleException;
 import io.ladle.api.convert.BatchConverter;
@@ -50,9 +51,10 @@ public final class Comparison {
    *
    * @param givenKey the key that the job names, or none
    * @param masked the source's columns that the job has masked or hashed
+   * @param arrays the type of the elements, for each of the sink's columns of SQL arrays
    */
   public Comparison(
-      String name, Schema source, Schema sink, List<String> givenKey, Set<String> masked) {
+      String name, Schema source, Schema sink, List<String> givenKey, Set<String> masked, Map<String, DataType> arrays) {
     this.name = name;
     Map<String, String> copies = pair(source.names(), sink.names());
     List<String> unmatched = new ArrayList<>(sink.names());
@@ -70,10 +72,17 @@ public final class Comparison {
               ? copy.type()
               : DataType.STRING;
       names.add(column.name());
-      atSource.add(new DigestRequest.Compared(i, type, leeway(column, copy, type), false));
+      // An array that comes from one of its own type has one spelling on both sides.
+      boolean respelt =
+          type.kind() == DataType.Kind.STRING && !Objects.equals(column.origin(), copy.origin());
+      DataType element = respelt ? arrays.get(stored) : null;
+      DigestRequest.Leeway leeway =
+          arrays.containsKey(stored) && type.leaves().contains(DataType.JSON)
+              ? DigestRequest.Leeway.JSON_LAYOUT
+              : leeway(column, copy, type);
+      atSource.add(new DigestRequest.Compared(i, type, leeway, element, false));
       atSink.add(
-          new DigestRequest.Compared(
-              index, type, leeway(column, copy, type), masked.contains(column.name())));
+          new DigestRequest.Compared(index, type, leeway, element, masked.contains(column.name())));
     }
     if (!lacking.isEmpty()) {
       notes.add("the sink has no column " + String.join(", ", lacking));

@@ -1,5 +1,6 @@
 package io.ladle.internal.verify;
 
+import org.jspecify.annotations.Nullable;
 import com.google.common.base.Ascii;
 import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.BatchWriter;
@@ -33,6 +34,7 @@ final class DigestWriter implements BatchWriter<Digest> {
   private final DigestRequest.Compared[] columns;
   private final int[] key;
   private final BatchConverter converter;
+  private final @Nullable ArrayHash[] arrays;
   private final long[] hashes;
   private final long[] columnSums;
   private final long[] wanted;
@@ -50,6 +52,11 @@ final class DigestWriter implements BatchWriter<Digest> {
       compared.set(column.index(), new Column(schema.column(column.index()).name(), column.type()));
     }
     converter = new BatchConverter(schema, new Schema(compared, List.of()));
+    arrays = new ArrayHash[columns.length];
+    for (int i = 0; i < columns.length; i++) {
+      DataType element = columns[i].element();
+      arrays[i] = element == null ? null : new ArrayHash(element);
+    }
     hashes = new long[columns.length];
     columnSums = new long[columns.length];
     wanted = question.buckets().stream().mapToLong(Long::longValue).sorted().toArray();
@@ -63,7 +70,7 @@ final class DigestWriter implements BatchWriter<Digest> {
     for (int row = 0; row < batch.size(); row++) {
       long whole = 0;
       for (int i = 0; i < columns.length; i++) {
-        hashes[i] = ValueHash.of(batch.vector(columns[i].index()), row, columns[i].leeway());
+        hashes[i] = hash(batch, i, row);
         whole = ValueHash.mix(whole + hashes[i]);
       }
       long ofKey = 0;
@@ -81,6 +88,14 @@ final class DigestWriter implements BatchWriter<Digest> {
         }
       }
     }
+  }
+
+  private long hash(Batch batch, int column, int row) {
+    int index = columns[column].index();
+    ArrayHash array = arrays[column];
+    return array == null || batch.vector(index).isNull(row)
+        ? ValueHash.of(batch.vector(index), row, columns[column].leeway())
+        : array.of(batch.bytes(index).getString(row));
   }
 
   /** A row that the other side's types cannot hold is not there. */

@@ -23,6 +23,13 @@ final class ArrayText implements UnaryOperator<String> {
   private final Scalar element;
   private final NestedReader in = new NestedReader();
 
+  /** Whether the input is untyped text, in which a string may stand for the document in it. */
+  private final boolean doubts;
+
+  // Whether the present list has had nothing but such strings so far, and whether it has had any.
+  private boolean mayBeQuoted;
+  private boolean allQuoted;
+
   private ArrayText(String elementType, DataType bound) {
     delimiter =
         elementType.equals("box") ? ';' : elementType.matches("geo(metry|graphy).*") ? ':' : ',';
@@ -30,6 +37,7 @@ final class ArrayText implements UnaryOperator<String> {
     boolean documents =
         elementType.matches("jsonb?")
             && !(bound.isNested() && bound.leaves().get(0).kind() == DataType.Kind.STRING);
+    doubts = documents && bound.kind() == DataType.Kind.STRING;
     DataType own = PostgresTypes.element(elementType);
     // The server would round a float, and drop a date's time or a timestamp's zone.
     boolean unchecked =
@@ -56,8 +64,32 @@ final class ArrayText implements UnaryOperator<String> {
     document.form().parse(text, document.cleared(), 0);
     in.open((BytesVector) document.vector(), 0);
     StringBuilder out = new StringBuilder();
+    mayBeQuoted = doubts;
+    allQuoted = false;
     list(out, 1);
+    if (allQuoted) {
+      throw new ValueException(
+          "each element is a string that holds JSON; in the source's \"types\", make the column"
+              + " \"list<string>\" to load the documents in them, or \"json\" to load them as strings");
+    }
     return out.toString();
+  }
+
+  /** Whether the last element is a string whose content is a document. */
+  private boolean isQuotedDocument(String json) {
+    if (!json.startsWith("\"")) {
+      return false;
+    }
+    NestedReader string = new NestedReader();
+    string.open((BytesVector) element.vector(), 0);
+    Scalar content = new Scalar(DataType.STRING);
+    try {
+      string.value(content);
+      element.form().parse(content.form().print(content.vector(), 0), element.cleared(), 0);
+      return true;
+    } catch (ValueException plain) {
+      return false;
+    }
   }
 
   private void list(StringBuilder out, int depth) {
@@ -76,6 +108,10 @@ final class ArrayText implements UnaryOperator<String> {
       } else {
         in.value(element);
         String value = element.form().print(element.vector(), 0);
+        if (mayBeQuoted) {
+          allQuoted = isQuotedDocument(value);
+          mayBeQuoted = allQuoted;
+        }
         out.append('"').append(value.replace("\\", "\\\\").replace("\"", "\\\"")).append('"');
       }
     }

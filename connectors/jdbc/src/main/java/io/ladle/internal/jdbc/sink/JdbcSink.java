@@ -1,5 +1,6 @@
 package io.ladle.internal.jdbc.sink;
 
+import java.util.HashMap;
 import com.google.common.collect.Maps;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.Context;
@@ -258,6 +259,30 @@ public final class JdbcSink
       keys = keys.with("where", range.get());
     }
     return oneOfMany ? keys.with("consistency", "per-task") : keys;
+  }
+
+  @Override
+  public Map<String, DataType> arrays(Options options, Context context) throws IOException {
+    JdbcDatabase database = dialects.database(options);
+    try (JdbcSession session = database.open(context)) {
+      Link link = Link.of(database, session.connection());
+      Optional<Table> table = link.find(written(database, options));
+      if (table.isEmpty()) {
+        return Map.of();
+      }
+      Map<String, DataType> elements = new HashMap<>();
+      for (TargetColumn column :
+          link.loading().describe(link.connection(), table.get()).columns()) {
+        link.dialect()
+            .types()
+            .asList(column.column(), options)
+            .map(array -> array.documents() ? DataType.JSON : array.element())
+            .ifPresent(element -> elements.put(column.name(), element));
+      }
+      return elements;
+    } catch (SQLException e) {
+      throw database.failure("cannot describe " + options.get(JdbcSinkKeys.TABLE), e);
+    }
   }
 
   @Override

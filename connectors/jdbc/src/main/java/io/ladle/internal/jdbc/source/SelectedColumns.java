@@ -144,7 +144,11 @@ final class SelectedColumns {
 
   private ReadPlan.Form form(SqlColumn column, DataType wanted) {
     TypeMapping types = dialect.types();
-    if (wanted.kind() == DataType.Kind.JSON && types.asJson(column, options).isPresent()) {
+    boolean documents =
+        wanted.kind() == DataType.Kind.JSON
+            || (wanted.leaves().contains(DataType.JSON)
+                && types.asList(column, options).filter(ArrayMapping::documents).isPresent());
+    if (documents && types.asJson(column, options).isPresent()) {
       return ReadPlan.Form.JSON;
     }
     if (wanted.isNested() && types.asList(column, options).isPresent()) {
