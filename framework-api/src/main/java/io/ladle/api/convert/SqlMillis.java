@@ -22,7 +22,7 @@ import java.util.TimeZone;
 public final class SqlMillis {
   /** The key that names the zone. */
   public static final Option<String> ZONE =
-      Option.text("zone", "The zone of the JVM that Sqoop ran in, such as Europe/Berlin.")
+      Option.text("zone", "The time zone of the JVM that Sqoop ran in, such as Europe/Berlin.")
           .where(SqlMillis::isZone, "a zone such as UTC, Europe/Berlin or +02:00")
           .orElse("UTC");
 

@@ -21,7 +21,7 @@ import java.util.Set;
 /** Converts columns as a sink would: a value that the new type cannot hold makes a bad row. */
 public final class Cast extends NamedTransform {
   private static final Option<Map<String, String>> COLUMNS =
-      Binding.columnMap("The new type of each column, by its name");
+      Binding.columnMap("An object from each column's name to its new type.");
 
   public Cast() {
     super("cast", "Gives columns other types, exactly or not at all", COLUMNS);

@@ -26,11 +26,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Constant extends NamedTransform {
   private static final Option<Map<String, String>> COLUMNS =
-      Binding.columnMap("The value of each new column, by its name");
+      Binding.columnMap("An object from each new column's name to its value.");
   private static final Option<Map<String, String>> TYPES =
       Option.textMap(
           "types",
-          "The types of some new columns; by default string, int64, decimal or boolean, as the value is written");
+          "The types of some of the new columns. Any other is a string, int64, decimal or"
+ + " boolean, as its JSON value is.");
 
   public Constant() {
     super("constant", "Adds columns that have one value in every row", COLUMNS, TYPES);

@@ -10,7 +10,7 @@ import java.util.Optional;
 /** Leaves some columns out. */
 public final class Drop extends NamedTransform {
   private static final Option<List<String>> COLUMNS =
-      Binding.columnList("The columns to leave out");
+      Binding.columnList("The columns to leave out.");
 
   public Drop() {
     super("drop", "Leaves some columns out", COLUMNS);

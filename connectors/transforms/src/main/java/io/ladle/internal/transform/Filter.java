@@ -15,7 +15,7 @@ import java.util.Optional;
 /** Keeps the rows for which a condition is true, as SQL's WHERE does. */
 public final class Filter extends NamedTransform {
   private static final Option<String> WHERE =
-      Option.text("where", "The condition, such as amount > 0 and status in ('new', 'paid')")
+      Option.text("where", "The condition that a row must meet, such as status in ('new', 'paid').")
           .required();
 
   public Filter() {

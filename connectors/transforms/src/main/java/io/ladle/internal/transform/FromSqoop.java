@@ -21,7 +21,7 @@ import java.util.function.LongUnaryOperator;
 /** Turns the times of Sqoop's files back: milliseconds, and instants on some zone's wall clock. */
 public final class FromSqoop extends NamedTransform {
   private static final Option<Map<String, String>> COLUMNS =
-      Binding.columnMap("The date or time type of each column, by its name");
+      Binding.columnMap("An object from each column's name to its date or time type.");
 
   public FromSqoop() {
     super("from-sqoop", "Reads the dates and times of Sqoop's files", COLUMNS, SqlMillis.ZONE);

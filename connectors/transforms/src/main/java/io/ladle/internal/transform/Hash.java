@@ -28,10 +28,10 @@ public final class Hash extends NamedTransform {
   private static final int DIGEST_BYTES = 32;
   private static final HexFormat HEX = HexFormat.of();
 
-  private static final Option<List<String>> COLUMNS = Binding.columnList("The columns to hash");
+  private static final Option<List<String>> COLUMNS = Binding.columnList("The columns to hash.");
   private static final Option<String> SALT =
       Option.text(
-              "salt", "A long random secret; equal values have equal hashes under the same salt")
+              "salt", "A long random secret. Equal values have equal hashes under the same salt.")
           .where(salt -> !salt.isBlank(), "a secret that is not empty")
           .required()
           .secret();

@@ -19,16 +19,17 @@ public final class Mask extends NamedTransform {
   private static final int STARS = 4;
   private static final int MOST_KEPT = 1000;
 
-  private static final Option<List<String>> COLUMNS = Binding.columnList("The columns to hide");
+  private static final Option<List<String>> COLUMNS = Binding.columnList("The columns to hide.");
   private static final Option<String> REPLACEMENT =
       Option.text(
           "replacement",
-          "What stands for a value; by default **** in a string, and NULL in any other type");
+          "What stands in for a value. By default it is four stars in a string, and NULL"
+ + " in any other type.");
   private static final Option<Integer> KEEP_FIRST =
-      Option.integer("keepFirst", "How many characters stay at the start of a string", 0, MOST_KEPT)
+      Option.integer("keepFirst", "How many characters stay visible at the start of a string.", 0, MOST_KEPT)
           .orElse(0);
   private static final Option<Integer> KEEP_LAST =
-      Option.integer("keepLast", "How many characters stay at the end of a string", 0, MOST_KEPT)
+      Option.integer("keepLast", "How many characters stay visible at the end of a string.", 0, MOST_KEPT)
           .orElse(0);
 
   public Mask() {

@@ -17,7 +17,7 @@ import java.util.Optional;
 public final class Rename extends NamedTransform {
   private static final String NAME = "rename";
   private static final Option<Map<String, String>> COLUMNS =
-      Binding.columnMap("The new name of each column, by its old one");
+      Binding.columnMap("An object from each column's old name to its new one.");
 
   public Rename() {
     super(NAME, "Gives columns other names", COLUMNS);

@@ -24,17 +24,17 @@ import java.util.regex.PatternSyntaxException;
 /** Replaces every match within the values of some string columns, from left to right. */
 public final class Replace extends NamedTransform {
   private static final Option<List<String>> COLUMNS =
-      Binding.columnList("The string columns to change");
+      Binding.columnList("The string columns to change.");
   private static final Option<String> FIND =
-      Option.text("find", "The text to look for")
+      Option.text("find", "The text to look for.")
           .where(text -> !text.isEmpty(), "a text that is not empty")
           .required();
   private static final Option<String> REPLACEMENT =
-      Option.text("replacement", "What takes its place; \"\" removes it").required();
+      Option.text("replacement", "The text that takes its place. With \"\" the match is removed.").required();
   private static final Option<Boolean> REGEX =
       Option.flag(
               "regex",
-              "Whether \"find\" is a Java regular expression, with $1 for a group in \"replacement\"")
+              "Whether \"find\" is a Java regular expression.")
           .orElse(false);
 
   public Replace() {

@@ -32,11 +32,11 @@ public final class Round extends NamedTransform {
   private static final String NAME = "round";
   private static final int MICROS = 6;
   private static final Option<Map<String, String>> COLUMNS =
-      Binding.columnMap("The type to round each column to, by its name");
+      Binding.columnMap("An object from each column's name to the type that it is rounded to.");
   private static final Option<Boolean> COUNT =
-      Option.flag("count", "Whether a warning counts the values that change").orElse(false);
+      Option.flag("count", "Whether a warning counts the values that change.").orElse(false);
   private static final Option<Boolean> CUT_TIMES =
-      Option.flag("cutTimes", "Whether a time's further digits are cut off, and not rounded")
+      Option.flag("cutTimes", "Whether a time's extra digits are cut off, and not rounded.")
           .orElse(false);
 
   public Round() {

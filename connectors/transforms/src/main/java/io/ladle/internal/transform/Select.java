@@ -11,7 +11,7 @@ import java.util.Optional;
 /** Keeps some columns. */
 public final class Select extends NamedTransform {
   private static final Option<List<String>> COLUMNS =
-      Binding.columnList("The columns to keep, in order");
+      Binding.columnList("The columns to keep, in their new order.");
 
   public Select() {
     super("select", "Keeps some columns, in the given order", COLUMNS);

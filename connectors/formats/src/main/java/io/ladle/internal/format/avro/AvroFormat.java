@@ -26,7 +26,7 @@ import org.apache.avro.file.CodecFactory;
 public final class AvroFormat extends BinaryFormat {
   private static final Option<Compression> COMPRESSION =
       Compression.option(
-          "The codec of the blocks.",
+          "The codec that compresses each block inside the file.",
           Compression.SNAPPY,
           Compression.DEFLATE,
           Compression.ZSTD,
@@ -34,7 +34,7 @@ public final class AvroFormat extends BinaryFormat {
           Compression.NONE);
 
   private static final Option<String> RECORD =
-      Option.text("recordName", "The full name of the schema's record.")
+      Option.text("recordName", "The full name of the record in the file's Avro schema.")
           .where(
               name -> name.matches("[A-Za-z_]\\w*(\\.[A-Za-z_]\\w*)*"),
               "a name of letters, digits and underscores, with dots between its parts")

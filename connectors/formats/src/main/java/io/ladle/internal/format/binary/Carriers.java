@@ -17,8 +17,9 @@ public enum Carriers {
   public static final Option<Carriers> KEY =
       Option.choice(
               "logicalTypes",
-              "Which logical types to use. With portable, those that Spark or Hive refuse are"
-                  + " strings.",
+              "With portable, the types that Spark or Hive refuse (UUIDs, times of day and"
+ + " nanoseconds) are written as strings. With all, they get the format's own"
+ + " types.",
               Carriers.class)
           .orElse(PORTABLE);
 

@@ -17,7 +17,8 @@ enum Escapes {
   static final Option<Escapes> KEY =
       Option.choice(
           "escapes",
-          "The database whose dump this is, with \\N and other backslash escapes; spark, for \\\" inside quotes; or none.",
+          "What backslashes mean: postgres or mysql for that database's dump, spark for"
+ + " \\\" inside quotes, or none if they are data.",
           Escapes.class);
 
   /** Those of a dump. Spark's belong to the syntax, and leave nothing to do here. */

@@ -26,7 +26,8 @@ final class ExtraRows {
   static final Option<Fate> KEY =
       Option.choice(
           "extraRows",
-          "What becomes of a row of units below the header, or of totals at the end.",
+          "Whether a row of units below the header, or a last row of totals, is skipped"
+ + " or kept. By default it is a bad row.",
           Fate.class);
 
   private static final String UNIT =

@@ -12,7 +12,8 @@ final class Formulas {
   static final Option<Boolean> KEY =
       Option.flag(
               "spreadsheet",
-              "Whether a file has a byte-order mark, and an apostrophe before text like a formula.")
+              "Whether the file is for a spreadsheet. It then has a byte-order mark, and an"
+ + " apostrophe before any text that looks like a formula.")
           .orElse(false);
 
   static final byte GUARD = '\'';

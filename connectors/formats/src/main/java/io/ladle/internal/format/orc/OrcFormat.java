@@ -35,7 +35,7 @@ public final class OrcFormat extends BinaryFormat {
 
   private static final Option<Compression> COMPRESSION =
       Compression.option(
-          "The codec of the streams.",
+          "The codec that compresses each stream inside the file.",
           Compression.SNAPPY,
           Compression.ZSTD,
           Compression.DEFLATE,
@@ -43,19 +43,22 @@ public final class OrcFormat extends BinaryFormat {
   private static final Option<Long> STRIPE_SIZE =
       Option.size(
           "stripeSize",
-          "The heap that each task fills before it writes a stripe. By default 32MB, and up to"
-              + " 128MB for a wide table; less in a small heap.");
+          "The heap that a task fills before it writes a stripe. The default is 1MB for"
+ + " each column, but at least 32MB and at most 128MB; in a small heap it is less,"
+ + " down to 32KB a column.");
   private static final Option<Timestamps> TIMESTAMPS =
       Option.choice(
               "timestamps",
-              "With spark, timestamps and instants have types that Spark reads alike in any zone,"
-                  + " but Hive cannot read.",
+              "With spark, timestamps and instants get types that Spark reads right in any"
+ + " time zone, but Hive cannot read. An append keeps the choice of the stored"
+ + " files.",
               Timestamps.class)
           .orElse(Timestamps.PORTABLE);
   private static final Option<Boolean> NANOSECONDS =
       Option.flag(
               "nanoseconds",
-              "Whether other writers' timestamps have nine digits, and not six, after the point.")
+              "Whether other programs' timestamps are read with nine digits after the point,"
+ + " and not six. A value that does not fit is a bad row.")
           .orElse(false);
 
   /** With less for each column, the library's buffers alone would end a stripe at every batch. */

@@ -30,7 +30,7 @@ import org.apache.hadoop.io.compress.SnappyCodec;
 public final class SequenceFileFormat extends BinaryFormat {
   private static final Option<Compression> COMPRESSION =
       Compression.option(
-          "The codec of the blocks.",
+          "The codec that compresses each block inside the file.",
           Compression.SNAPPY,
           Compression.DEFLATE,
           Compression.GZIP,
@@ -40,7 +40,8 @@ public final class SequenceFileFormat extends BinaryFormat {
   private static final Option<String> RECORD_CLASS =
       Option.text(
               "recordClass",
-              "Writes Sqoop's records, under this name of the class that it generated.")
+              "The name of the class that Sqoop generated for the table. If it is set, the"
+ + " files hold Sqoop's records.")
           .where(name -> !name.isBlank(), "a class's name");
 
   public SequenceFileFormat() {
