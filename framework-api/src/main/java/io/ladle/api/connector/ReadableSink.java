@@ -1,10 +1,10 @@
 package io.ladle.api.connector;
 
 import io.ladle.api.data.DataType;
-import java.io.IOException;
-import java.util.Map;
 import io.ladle.api.option.Options;
+import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 
 /**
  * A sink with a say in how {@code verify} reads its target back. Any sink is read by the source of

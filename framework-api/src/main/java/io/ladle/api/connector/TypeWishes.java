@@ -14,7 +14,11 @@ import java.util.List;
  * @param fixed the columns whose types are settled
  */
 public record TypeWishes(
-    boolean decimals, ListWish lists, List<String> except, List<Column> former, List<Column> fixed) {
+    boolean decimals,
+    ListWish lists,
+    List<String> except,
+    List<Column> former,
+    List<Column> fixed) {
   public static final TypeWishes NONE = of(false, ListWish.NONE);
 
   /** Those of a format with types of its own, such as Parquet. */

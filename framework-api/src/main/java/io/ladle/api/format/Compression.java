@@ -16,7 +16,8 @@ public enum Compression {
 
   /** The key of a sink. */
   public static final Option<Compression> OPTION =
-      Option.choice("compression", "The codec that compresses each whole file.", Compression.class).orElse(NONE);
+      Option.choice("compression", "The codec that compresses each whole file.", Compression.class)
+          .orElse(NONE);
 
   private final String suffix;
 

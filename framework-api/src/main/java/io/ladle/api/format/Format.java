@@ -1,12 +1,12 @@
 package io.ladle.api.format;
 
-import io.ladle.api.data.DataType;
 import io.ladle.api.Pluggable;
 import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Locator;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.connector.TypeWishes;
 import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
 import io.ladle.api.data.RowEncoding;
 import io.ladle.api.data.Schema;
 import io.ladle.api.option.Option;

@@ -9,8 +9,10 @@ import java.util.Set;
 public final class ReadKeys {
   /** A format that takes this key is text, whose files may differ in their columns. */
   public static final Option<String> ENCODING =
-      Option.text("encoding", "The character set of the files, such as windows-1252 or UTF-16. Bytes that it"
- + " does not have are an error.")
+      Option.text(
+              "encoding",
+              "The character set of the files, such as windows-1252 or UTF-16. Bytes that it"
+                  + " does not have are an error.")
           .where(ReadKeys::isCharset, "a character set, such as UTF-8, windows-1252 or UTF-16")
           .orElse("UTF-8");
 
@@ -39,7 +41,7 @@ public final class ReadKeys {
       Option.choice(
           "absent",
           "In an upsert, update or merge, whether a key that a line lacks sets the stored"
- + " value to NULL, or leaves it unchanged.",
+              + " value to NULL, or leaves it unchanged.",
           Absent.class);
 
   private ReadKeys() {}

@@ -1,15 +1,14 @@
 package io.ladle.internal.engine;
 
-import io.ladle.internal.plan.RunContext;
-import io.ladle.api.option.Options;
-import io.ladle.api.data.DataType;
 import com.google.common.collect.ListMultimap;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.LeaseGroup;
 import io.ladle.api.connector.ReadableSink;
+import io.ladle.api.data.DataType;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.Progress;
 import io.ladle.api.job.Verdict;
+import io.ladle.api.option.Options;
 import io.ladle.internal.message.Failures;
 import io.ladle.internal.plan.JobPlan;
 import io.ladle.internal.plan.JobScope;
@@ -18,6 +17,7 @@ import io.ladle.internal.plan.Parallelism;
 import io.ladle.internal.plan.PlannedPart;
 import io.ladle.internal.plan.ReadBack;
 import io.ladle.internal.plan.Run;
+import io.ladle.internal.plan.RunContext;
 import io.ladle.internal.plan.SplitAssigner;
 import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.plan.TransformChain;

@@ -1,6 +1,5 @@
 package io.ladle.internal.verify;
 
-import java.util.Objects;
 import com.google.common.collect.Sets;
 import io.ladle.api.LadleException;
 import io.ladle.api.convert.BatchConverter;
@@ -12,6 +11,7 @@ import io.ladle.api.job.Verdict;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -54,7 +54,12 @@ public final class Comparison {
    * @param arrays the type of the elements, for each of the sink's columns of SQL arrays
    */
   public Comparison(
-      String name, Schema source, Schema sink, List<String> givenKey, Set<String> masked, Map<String, DataType> arrays) {
+      String name,
+      Schema source,
+      Schema sink,
+      List<String> givenKey,
+      Set<String> masked,
+      Map<String, DataType> arrays) {
     this.name = name;
     Map<String, String> copies = pair(source.names(), sink.names());
     List<String> unmatched = new ArrayList<>(sink.names());

@@ -1,8 +1,8 @@
 package io.ladle.internal.verify;
 
-import org.jspecify.annotations.Nullable;
 import io.ladle.api.data.DataType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the tasks on one side of a comparison are asked. Rows fall in buckets by the leading bits of
@@ -30,9 +30,11 @@ public record DigestRequest(
 
   /**
    * A column, by its index on this side, and the type in which both sides compare it. The sink's
-   * values of a masked column are {@code hidden}, since they may be raw. It has an {@code element} type if its strings are arrays.
+   * values of a masked column are {@code hidden}, since they may be raw. It has an {@code element}
+   * type if its strings are arrays.
    */
-  record Compared(int index, DataType type, Leeway leeway, @Nullable DataType element, boolean hidden) {}
+  record Compared(
+      int index, DataType type, Leeway leeway, @Nullable DataType element, boolean hidden) {}
 
   static long bucket(long hash, int bits) {
     return bits == 0 ? 0 : hash >>> (Long.SIZE - bits);

@@ -1,6 +1,5 @@
 package io.ladle.internal.verify;
 
-import org.jspecify.annotations.Nullable;
 import com.google.common.base.Ascii;
 import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.BatchWriter;
@@ -18,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Answers a question for one task's rows. */
 final class DigestWriter implements BatchWriter<Digest> {

@@ -1,7 +1,5 @@
 package io.ladle.internal.verify;
 
-import java.util.OptionalInt;
-import io.ladle.api.data.TruthWords;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -15,10 +13,12 @@ import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.DoubleVector;
 import io.ladle.api.data.LongVector;
+import io.ladle.api.data.TruthWords;
 import java.math.BigDecimal;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** 64-bit hashes of values. They serve one comparison, and are never stored. */
 final class ValueHash {

@@ -31,7 +31,7 @@ public final class Constant extends NamedTransform {
       Option.textMap(
           "types",
           "The types of some of the new columns. Any other is a string, int64, decimal or"
- + " boolean, as its JSON value is.");
+              + " boolean, as its JSON value is.");
 
   public Constant() {
     super("constant", "Adds columns that have one value in every row", COLUMNS, TYPES);

@@ -24,12 +24,17 @@ public final class Mask extends NamedTransform {
       Option.text(
           "replacement",
           "What stands in for a value. By default it is four stars in a string, and NULL"
- + " in any other type.");
+              + " in any other type.");
   private static final Option<Integer> KEEP_FIRST =
-      Option.integer("keepFirst", "How many characters stay visible at the start of a string.", 0, MOST_KEPT)
+      Option.integer(
+              "keepFirst",
+              "How many characters stay visible at the start of a string.",
+              0,
+              MOST_KEPT)
           .orElse(0);
   private static final Option<Integer> KEEP_LAST =
-      Option.integer("keepLast", "How many characters stay visible at the end of a string.", 0, MOST_KEPT)
+      Option.integer(
+              "keepLast", "How many characters stay visible at the end of a string.", 0, MOST_KEPT)
           .orElse(0);
 
   public Mask() {

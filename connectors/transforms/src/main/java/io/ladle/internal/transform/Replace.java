@@ -30,12 +30,10 @@ public final class Replace extends NamedTransform {
           .where(text -> !text.isEmpty(), "a text that is not empty")
           .required();
   private static final Option<String> REPLACEMENT =
-      Option.text("replacement", "The text that takes its place. With \"\" the match is removed.").required();
+      Option.text("replacement", "The text that takes its place. With \"\" the match is removed.")
+          .required();
   private static final Option<Boolean> REGEX =
-      Option.flag(
-              "regex",
-              "Whether \"find\" is a Java regular expression.")
-          .orElse(false);
+      Option.flag("regex", "Whether \"find\" is a Java regular expression.").orElse(false);
 
   public Replace() {
     super(

@@ -31,13 +31,17 @@ public final class ToSqoop extends NamedTransform {
   }
 
   private static final Option<Files> FOR =
-      Option.choice("for", "The kind of Sqoop's files to match. For Parquet, choose avro.", Files.class).required();
+      Option.choice(
+              "for", "The kind of Sqoop's files to match. For Parquet, choose avro.", Files.class)
+          .required();
   private static final Option<Boolean> DECIMALS =
       Option.flag("decimals", "Whether decimals stay decimals in Avro, and do not become strings.")
           .orElse(false);
 
   private static final Option<List<String>> BOOLEANS =
-      Option.textList("booleanColumns", "The int8 columns that become booleans, as Sqoop makes of MySQL's TINYINT(1).")
+      Option.textList(
+              "booleanColumns",
+              "The int8 columns that become booleans, as Sqoop makes of MySQL's TINYINT(1).")
           .orElse(List.of());
 
   public ToSqoop() {

@@ -1,8 +1,5 @@
 package io.ladle.internal.format.orc;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.ladle.api.format.ValueLimit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -14,8 +11,8 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.data.TextForm;
 import io.ladle.api.format.FileJoiner;
 import io.ladle.api.format.Format;
-import io.ladle.api.format.FormatWriter;
 import io.ladle.api.format.InputFile;
+import io.ladle.api.format.ValueLimit;
 import io.ladle.api.option.Options;
 import io.ladle.internal.format.binary.BinaryFormatChecks;
 import io.ladle.internal.format.binary.FormatFiles;
@@ -32,6 +29,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class OrcFormatTest extends BinaryFormatChecks {
   @Override

@@ -13,10 +13,10 @@ import io.ladle.api.format.ValueLimit;
 import io.ladle.api.option.Options;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
-import java.util.Map;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Sets aside the rows that have a value which the format cannot hold. */

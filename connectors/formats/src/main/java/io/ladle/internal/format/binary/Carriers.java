@@ -18,8 +18,8 @@ public enum Carriers {
       Option.choice(
               "logicalTypes",
               "With portable, the types that Spark or Hive refuse (UUIDs, times of day and"
- + " nanoseconds) are written as strings. With all, they get the format's own"
- + " types.",
+                  + " nanoseconds) are written as strings. With all, they get the format's own"
+                  + " types.",
               Carriers.class)
           .orElse(PORTABLE);
 

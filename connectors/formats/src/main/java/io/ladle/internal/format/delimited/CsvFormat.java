@@ -38,19 +38,21 @@ public final class CsvFormat implements Format {
       Marks.required(
           "delimiter",
           "The ASCII character between fields; \"\\t\" or \"tab\" is a tab. By default a sink"
- + " writes a comma, and a source finds a comma, semicolon, tab or bar by itself.");
+              + " writes a comma, and a source finds a comma, semicolon, tab or bar by itself.");
   static final Option<String> QUOTE =
-      Marks.optional("quote", "The character that encloses a field, or \"\" for none.").orElse("\"");
+      Marks.optional("quote", "The character that encloses a field, or \"\" for none.")
+          .orElse("\"");
   static final Option<Boolean> HEADER =
       Option.flag("header", "Whether each file starts with the columns' names.").orElse(true);
   private static final Option<String> NULL =
-      Option.text("null", "The text that stands for NULL. In quotes, the same text is a string.").orElse("");
+      Option.text("null", "The text that stands for NULL. In quotes, the same text is a string.")
+          .orElse("");
   private static final Option<DelimitedLayout.EmptyRows> EMPTY_ROWS =
       Option.choice(
               "emptyRows",
               "Whether a line of nothing but delimiters is kept as a row of NULLs, or"
- + " skipped. With auto, it is skipped if one of its columns is NOT NULL in the"
- + " target.",
+                  + " skipped. With auto, it is skipped if one of its columns is NOT NULL in the"
+                  + " target.",
               DelimitedLayout.EmptyRows.class)
           .orElse(DelimitedLayout.EmptyRows.AUTO);
 

@@ -24,8 +24,12 @@ record DelimitedLayout(
     boolean sqoop,
     EmptyRows emptyRows) {
   static final Option<Integer> SKIP_LINES =
-      Option.integer("skipLines", "The number of lines to skip at the start of each file. Setting it, even to 0,"
- + " turns off the search for a title above a CSV file's header.", 0, 1_000_000)
+      Option.integer(
+              "skipLines",
+              "The number of lines to skip at the start of each file. Setting it, even to 0,"
+                  + " turns off the search for a title above a CSV file's header.",
+              0,
+              1_000_000)
           .orElse(0);
 
   /** What becomes of a record of nothing but delimiters. */

@@ -18,7 +18,7 @@ enum Escapes {
       Option.choice(
           "escapes",
           "What backslashes mean: postgres or mysql for that database's dump, spark for"
- + " \\\" inside quotes, or none if they are data.",
+              + " \\\" inside quotes, or none if they are data.",
           Escapes.class);
 
   /** Those of a dump. Spark's belong to the syntax, and leave nothing to do here. */

@@ -27,7 +27,7 @@ final class ExtraRows {
       Option.choice(
           "extraRows",
           "Whether a row of units below the header, or a last row of totals, is skipped"
- + " or kept. By default it is a bad row.",
+              + " or kept. By default it is a bad row.",
           Fate.class);
 
   private static final String UNIT =

@@ -13,7 +13,7 @@ final class Formulas {
       Option.flag(
               "spreadsheet",
               "Whether the file is for a spreadsheet. It then has a byte-order mark, and an"
- + " apostrophe before any text that looks like a formula.")
+                  + " apostrophe before any text that looks like a formula.")
           .orElse(false);
 
   static final byte GUARD = '\'';

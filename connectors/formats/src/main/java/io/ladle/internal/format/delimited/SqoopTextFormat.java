@@ -31,45 +31,61 @@ import java.util.Optional;
 /** Delimited text by Sqoop's rules: no header, and by default no quotes and no escapes. */
 public final class SqoopTextFormat implements Format {
   private static final Option<String> DELIMITER =
-      Marks.required("delimiter", "The character between fields, as in Sqoop's --fields-terminated-by.").orElse(",");
+      Marks.required(
+              "delimiter", "The character between fields, as in Sqoop's --fields-terminated-by.")
+          .orElse(",");
   private static final Option<String> TERMINATOR =
-      Marks.required("terminator", "The character that ends a record, as in --lines-terminated-by.").orElse("\n");
+      Marks.required("terminator", "The character that ends a record, as in --lines-terminated-by.")
+          .orElse("\n");
   private static final Option<String> QUOTE =
-      Marks.optional("quote", "The character that encloses a field which holds the delimiter or the"
- + " terminator, as in --optionally-enclosed-by.")
+      Marks.optional(
+              "quote",
+              "The character that encloses a field which holds the delimiter or the"
+                  + " terminator, as in --optionally-enclosed-by.")
           .orElse("");
   private static final Option<Boolean> QUOTE_ALL =
-      Option.flag("quoteAll", "Whether every field is enclosed in the quote, as with --enclosed-by.").orElse(false);
+      Option.flag(
+              "quoteAll", "Whether every field is enclosed in the quote, as with --enclosed-by.")
+          .orElse(false);
   private static final Option<String> ESCAPE =
-      Marks.optional("escape", "The character that takes away the special meaning of the next one, as in"
- + " --escaped-by.").orElse("");
-  static final Option<String> NULL = Option.text("null", "The text that stands for NULL, as in --null-string.").orElse("null");
+      Marks.optional(
+              "escape",
+              "The character that takes away the special meaning of the next one, as in"
+                  + " --escaped-by.")
+          .orElse("");
+  static final Option<String> NULL =
+      Option.text("null", "The text that stands for NULL, as in --null-string.").orElse("null");
   private static final Option<String> NULL_NON_STRING =
       Option.text(
-          "nullNonString", "The text for NULL in columns other than strings, as in --null-non-string. By"
- + " default it is that of \"null\".");
+          "nullNonString",
+          "The text for NULL in columns other than strings, as in --null-non-string. By"
+              + " default it is that of \"null\".");
   private static final Option<String> REPLACE_BREAKS =
       Option.text(
-          "replaceBreaks", "The text to write for each LF, CR and byte 1 in a string, as in"
- + " --hive-delims-replacement. With \"\" they are dropped, as by"
- + " --hive-drop-import-delims.");
+          "replaceBreaks",
+          "The text to write for each LF, CR and byte 1 in a string, as in"
+              + " --hive-delims-replacement. With \"\" they are dropped, as by"
+              + " --hive-drop-import-delims.");
 
   static final Option<List<String>> BOOLEANS =
       Option.textList(
               "booleanColumns",
               "The int8 columns whose 0 and 1 are written as false and true, as Sqoop does"
- + " for MySQL's TINYINT(1).")
+                  + " for MySQL's TINYINT(1).")
           .orElse(List.of());
   static final Option<Boolean> RAGGED =
       Option.flag(
-              "ragged", "Whether fields that are missing at a row's end are read as NULL, which a"
- + " warning counts, and empty extra ones are ignored.")
+              "ragged",
+              "Whether fields that are missing at a row's end are read as NULL, which a"
+                  + " warning counts, and empty extra ones are ignored.")
           .orElse(false);
   static final Option<ExtraFields> EXTRA_FIELDS =
       Option.choice(
-              "extraFields", "What happens to fields after the last column. With refuse they make a bad row,"
- + " with empty they are left out if they are empty, with even if every row has as"
- + " many fields, and with ignore always.", ExtraFields.class)
+              "extraFields",
+              "What happens to fields after the last column. With refuse they make a bad row,"
+                  + " with empty they are left out if they are empty, with even if every row has as"
+                  + " many fields, and with ignore always.",
+              ExtraFields.class)
           .orElse(ExtraFields.REFUSE);
 
   /** What becomes of values after the last column. */

@@ -60,10 +60,13 @@ public final class JsonLinesFormat implements Format {
       Option.choice(
           "json",
           "How columns of type json were written. By default they are read as nested, and"
- + " JSON's null as NULL. With nested, it is a document.",
+              + " JSON's null as NULL. With nested, it is a document.",
           JsonValues.class);
   private static final Option<JsonValues> JSON_WRITTEN =
-      Option.choice("json", "Whether a column of type json is nested in the line, or written as a string.", JsonValues.class)
+      Option.choice(
+              "json",
+              "Whether a column of type json is nested in the line, or written as a string.",
+              JsonValues.class)
           .orElse(JsonValues.NESTED);
 
   /** The columns of a file with no manifest are the keys in this much of its start. */

@@ -1,16 +1,16 @@
 package io.ladle.internal.format.orc;
 
-import io.ladle.api.format.ValueLimit;
-import io.ladle.api.data.DataType;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.connector.TypeWishes;
 import io.ladle.api.data.Column;
+import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Compression;
 import io.ladle.api.format.FileJoiner;
 import io.ladle.api.format.FileRange;
 import io.ladle.api.format.FormatWriter;
 import io.ladle.api.format.InputFile;
+import io.ladle.api.format.ValueLimit;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.internal.format.binary.BinaryFormat;
@@ -44,21 +44,21 @@ public final class OrcFormat extends BinaryFormat {
       Option.size(
           "stripeSize",
           "The heap that a task fills before it writes a stripe. The default is 1MB for"
- + " each column, but at least 32MB and at most 128MB; in a small heap it is less,"
- + " down to 32KB a column.");
+              + " each column, but at least 32MB and at most 128MB; in a small heap it is less,"
+              + " down to 32KB a column.");
   private static final Option<Timestamps> TIMESTAMPS =
       Option.choice(
               "timestamps",
               "With spark, timestamps and instants get types that Spark reads right in any"
- + " time zone, but Hive cannot read. An append keeps the choice of the stored"
- + " files.",
+                  + " time zone, but Hive cannot read. An append keeps the choice of the stored"
+                  + " files.",
               Timestamps.class)
           .orElse(Timestamps.PORTABLE);
   private static final Option<Boolean> NANOSECONDS =
       Option.flag(
               "nanoseconds",
               "Whether other programs' timestamps are read with nine digits after the point,"
- + " and not six. A value that does not fit is a bad row.")
+                  + " and not six. A value that does not fit is a bad row.")
           .orElse(false);
 
   /** With less for each column, the library's buffers alone would end a stripe at every batch. */
@@ -115,8 +115,7 @@ public final class OrcFormat extends BinaryFormat {
   public FormatWriter write(Schema schema, Options options, OutputStream out, TaskContext context)
       throws IOException {
     long budget = options.find(STRIPE_SIZE).orElseGet(() -> defaultStripe(schema));
-    return new OrcWriter(
-        schema, options.get(TIMESTAMPS), options.get(COMPRESSION), budget, out);
+    return new OrcWriter(schema, options.get(TIMESTAMPS), options.get(COMPRESSION), budget, out);
   }
 
   private static long defaultStripe(Schema schema) {

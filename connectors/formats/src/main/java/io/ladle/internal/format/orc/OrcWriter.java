@@ -1,7 +1,6 @@
 package io.ladle.internal.format.orc;
 
 import com.google.common.io.CountingOutputStream;
-import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.DataType;
 import io.ladle.api.data.Schema;
@@ -47,11 +46,7 @@ final class OrcWriter implements FormatWriter {
   private @Nullable WriterImpl writer;
 
   OrcWriter(
-      Schema schema,
-      Timestamps timestamps,
-      Compression compression,
-      long budget,
-      OutputStream out)
+      Schema schema, Timestamps timestamps, Compression compression, long budget, OutputStream out)
       throws IOException {
     this.schema = schema;
     this.timestamps = timestamps;

@@ -22,7 +22,6 @@ final class VectorFiller {
   private final Arena arena;
   private final ObjIntConsumer<TimestampColumnVector> timeWatcher;
   private final boolean copies;
-  
 
   /**
    * A filler of one vector.

@@ -34,12 +34,13 @@ public final class ParquetFormat extends BinaryFormat {
       Option.size(
           "rowGroupSize",
           "The heap that a task fills before it writes a row group. The default is 1MB"
- + " for each column, but at least 32MB and at most 128MB; in a small heap it is"
- + " less.");
+              + " for each column, but at least 32MB and at most 128MB; in a small heap it is"
+              + " less.");
   private static final Option<List<String>> FIELD_IDS =
       Option.textList(
-              "fieldIds", "Parquet's field ids: a number for each column and each member of a nested one,"
- + " depth first.")
+              "fieldIds",
+              "Parquet's field ids: a number for each column and each member of a nested one,"
+                  + " depth first.")
           .where(
               ids ->
                   ids.stream()
@@ -51,8 +52,10 @@ public final class ParquetFormat extends BinaryFormat {
   private static final List<String> INT96_TYPES =
       List.of("timestamp(6)", "timestamp(9)", "instant(6)", "instant(9)");
   private static final Option<String> INT96 =
-      Option.text("int96", "The type to read INT96 columns as, since they state no zone or precision. The"
- + " other choices are timestamp(9), instant(6) and instant(9).")
+      Option.text(
+              "int96",
+              "The type to read INT96 columns as, since they state no zone or precision. The"
+                  + " other choices are timestamp(9), instant(6) and instant(9).")
           .where(INT96_TYPES::contains, "one of " + String.join(", ", INT96_TYPES))
           .orElse(INT96_TYPES.get(0));
 

@@ -35,8 +35,10 @@ import org.apache.hadoop.io.WritableUtils;
  */
 final class RecordLayout implements SequenceLayout {
   static final Option<List<String>> LOBS =
-      Option.textList("lobColumns", "In Sqoop's records, the columns that are BLOBs or CLOBs, which have a layout"
- + " of their own.")
+      Option.textList(
+              "lobColumns",
+              "In Sqoop's records, the columns that are BLOBs or CLOBs, which have a layout"
+                  + " of their own.")
           .orElse(List.of());
 
   private static final long NANOS_PER_SECOND = 1_000_000_000;

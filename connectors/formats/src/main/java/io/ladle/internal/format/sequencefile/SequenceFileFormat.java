@@ -41,7 +41,7 @@ public final class SequenceFileFormat extends BinaryFormat {
       Option.text(
               "recordClass",
               "The name of the class that Sqoop generated for the table. If it is set, the"
- + " files hold Sqoop's records.")
+                  + " files hold Sqoop's records.")
           .where(name -> !name.isBlank(), "a class's name");
 
   public SequenceFileFormat() {

@@ -10,27 +10,29 @@ import java.util.List;
 /** The keys that every text format takes in a source. */
 public final class TextKeys {
   static final Option<String> DATE_FORMAT =
-      Option.text("dateFormat", "A java.time pattern for the file's dates, such as d/M/yyyy or d MMM yyyy. A"
- + " time may follow a date in the file.")
+      Option.text(
+              "dateFormat",
+              "A java.time pattern for the file's dates, such as d/M/yyyy or d MMM yyyy. A"
+                  + " time may follow a date in the file.")
           .where(DateSpelling::isPattern, "a pattern with day, month and year, such as d/M/yyyy");
   static final Option<String> DECIMAL_SEPARATOR =
       Option.text(
               "decimalSeparator",
               "The mark before a number's fraction, \".\" or \",\". It is needed only if the"
- + " values do not show it.")
+                  + " values do not show it.")
           .where(text -> text.equals(".") || text.equals(","), "\".\" or \",\"");
   static final Option<String> THOUSANDS_SEPARATOR =
       Option.text(
               "thousandsSeparator",
               "The mark between groups of digits: a point, comma, apostrophe, underscore or"
- + " space. By default any usual one is read.")
+                  + " space. By default any usual one is read.")
           .where(text -> text.matches("[.,' _]"), "one of . , ' _ or a space");
 
   static final Option<Epoch> EPOCH =
       Option.choice(
           "epoch",
           "Reads a number in a column of dates or timestamps as so many of this unit"
- + " since 1970, in UTC.",
+              + " since 1970, in UTC.",
           Epoch.class);
 
   /** The unit of times since 1970. */

@@ -166,8 +166,7 @@ public final class TypeInference {
     Part scan() throws IOException {
       for (Column column : input.schema().columns()) {
         // Numbers of any column may show the file's decimal mark.
-        wanted[profiles.size()] =
-            input.open().contains(column.name()) || column.type().isNumber();
+        wanted[profiles.size()] = input.open().contains(column.name()) || column.type().isNumber();
         profiles.add(new ColumnProfile());
       }
       try {

@@ -1,6 +1,5 @@
 package io.ladle.internal.jdbc.sink;
 
-import java.util.HashMap;
 import com.google.common.collect.Maps;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.Context;
@@ -41,6 +40,7 @@ import java.io.IOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,7 +1,5 @@
 package io.ladle.dialect.mysql.internal.load;
 
-import java.util.OptionalInt;
-import io.ladle.api.data.TruthWords;
 import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.ColumnVector;
 import io.ladle.api.data.DataType;
@@ -9,12 +7,13 @@ import io.ladle.api.data.DataType.Kind;
 import io.ladle.api.data.DoubleVector;
 import io.ladle.api.data.LongVector;
 import io.ladle.api.data.TextForm;
+import io.ladle.api.data.TruthWords;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.dialect.TargetColumn;
 import io.ladle.dialect.mysql.internal.sql.MySqlType;
 import java.time.LocalDate;
 import java.util.Arrays;
-import java.util.Locale;
+import java.util.OptionalInt;
 
 /**
  * The bytes from which the server stores exactly a value in one column, with no escapes. It refuses
