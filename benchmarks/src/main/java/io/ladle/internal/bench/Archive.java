@@ -26,8 +26,13 @@ final class Archive {
     json.writerWithDefaultPrettyPrinter().writeValue(file(benchCase).toFile(), result);
   }
 
-  /** Writes the marked part of performance.md in the folder. */
-  void publish(List<Case> cases, Path docs) throws IOException {
+  void saveLag(String figures) throws IOException {
+    Files.createDirectories(folder);
+    Files.writeString(lag(), figures);
+  }
+
+  /** Writes the marked part of the page. */
+  void publish(List<Case> cases, Path page) throws IOException {
     Summary summary = new Summary();
     for (Case benchCase : cases) {
       if (!Files.exists(file(benchCase))) {
@@ -35,8 +40,10 @@ final class Archive {
       }
       summary.add(json.readValue(file(benchCase).toFile(), Result.class), benchCase.targets());
     }
-    String text = "\n" + summary + "\n";
-    Path page = docs.resolve("performance.md");
+    if (!Files.exists(lag())) {
+      throw new IOException("There is no result of --lag. Run it.");
+    }
+    String text = "\n" + summary + "\n" + Files.readString(lag()) + "\n";
     String old = Files.readString(page);
     int begin = old.indexOf(BEGIN);
     int end = old.indexOf(END, begin);
@@ -45,6 +52,10 @@ final class Archive {
           page + " lacks these lines, to put the results between:\n" + BEGIN + END);
     }
     Files.writeString(page, old.substring(0, begin) + BEGIN + text + old.substring(end));
+  }
+
+  private Path lag() {
+    return folder.resolve("lag.md");
   }
 
   private Path file(Case benchCase) {

@@ -140,7 +140,7 @@ public final class Benchmarks implements Callable<Integer> {
       return 0;
     }
     if (publish) {
-      archive.publish(cases, root.resolve("docs"));
+      archive.publish(cases, root.resolve("docs/reference/performance.md"));
       return 0;
     }
     try (FileChannel lock =
@@ -153,7 +153,7 @@ public final class Benchmarks implements Callable<Integer> {
         Command.of(root.resolve("ladle"), "--help").runAsUser();
       }
       if (lagSeconds.isPresent()) {
-        return follow(ladle, warehouse, Folders.fresh(home.resolve("runs/lag/ladle")));
+        return follow(ladle, warehouse, archive, Folders.fresh(home.resolve("runs/lag/ladle")));
       }
       Meter meter = new Meter(tools.program(Tool.TIME, "time"));
       return run(cases, new CaseRunner(warehouse, meter, home.resolve("runs")), warehouse, archive);
@@ -177,7 +177,7 @@ public final class Benchmarks implements Callable<Integer> {
             new Result(benchCase.title(), conditions, runner.run(benchCase, rounds, peerRounds));
         out.println("\n" + Tables.of(result, benchCase.targets()));
         failed |= result.anyFailed();
-        if (peers.isEmpty() && launcher.isEmpty() && jvmFlags.isEmpty()) {
+        if (isAsPublished()) {
           archive.save(benchCase, result);
         }
       }
@@ -185,8 +185,9 @@ public final class Benchmarks implements Callable<Integer> {
     return failed ? 1 : 0;
   }
 
-  private int follow(LadlePeer ladle, Warehouse warehouse, Path folder) throws IOException {
-    out.println(Conditions.describe(launcher, root));
+  private int follow(LadlePeer ladle, Warehouse warehouse, Archive archive, Path folder) throws IOException {
+    String conditions = Conditions.describe(launcher, root);
+    out.println(conditions);
     GeneratedTable table = GeneratedTable.of(Shape.LINEITEM, rows);
     try (warehouse) {
       try {
@@ -195,7 +196,11 @@ public final class Benchmarks implements Callable<Integer> {
                 warehouse.holding(DatabaseKind.POSTGRES, table),
                 table,
                 Duration.ofSeconds(lagSeconds.orElseThrow()));
-        out.println("\n" + trial.run(ladle, folder));
+        String figures = trial.run(ladle, folder);
+        out.println("\n" + figures);
+        if (isAsPublished()) {
+          archive.saveLag(conditions + "\n\n" + figures);
+        }
         return 0;
       } catch (RunFailure e) {
         System.err.println("lag FAILED: " + e.reason() + ". See " + folder);
@@ -204,6 +209,11 @@ public final class Benchmarks implements Callable<Integer> {
         warehouse.dropTargets();
       }
     }
+  }
+
+  /** Whether this run has every peer and this checkout's Ladle, with its default settings. */
+  private boolean isAsPublished() {
+    return peers.isEmpty() && launcher.isEmpty() && jvmFlags.isEmpty();
   }
 
   private List<Case> choose(List<Case> all) {

@@ -17,18 +17,19 @@ public record ChangingTable(BenchDatabase database, GeneratedTable table) {
   public static ChangingTable before(BenchDatabase database, GeneratedTable table)
       throws IOException {
     drop(database);
-    database.create(NAME, table.shape());
     String others = table.shape().list(GeneratedColumn::name).replaceFirst("^id,", "");
     database
         .client(
             String.join(
                 "; ",
+                "CREATE TABLE %s (LIKE %s)".formatted(NAME, table.name()),
                 "INSERT INTO %s SELECT * FROM %s WHERE NOT %s"
                     .formatted(NAME, table.name(), INSERTED),
                 "INSERT INTO %s SELECT -id, %s FROM %s WHERE %s"
                     .formatted(NAME, others, table.name(), DELETED),
                 "UPDATE %1$s SET %2$s = %2$s - 1, l_comment = 'old' WHERE %3$s"
-                    .formatted(NAME, CURSOR, UPDATED)))
+                    .formatted(NAME, CURSOR, UPDATED),
+                "ALTER TABLE %s ADD PRIMARY KEY (id)".formatted(NAME)))
         .run();
     database.client("VACUUM (FREEZE, ANALYZE) " + NAME).run();
     return new ChangingTable(database, table);
