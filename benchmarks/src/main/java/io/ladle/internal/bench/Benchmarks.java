@@ -185,7 +185,8 @@ public final class Benchmarks implements Callable<Integer> {
     return failed ? 1 : 0;
   }
 
-  private int follow(LadlePeer ladle, Warehouse warehouse, Archive archive, Path folder) throws IOException {
+  private int follow(LadlePeer ladle, Warehouse warehouse, Archive archive, Path folder)
+      throws IOException {
     String conditions = Conditions.describe(launcher, root);
     out.println(conditions);
     GeneratedTable table = GeneratedTable.of(Shape.LINEITEM, rows);
