@@ -3,10 +3,17 @@ package io.ladle.dist.mirror;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ladle.api.dialect.ChangeLog;
+import io.ladle.api.dialect.Dialect;
+import io.ladle.api.dialect.Table;
+import io.ladle.api.dialect.TableName;
 import io.ladle.api.job.JobReport;
+import io.ladle.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -75,6 +82,81 @@ final class PostgresLogTest {
 
     mirror.reset();
     assertThat(text(KEPT)).isEqualTo("0");
+  }
+
+  private Map<String, Long> sync(String tables) throws SQLException {
+    return mirror.reading("'tables': " + tables + ", 'incremental': {'log': true}").sync();
+  }
+
+  private void addTables(String... names) {
+    for (String name : names) {
+      mirror.source().execute(TABLE.replace(" t ", " " + name + " "));
+    }
+  }
+
+  @Test
+  void jobsThatDifferOnlyInTheirTablesOrTargetHaveASlotEach() throws SQLException {
+    addTables("u");
+    sync("['t']");
+    sync("['u']");
+    mirror.source().execute("DELETE FROM t WHERE id = 1", "DELETE FROM u WHERE id = 1");
+    assertThat(sync("['t']")).containsEntry("t", 1L);
+    assertThat(sync("['u']")).containsEntry("u", 1L);
+
+    try (TestDatabase other = TestDatabase.postgres()) {
+      mirror.engine().run(mirror.engine().parse(mirror.job().replace(mirror.target().url(), other.url())));
+    }
+    assertThat(text("SELECT count(*)" + SLOTS)).isEqualTo("3");
+  }
+
+  @Test
+  void aJobThatGainsTablesKeepsItsSlotAndNoOther() throws SQLException {
+    addTables("u", "a");
+    sync("['t']");
+    String slot = text("SELECT slot_name" + SLOTS);
+    mirror.source().execute("DELETE FROM t WHERE id = 1");
+    assertThat(sync("['t', 'u']")).isEqualTo(Map.of("t", 1L, "u", 5L));
+
+    mirror.reading("'tables': '*', 'incremental': {'log': true}");
+    mirror.engine().run(mirror.spec().withOnly(List.of("a")));
+    mirror.source().execute("DELETE FROM t WHERE id = 2");
+    assertThat(mirror.sync()).containsEntry("t", 1L).containsEntry("u", 0L);
+    assertThat(text("SELECT string_agg(slot_name, ' ')" + SLOTS)).isEqualTo(slot);
+  }
+
+  /** A rival's steps come between the run's snapshot and its reading of the slot. */
+  @Test
+  void aChangeThatAnotherRunTakesFromTheSlotIsNotMissed() throws Exception {
+    mirror.sync();
+    String slot = text("SELECT slot_name" + SLOTS);
+    Dialect dialect =
+        mirror.engine().setting(Map.of()).named(Dialect.class, "postgresql");
+    try (Connection side = mirror.source().connect();
+        Connection snapshot = mirror.begin("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
+        Statement statement = snapshot.createStatement()) {
+      Table table = dialect.catalog().find(side, new TableName("public", "t")).orElseThrow();
+      ChangeLog.Reader reader =
+          dialect.changeLog().orElseThrow().open(side, slot, List.of(table), Duration.ofMinutes(1));
+      assertThat(reader.lacks()).isEmpty();
+      String start = text("SELECT confirmed_flush_lsn" + SLOTS);
+      reader.beforeSnapshot();
+      statement.execute("SELECT 1");
+      mirror.source().execute("DELETE FROM t WHERE id = 1");
+      mirror.sync();
+
+      assertThat(reader.read(snapshot, Map.of(), new Deaf())).isEqualTo(start);
+    }
+  }
+
+  private static final class Deaf implements ChangeLog.Listener {
+    @Override
+    public void key(TableName table, List<String> values) {}
+
+    @Override
+    public void cascade(TableName table, List<String> columns) {}
+
+    @Override
+    public void all(TableName table, String reason) {}
   }
 
   @Test

@@ -64,4 +64,12 @@ public interface PositionKeeper {
   default boolean takesAbsentValues(Options options) {
     return false;
   }
+
+  /**
+   * Where its targets are, if only its secret keys say so. It tells apart two jobs that are
+   * otherwise alike, and must hold no password.
+   */
+  default String server(Options options) {
+    return "";
+  }
 }

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
  */
 public interface MirrorTarget {
 
-  /** A hash of the job's name and sink, for naming what the source keeps for it. */
+  /** A hash of the job's name, tables and sink, for naming what the source keeps for it. */
   String job();
 
   /** Whether the plan is for a run, which may set things up at the source. */

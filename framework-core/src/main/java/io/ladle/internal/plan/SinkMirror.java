@@ -9,6 +9,7 @@ import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.NoTask;
+import io.ladle.api.connector.PositionKeeper;
 import io.ladle.api.connector.Source;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.connector.Split;
@@ -20,6 +21,7 @@ import io.ladle.api.job.JobSpec;
 import io.ladle.api.mirror.MirrorTarget;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
+import io.ladle.api.table.TablePatterns;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +50,18 @@ public record SinkMirror(
   /** The {@link #job} of a whole job. */
   public static String hash(JobSpec spec, JobScope scope) {
     PlannedPart sink = scope.secrets().freeze("$.sink", spec.sink(), "");
-    return hash(spec.name() + "\n" + sink.type() + new TreeMap<>(sink.options()));
+    String server =
+        scope.setting().sink(sink.type()) instanceof PositionKeeper keeper
+            ? keeper.server(spec.sink().options())
+            : "";
+    Object tables = spec.source().options().asMap().get(TablePatterns.KEY.name());
+    return hash(
+        String.join(
+            "\n",
+            spec.name(),
+            String.valueOf(tables),
+            server,
+            sink.type() + new TreeMap<>(sink.options())));
   }
 
   private static String hash(String text) {

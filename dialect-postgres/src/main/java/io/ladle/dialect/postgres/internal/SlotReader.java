@@ -54,6 +54,9 @@ final class SlotReader implements ChangeLog.Reader {
   private final Publication publication;
   private final Map<Table, List<Publication.Part>> parts = new LinkedHashMap<>();
 
+  /** Where the slot stood before the snapshot was taken. */
+  private String confirmed = "";
+
   SlotReader(Connection connection, Slot slot, Publication publication) {
     this.connection = connection;
     this.slot = slot;
@@ -177,6 +180,18 @@ final class SlotReader implements ChangeLog.Reader {
   }
 
   @Override
+  public void beforeSnapshot() throws SQLException {
+    confirmed = confirmed();
+  }
+
+  private String confirmed() throws SQLException {
+    return slot.idleState()
+        .map(Slot.State::confirmed)
+        .orElseThrow(
+            () -> new ChangeLog.LostException("the replication slot " + slot.name() + " is gone"));
+  }
+
+  @Override
   public String read(Connection snapshot, Map<TableName, String> from, ChangeLog.Listener changes)
       throws SQLException {
     Visibility seen =
@@ -184,13 +199,7 @@ final class SlotReader implements ChangeLog.Reader {
     // Only flushed WAL is decoded, and a commit need not wait for that. This one does.
     Sql.execute(connection, "SET synchronous_commit = local");
     String end = Sql.texts(connection, "SELECT pg_logical_emit_message(true, 'ladle', '')").get(0);
-    String confirmed =
-        slot.idleState()
-            .map(Slot.State::confirmed)
-            .orElseThrow(
-                () ->
-                    new ChangeLog.LostException(
-                        "the replication slot " + slot.name() + " is gone"));
+    slot.idleState();
     PgOutput decoder = new PgOutput(seen, changes);
     for (Map.Entry<Table, List<Publication.Part>> table : parts.entrySet()) {
       String start = from.get(table.getKey().name());
@@ -206,6 +215,12 @@ final class SlotReader implements ChangeLog.Reader {
       }
     }
     peek(end, decoder);
+    if (!confirmed().equals(confirmed)) {
+      // What it has passed may hold changes that the snapshot sees, and others that it does not. So
+      // this run reads all rows, and leaves a position from which the next one does too.
+      from.keySet().forEach(table -> changes.all(table, "another run has moved the slot"));
+      return confirmed;
+    }
     return Slot.print(Math.min(Slot.parse(end), decoder.firstUnseen()));
   }
 

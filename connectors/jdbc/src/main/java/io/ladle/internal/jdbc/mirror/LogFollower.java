@@ -46,6 +46,10 @@ final class LogFollower {
   private final Map<Table, MirroredTable> tables;
   private final boolean runs;
   private final String name;
+
+  /** The logs that the tables' stored positions name. */
+  private final List<String> former;
+
   private final JdbcSession side;
   private final Map<Table, String> stamps = new LinkedHashMap<>();
   private final Map<Table, List<String>> pending = new HashMap<>();
@@ -60,14 +64,17 @@ final class LogFollower {
     log = database.dialect().changeLog().orElseThrow();
     MirrorTarget target = tables.values().iterator().next().target();
     runs = target.runs();
-    // A job keeps its log when it is renamed or edited.
-    name =
+    former =
         tables.values().stream()
             .flatMap(table -> table.stored().stream())
             .map(MirrorPosition::log)
             .filter(stored -> !stored.isEmpty())
-            .findFirst()
-            .orElseGet(() -> name(database, target.job()));
+            .distinct()
+            .toList();
+    // A job keeps its log when it is renamed or edited. It has a younger one too, under its present
+    // name, if a table that was added to it has run by itself.
+    String present = name(database, target.job());
+    name = former.stream().filter(stored -> !stored.equals(present)).findFirst().orElse(present);
     side = database.open(context);
   }
 
@@ -191,10 +198,15 @@ final class LogFollower {
             + ", so the changes since the last run are not known. Run the job once with --full-refresh, which reads all rows and starts the log anew");
   }
 
-  /** Once all the job's tables have landed. */
+  /** Once all the job's tables have landed, and so no position names another log. */
   void release() throws IOException, SQLException {
     if (log.isKeptForJobs()) {
       try (Connection connection = database.connect()) {
+        for (String other : former) {
+          if (!other.equals(name)) {
+            log.drop(connection, other);
+          }
+        }
         log.release(connection, name, next);
       }
     }

@@ -301,6 +301,11 @@ public final class JdbcSink
   }
 
   @Override
+  public String server(Options options) {
+    return dialects.database(options).address();
+  }
+
+  @Override
   public boolean takesDeletes(Options options, LoadPlan plan) {
     return plan.mirror() != null && plan.mirror().changesOnly();
   }
