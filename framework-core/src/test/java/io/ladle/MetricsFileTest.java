@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -38,7 +39,8 @@ class MetricsFileTest {
         Duration.ZERO,
         List.of(tables),
         0,
-        1);
+        1,
+        OptionalLong.empty());
   }
 
   private static RunOutcome at(long second, Optional<JobReport> report) {

@@ -37,6 +37,7 @@ final class Mirror implements AutoCloseable {
   private final Path folder;
   private final boolean iceberg;
   private String sourceKeys;
+  private String targetKeys = "'table': '${table}', 'create': true";
   private String sinkKeys = "";
   private String jobKeys = "";
 
@@ -75,6 +76,11 @@ final class Mirror implements AutoCloseable {
     return this;
   }
 
+  Mirror into(String keys) {
+    targetKeys = keys;
+    return this;
+  }
+
   Mirror writing(String keys) {
     sinkKeys = ", " + keys;
     return this;
@@ -91,7 +97,7 @@ final class Mirror implements AutoCloseable {
             .map(
                 to ->
                     Jobs.jdbc(
-                        to, "'table': '${table}', 'create': true, 'mode': 'mirror'" + sinkKeys))
+                        to, targetKeys + ", 'mode': 'mirror'" + sinkKeys))
             .orElse(
                 (iceberg
                         ? "{'type': 'iceberg', 'catalog': {'type': 'hadoop', 'warehouse': '%s'}, 'table': 'out.${table}', 'mode': 'mirror'%s}"

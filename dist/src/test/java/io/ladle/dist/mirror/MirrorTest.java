@@ -3,6 +3,7 @@ package io.ladle.dist.mirror;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.ladle.api.job.JobReport;
 import io.ladle.dist.harness.InProcess;
 import io.ladle.testkit.TestDatabase;
 import java.nio.file.Path;
@@ -214,6 +215,117 @@ final class MirrorTest {
       assertThat(mirror.run().rowsRead()).isEqualTo(3);
       mirror.with(transforms.formatted(", {'type': 'mask', 'columns': ['note']}")).run();
       assertThat(mirror.stored("t")).containsExactly("1|1|****", "2|2|****");
+    }
+  }
+
+  private String rejects() {
+    return "'rejects': {'max': 9, 'path': '%s/bad'}".formatted(folder);
+  }
+
+  /** The source, a transform or the target's type refuses the note of the row 1. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '~',
+      value = {
+        "postgres; , 'types': {'note': 'string(1)'}; {'type': 'drop', 'columns': ['v']}",
+        "mysql; ~~; {'type': 'cast', 'columns': {'note': 'string(1)'}}",
+        "postgres; ~~; {'type': 'drop', 'columns': ['v']}"
+      })
+  void aBadRowKeepsItsStoredRowWhileOthersAreDeleted(
+      String server, String types, String transform) throws SQLException {
+    try (Mirror mirror = mirror("postgres", server, "")) {
+      mirror.target().execute("CREATE TABLE t (pk int PRIMARY KEY, v int, region text, note varchar(1))");
+      mirror
+          .reading("'table': 't'" + types)
+          .into("'table': 't'")
+          .with(
+              rejects()
+                  + ", 'transforms': [{'type': 'rename', 'columns': {'id': 'pk'}}, %s]"
+                      .formatted(transform))
+          .run();
+      mirror
+          .source()
+          .execute(
+              "UPDATE t SET note = 'long' WHERE id = 1",
+              "UPDATE t SET note = 'x' WHERE id = 2",
+              "DELETE FROM t WHERE id > 3");
+      JobReport report = mirror.run();
+
+      assertThat(Mirror.rows(mirror.target().connect(), "(SELECT pk, note FROM t) s"))
+          .containsExactly("1|a", "2|x", "3|c");
+      assertThat(List.of(report.rowsWritten(), report.rowsSkipped(), report.rowsRejected()))
+          .containsExactly(1L, 1L, 1L);
+      assertThat(report.rowsDeleted()).hasValue(2);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "folder", "iceberg"})
+  void aMirrorThatCannotKeepABadRowsStoredRowStops(String to) throws SQLException {
+    try (Mirror mirror = mirror("postgres", to, "")) {
+      mirror.source().execute("ALTER TABLE t DROP CONSTRAINT t_pkey");
+      String keys = rejects() + ", 'transforms': [{'type': 'cast', 'columns': {'v': 'int8'}}]";
+      mirror.with(keys).run();
+      mirror.source().execute("UPDATE t SET v = 999 WHERE id = 1");
+
+      assertThatThrownBy(mirror::run).hasMessageContainingAll("1 bad rows", "gaps");
+      assertThat(mirror.stored("t")).hasSize(5);
+      mirror.with(keys + ", 'allow': ['gaps']").run();
+      assertThat(mirror.stored("t")).hasSize(4);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "mysql"})
+  void aDroppedColumnBecomesNullAndTheTargetsOwnStays(String server) throws SQLException {
+    try (Mirror mirror = mirror("postgres", server, "")) {
+      mirror.source().execute("DELETE FROM t WHERE id > 1");
+      mirror.sync();
+      mirror
+          .target()
+          .execute(
+              "ALTER TABLE t ADD own int",
+              "UPDATE t SET own = 7",
+              server.equals("mysql")
+                  ? "ALTER TABLE t MODIFY note varchar(9) NOT NULL DEFAULT 'x'"
+                  : "ALTER TABLE t ALTER note SET NOT NULL, ALTER note SET DEFAULT 'x'");
+      mirror.source().execute("ALTER TABLE t DROP note");
+      mirror.run();
+      mirror.source().execute("INSERT INTO t VALUES (2, 2, 'us')");
+      mirror.run();
+      assertThat(mirror.stored("t")).containsExactly("1|1|eu|null|7", "2|2|us|null|null");
+
+      mirror.target().execute("ALTER TABLE t DROP note");
+      mirror.run();
+      mirror.target().execute("ALTER TABLE t ADD note int DEFAULT 8");
+      mirror.run();
+      assertThat(mirror.stored("t")).containsExactly("1|1|eu|7|8", "2|2|us|null|8");
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '~',
+      value = {"postgres; {'column': 'v'}", "mysql; ~~", "mariadb; ~~"})
+  void aKeyMayChangeWhileAForeignKeyReferencesAnotherUniqueColumn(String server, String incremental)
+      throws SQLException {
+    try (Mirror mirror = new Mirror(InProcess.database(server), server, incremental, folder)) {
+      for (TestDatabase database : List.of(mirror.source(), mirror.target())) {
+        database.execute(
+            "CREATE TABLE p (id int PRIMARY KEY, v int, code varchar(9) NOT NULL UNIQUE)",
+            "CREATE TABLE c (id int PRIMARY KEY, v int, code varchar(9), FOREIGN KEY (code) REFERENCES p (code))");
+      }
+      mirror
+          .source()
+          .execute(
+              "INSERT INTO p VALUES (1, 0, 'a'), (2, 0, 'b')",
+              "INSERT INTO c VALUES (1, 0, 'a'), (2, 0, 'b')");
+      mirror.sync();
+      mirror.source().execute("UPDATE p SET id = 3, v = 1 WHERE id = 1");
+
+      assertThat(mirror.sync()).containsKeys("p", "c");
     }
   }
 

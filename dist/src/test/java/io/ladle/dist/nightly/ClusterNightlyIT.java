@@ -55,4 +55,31 @@ class ClusterNightlyIT {
           .containsExactly("100 7");
     }
   }
+
+  @Test
+  void aMirrorAppliesTheChangesAndDeletesThatItsTasksRead(Distribution ladle, SecureCluster cluster)
+      throws Exception {
+    try (TestDatabase database = TestDatabase.postgres()) {
+      database.execute(
+          "CREATE TABLE t AS SELECT i AS id, 0 AS v FROM generate_series(1, 100) i",
+          "ALTER TABLE t ADD PRIMARY KEY (id)");
+      String job =
+          Jobs.job(
+              Jobs.jdbc(database, "\"table\": \"t\", \"incremental\": \"v\""),
+              Jobs.jdbc(database, "\"table\": \"copy\", \"create\": true, \"mode\": \"mirror\""));
+      new InProcess().run(job);
+      database.execute(
+          "UPDATE t SET v = 1 WHERE id <= 7",
+          "DELETE FROM t WHERE id > 97",
+          "INSERT INTO t VALUES (0, 0)");
+
+      JsonNode report = cluster.withKeytab(ladle.job(folder, job)).run().succeeded().json();
+
+      assertThat(report.get("rowsRead").asLong()).isEqualTo(11);
+      assertThat(report.get("rowsDeleted").asLong()).isEqualTo(3);
+      String rows = "SELECT id || ' ' || v FROM %s ORDER BY id";
+      assertThat(InProcess.column(database.connect(), rows.formatted("copy")))
+          .isEqualTo(InProcess.column(database.connect(), rows.formatted("t")));
+    }
+  }
 }

@@ -99,7 +99,7 @@ class DriftTest {
       job.after("ALTER TABLE t ADD more int DEFAULT 2");
       assertThat(job.rows("more, old"))
           .isEqualTo(
-              mode.equals("mirror") && !incremental.isEmpty()
+              mode.equals("mirror")
                   ? List.of("2", "2", "2", "2", "2")
                   : List.of("2|5", "2|6", "2|7", "2", "2"));
       job.after("ALTER TABLE t ADD old int DEFAULT 1");

@@ -7,6 +7,7 @@ import io.ladle.api.option.Options;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Where rows go. The calls come in the order below and from different processes, so all that they
@@ -66,6 +67,17 @@ public interface Sink<P extends Record, R extends Record> extends Configurable {
    */
   default boolean takesDeletes(Options options, P plan) {
     return false;
+  }
+
+  /**
+   * For a mirror that is given all rows: whether it keeps the stored rows of bad rows, and by which
+   * of the input's columns it finds them. Its writers then get each such key as a {@linkplain
+   * io.ladle.api.data.Batch#markDelete marked} row, and it must heed {@link
+   * PublishContext#untracedRejects}. If it does not keep them, the engine stops a run that has bad
+   * rows and {@linkplain #replacesRows replaces} stored ones.
+   */
+  default Optional<List<String>> sparesBy(Options options, P plan) {
+    return Optional.empty();
   }
 
   /**

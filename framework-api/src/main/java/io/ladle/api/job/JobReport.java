@@ -4,6 +4,7 @@ import io.ladle.api.connector.Explanation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /**
  * What a job that succeeded did. It holds no secret.
@@ -21,6 +22,7 @@ import java.util.Optional;
  *     them, or an update found no row with their key
  * @param tries 1, or more if a task or the whole run was tried again in this process. All else is
  *     of the attempts that counted
+ * @param rowsDeleted the rows that a mirror deleted, if its sink counts them, as a database does
  */
 public record JobReport(
     String name,
@@ -33,7 +35,8 @@ public record JobReport(
     Duration elapsed,
     List<JobReport> tables,
     long rowsSkipped,
-    int tries) {
+    int tries,
+    OptionalLong rowsDeleted) {
 
   public JobReport {
     tasks = List.copyOf(tasks);

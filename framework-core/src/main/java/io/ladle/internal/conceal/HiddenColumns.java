@@ -2,6 +2,7 @@ package io.ladle.internal.conceal;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import io.ladle.api.LadleException;
 import io.ladle.api.TransientException;
 import io.ladle.api.connector.BadRow;
@@ -62,7 +63,12 @@ public final class HiddenColumns {
             : row.fields().entrySet().stream()
                 .map(field -> isShown(field.getKey()) ? field.getValue() : MASK)
                 .collect(Collectors.joining(","));
-    return new BadRow(row.position(), row.column(), reason(row), content);
+    return new BadRow(
+        row.position(),
+        row.column(),
+        reason(row),
+        content,
+        Maps.filterKeys(row.fields(), this::isShown));
   }
 
   private String reason(BadRow row) {

@@ -40,7 +40,8 @@ final class TableOutcomes {
         elapsed,
         tables,
         tables.stream().mapToLong(JobReport::rowsSkipped).sum(),
-        tables.get(0).tries());
+        tables.get(0).tries(),
+        tables.stream().flatMapToLong(table -> table.rowsDeleted().stream()).reduce(Long::sum));
   }
 
   /** The facts that hold for all, and each guarantee that holds for any. */

@@ -132,7 +132,8 @@ final class TableRun {
         Duration.ofNanos(System.nanoTime() - job.started()),
         List.of(),
         skipped.rows(),
-        job.policy().tries());
+        job.policy().tries(),
+        work.deleted(plan.runId()));
   }
 
   private RejectsFolder.Joined joinRejects(List<TaskReceipt> winners) {

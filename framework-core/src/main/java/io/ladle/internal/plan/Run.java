@@ -4,9 +4,11 @@ import io.ladle.api.connector.BatchReader;
 import io.ladle.api.connector.BatchWriter;
 import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Locator;
+import io.ladle.api.connector.PositionKeeper;
 import io.ladle.api.connector.Sink;
 import io.ladle.api.connector.Source;
 import io.ladle.api.connector.TaskContext;
+import io.ladle.api.merge.Removal;
 import io.ladle.api.option.Options;
 import io.ladle.internal.spec.Setting;
 import io.ladle.internal.verify.DigestSink;
@@ -157,6 +159,24 @@ public record Run(TablePlan plan, JobScope scope, boolean inProgram) {
 
   private <P extends Record> boolean takesDeletes(Sink<P, ?> sink) throws IOException {
     return sink.takesDeletes(sinkKeys(), sinkPlan(sink));
+  }
+
+  /** The key by which a mirror of all rows keeps the stored rows of bad ones, if it does. */
+  public Optional<List<String>> sparesBy() throws IOException {
+    return sparesBy(sink());
+  }
+
+  private <P extends Record> Optional<List<String>> sparesBy(Sink<P, ?> sink) throws IOException {
+    return sink.sparesBy(sinkKeys(), sinkPlan(sink));
+  }
+
+  /** Whether it is a mirror that takes every stored row which it is not given for deleted. */
+  public boolean losesBadRows(Context step) throws IOException {
+    MergePlan merge = plan.merge();
+    return sink() instanceof PositionKeeper keeper
+        && keeper.mirrors(sinkKeys())
+        && sparesBy().isEmpty()
+        && (merge == null ? replacesRows(step) : merge.removal() == Removal.DROP_LACKING_INSIDE);
   }
 
   boolean replacesRows(Context step) throws IOException {

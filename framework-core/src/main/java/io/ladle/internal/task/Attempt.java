@@ -22,6 +22,7 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
   private final long started = System.nanoTime();
   private final Map<String, Long> warnings = new LinkedHashMap<>();
   private final RejectLog rejects;
+  private Optional<BadRowKeys> badKeys = Optional.empty();
   private volatile boolean stoppable = true;
 
   /**
@@ -61,6 +62,12 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
     return split;
   }
 
+  /** Gathers the keys of the bad rows from now on, if the sink wants them. */
+  synchronized Optional<BadRowKeys> gatherBadKeys() throws IOException {
+    badKeys = BadRowKeys.of(run);
+    return badKeys;
+  }
+
   /** Lets a commit run to its end, since one that is cut off has no known outcome. */
   void ignoreCancellation() {
     stoppable = false;
@@ -79,6 +86,7 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
         read,
         written,
         rejects.count(),
+        badKeys.map(BadRowKeys::traced).orElse(0L),
         millis,
         warnings);
   }
@@ -103,6 +111,7 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
   @Override
   public synchronized void reject(BadRow row) throws IOException {
     rejects.add(task, split, row);
+    badKeys.ifPresent(keys -> keys.add(row));
   }
 
   @Override

@@ -16,6 +16,7 @@ public final class AttemptWriter implements Closeable {
   private final Attempt attempt;
   private final CountingContext context;
   private final BatchWriter<?> sink;
+  private final Optional<BadRowKeys> badKeys;
   private long given;
 
   public AttemptWriter(Attempt attempt) throws IOException {
@@ -26,6 +27,7 @@ public final class AttemptWriter implements Closeable {
   public AttemptWriter(Attempt attempt, boolean shuffles) throws IOException {
     this.attempt = attempt;
     context = new CountingContext(attempt);
+    badKeys = attempt.gatherBadKeys();
     sink = shuffles ? new Shuffled() : attempt.run().write(context);
   }
 
@@ -37,12 +39,20 @@ public final class AttemptWriter implements Closeable {
   public void write(Batch batch) throws IOException {
     given += batch.size();
     sink.write(batch);
+    writeBadKeys();
+  }
+
+  private void writeBadKeys() throws IOException {
+    if (badKeys.isPresent()) {
+      badKeys.get().writeTo(sink);
+    }
   }
 
   /** Makes the rows durable and hands in the receipt, once the split has been read whole. */
   public void commit(long rowsRead, WorkFolder work) throws IOException {
     Run run = attempt.run();
     run.context().cancellation().check();
+    writeBadKeys();
     String receipt = run.json().write(run.plan().direct() ? land(work) : sink.finish());
     work.offer(attempt.finish(receipt, rowsRead, given - context.rejected()));
   }

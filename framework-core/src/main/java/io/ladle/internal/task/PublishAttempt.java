@@ -1,8 +1,10 @@
 package io.ladle.internal.task;
 
+import io.ladle.api.LadleException;
 import io.ladle.api.connector.BadRow;
 import io.ladle.api.connector.ForwardingContext;
 import io.ladle.api.connector.PublishContext;
+import io.ladle.api.connector.Risk;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.position.Move;
 import io.ladle.internal.plan.EmptyInput;
@@ -30,13 +32,25 @@ final class PublishAttempt extends ForwardingContext implements PublishContext, 
     needsRows = run.plan().rejects() != null && EmptyInput.guards(run, this);
   }
 
-  /** Stops a run whose tasks together set too many rows aside. */
-  void checkRejects() {
+  /** Stops a run whose tasks set too many rows aside, or rows that the target must not lose. */
+  void checkRejects() throws IOException {
     JobSpec.Rejects allowed = run.plan().rejects();
     if (allowed != null && rejects.count() > allowed.max()) {
       throw RejectLog.tooMany(allowed, ": the tasks found " + rejects.count());
     }
     checkRowsAreLeft();
+    if (untracedRejects() > 0 && run.losesBadRows(this)) {
+      throw new LadleException(
+          "the input has %d bad rows, and this mirror writes its target anew, so it would delete them there although the source has them. Run it without \"rejects\" to see the first. To go on without them, use the mode overwrite, or %s"
+              .formatted(untracedRejects(), Risk.GAPS.consent()));
+    }
+  }
+
+  @Override
+  public long untracedRejects() {
+    return allows(Risk.GAPS)
+        ? 0
+        : winners.stream().mapToLong(task -> task.rejected() - task.traced()).sum();
   }
 
   private void checkRowsAreLeft() {
@@ -78,6 +92,11 @@ final class PublishAttempt extends ForwardingContext implements PublishContext, 
   @Override
   public void skipped(long rows, List<Long> byTask) throws IOException {
     work.noteSkipped(runId(), new WorkFolder.Skipped(rows, byTask));
+  }
+
+  @Override
+  public void deleted(long rows) throws IOException {
+    work.noteDeleted(runId(), rows);
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.Map;
  * @param read the rows in the split
  * @param written the rows that the sink took
  * @param rejected the rows that were set aside
+ * @param traced those of them whose stored rows a mirror keeps
  * @param millis how long the attempt took
  * @param warnings the count of each warning
  */
@@ -25,5 +26,6 @@ public record TaskReceipt(
     long read,
     long written,
     long rejected,
+    long traced,
     long millis,
     Map<String, Long> warnings) {}

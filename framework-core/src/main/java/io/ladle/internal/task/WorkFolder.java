@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
@@ -49,6 +50,7 @@ public final class WorkFolder {
   private static final String LANDING = "landing-";
   private static final String FAULT = "fault-";
   private static final String SKIPPED = "skipped-";
+  private static final String DELETED = "deleted-";
   private static final String WARNINGS = "warnings-";
   private static final String UNDONE = "undone-";
   private static final String PUBLISHED = "published";
@@ -125,6 +127,15 @@ public final class WorkFolder {
     return fs.exists(new Path(folder, SKIPPED + runId))
         ? readAll(SKIPPED + runId, Skipped.class).get(0)
         : new Skipped(0, List.of());
+  }
+
+  /** Notes how many rows a mirror deletes, in place of what an earlier try found. */
+  void noteDeleted(String runId, long rows) throws IOException {
+    note(DELETED + runId, List.of(Long.toString(rows)));
+  }
+
+  public OptionalLong deleted(String runId) throws IOException {
+    return notes(DELETED + runId).stream().mapToLong(Long::parseLong).findFirst();
   }
 
   /** Notes what a sink warns of as it publishes, in place of what an earlier try found. */

@@ -26,6 +26,11 @@ public final class ReadTables {
     return URI.create(database(source) + URLEncoder.encode(sql, UTF_8));
   }
 
+  /** Whether the inputs are those of a {@code jdbc} source. */
+  public static boolean areInDatabase(List<URI> inputs) {
+    return inputs.stream().anyMatch(input -> "jdbc".equals(input.getScheme()));
+  }
+
   /** Whether some input is in the sink's database. */
   public static boolean shareDatabase(List<URI> inputs, Options sink) {
     return inputs.stream().anyMatch(input -> input.toString().startsWith(database(sink)));

@@ -38,6 +38,9 @@ public final class ReportView {
     if (report.rowsSkipped() > 0) {
       facts.add("skipped", skipped(report));
     }
+    if (report.rowsDeleted().orElse(0) > 0) {
+      facts.add("deleted", Words.count(report.rowsDeleted().getAsLong(), "row"));
+    }
     int tasks = report.tasks().size();
     facts.add(
         "tasks",
@@ -74,7 +77,10 @@ public final class ReportView {
           Words.count(table.rowsWritten(), "row")
               + (table.rowsSkipped() == 0
                   ? ""
-                  : ", " + Words.number(table.rowsSkipped()) + " skipped"),
+                  : ", " + Words.number(table.rowsSkipped()) + " skipped")
+              + (table.rowsDeleted().orElse(0) == 0
+                  ? ""
+                  : ", " + Words.number(table.rowsDeleted().getAsLong()) + " deleted"),
           "-> " + table.sink().subject(),
           table
               .rejectsFile()
@@ -93,6 +99,7 @@ public final class ReportView {
     document.put("rowsWritten", report.rowsWritten());
     document.put("rowsRejected", report.rowsRejected());
     document.put("rowsSkipped", report.rowsSkipped());
+    report.rowsDeleted().ifPresent(rows -> document.put("rowsDeleted", rows));
     report.rejectsFile().ifPresent(file -> document.put("rejectsFile", file));
     document.put("seconds", seconds(report.elapsed()));
     document.put("tries", report.tries());

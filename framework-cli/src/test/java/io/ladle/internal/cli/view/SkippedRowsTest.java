@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 final class SkippedRowsTest {
@@ -31,7 +32,8 @@ final class SkippedRowsTest {
             Duration.ofSeconds(1),
             List.of(),
             3,
-            1);
+            1,
+            OptionalLong.empty());
     StringWriter text = new StringWriter();
 
     ReportView.print(report, new Terminal(new PrintWriter(text), new PrintWriter(text), false));

@@ -24,6 +24,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Has a table's columns follow its source's: they get wider types, and lose NOT NULL. No value in
@@ -45,6 +46,7 @@ final class Alterations {
   private final boolean follows;
   private final List<String> statements = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
+  private Predicate<String> written = column -> false;
 
   /**
    * Gets ready to plan.
@@ -56,6 +58,11 @@ final class Alterations {
     this.table = table;
     this.context = context;
     this.follows = follows && !table.isView() && link.loading().canRecordRuns();
+  }
+
+  /** Says which columns earlier runs wrote, where no position tells. */
+  void remember(WrittenColumns columns) {
+    written = columns::contains;
   }
 
   /** Finds the statements, and gives the table with the NULLs that they allow. */
@@ -172,10 +179,10 @@ final class Alterations {
       return false;
     }
     boolean inKey = table.primaryKey().contains(column.name());
-    if (source.isEmpty()) {
+    if (source.isEmpty() && !written.test(column.name())) {
       return follows && !inKey && column.fill() == TargetColumn.Fill.NONE && isOfTable();
     }
-    if (context.drift().filter(drift -> drift.dropped().contains(source.get().name())).isEmpty()) {
+    if (source.isPresent() && context.drift().filter(drift -> drift.dropped().contains(source.get().name())).isEmpty()) {
       return follows
           && !inKey
           && column.fill() != TargetColumn.Fill.IDENTITY

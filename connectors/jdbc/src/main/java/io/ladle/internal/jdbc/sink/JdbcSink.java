@@ -311,6 +311,13 @@ public final class JdbcSink
   }
 
   @Override
+  public Optional<List<String>> sparesBy(Options options, LoadPlan plan) {
+    return Optional.ofNullable(plan.mirror())
+        .filter(scope -> !scope.changesOnly())
+        .map(scope -> MirrorScope.keyOfInput(plan));
+  }
+
+  @Override
   public Optional<List<String>> replacesBy(Options options, Context context) throws IOException {
     if (!options.get(JdbcSinkKeys.MODE).isKeyed()) {
       return Optional.empty();

@@ -89,13 +89,16 @@ final class LoadPlanner {
     WayChoice choice = WayChoice.of(link, options, context, input, table);
     facts.put("way", choice.fact());
     if (mode == LoadMode.MIRROR) {
-      mirror = MirrorScope.of(link, table, input, context.extent(), JdbcSinkKeys.replaced(options));
+      mirror = MirrorScope.of(link, table, input, context.extent(), JdbcSinkKeys.replaced(options), WrittenColumns.sourceOf(context, input, choice.way()));
       facts.put("deletes", mirror.fact());
     }
     LoadPlan plan;
     Schema schema;
     if (table.isPresent()) {
       Alterations alterations = new Alterations(link, table.get(), context, followsSource());
+      if (mirror != null && !mirror.source().isEmpty()) {
+        alterations.remember(new WrittenColumns(link, table.get().name(), mirror.source()));
+      }
       Target target =
           alterations.plan(
               link.loading().describe(link.connection(), table.get()), input, this::typeFor);

@@ -27,7 +27,10 @@ record LoadReceipt(long mark, long rows, long skipped, List<RisingKeys.Span> ris
     table.context().skipped(byTask.stream().mapToLong(Long::longValue).sum(), byTask);
   }
 
-  /** What an attempt's deletes are marked with, so that they are never taken for its rows. */
+  /**
+   * What an attempt's deletes are marked with, so that they are never taken for its rows. A mirror
+   * of all rows has no deletes, and marks the keys of its bad rows so.
+   */
   static long ofDeletes(long mark) {
     return ~mark;
   }

@@ -1,11 +1,13 @@
 package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.LadleException;
+import io.ladle.api.data.ColumnNames;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.mirror.Extent;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -15,8 +17,9 @@ import java.util.Optional;
  * @param condition what else must hold of them, as the target's SQL, or empty
  * @param guarded whether it must stop rather than delete any, as it cannot tell which rows lie
  *     outside the source's filter
+ * @param source under which its {@link WrittenColumns} are remembered, or empty if they are not
  */
-record MirrorScope(boolean changesOnly, String condition, boolean guarded) {
+record MirrorScope(boolean changesOnly, String condition, boolean guarded, String source) {
 
   /**
    * The scope for a job.
@@ -25,10 +28,10 @@ record MirrorScope(boolean changesOnly, String condition, boolean guarded) {
    * @param replaced the job's own condition, which is empty for all rows, if it gives one
    */
   static MirrorScope of(
-      Link link, Optional<Table> table, Schema rows, Extent input, Optional<String> replaced)
+      Link link, Optional<Table> table, Schema rows, Extent input, Optional<String> replaced, String source)
       throws SQLException {
     if (replaced.isPresent() || !input.filtered() || table.isEmpty()) {
-      return new MirrorScope(input.changesOnly(), replaced.orElse(""), false);
+      return new MirrorScope(input.changesOnly(), replaced.orElse(""), false, source);
     }
     Optional<String> filter =
         input
@@ -38,8 +41,8 @@ record MirrorScope(boolean changesOnly, String condition, boolean guarded) {
                     condition.dialect().equals(link.dialect().name()) || condition.isPortable(rows))
             .map(Extent.Where::sql);
     return filter.isPresent() && understands(link, table.get(), filter.get())
-        ? new MirrorScope(input.changesOnly(), filter.get(), false)
-        : new MirrorScope(input.changesOnly(), "", true);
+        ? new MirrorScope(input.changesOnly(), filter.get(), false, source)
+        : new MirrorScope(input.changesOnly(), "", true, source);
   }
 
   private static boolean understands(Link link, Table table, String filter) throws SQLException {
@@ -52,6 +55,17 @@ record MirrorScope(boolean changesOnly, String condition, boolean guarded) {
         throw e;
       }
       return false;
+    }
+  }
+
+  /** A plan's key as its input spells it, or none if that cannot be told. */
+  static List<String> keyOfInput(LoadPlan plan) {
+    try {
+      List<String> key =
+          ColumnNames.match(plan.input().names(), plan.key()).keySet().stream().toList();
+      return key.size() == plan.key().size() ? key : List.of();
+    } catch (IllegalArgumentException ambiguous) {
+      return List.of();
     }
   }
 

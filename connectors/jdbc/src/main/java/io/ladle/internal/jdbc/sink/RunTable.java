@@ -18,6 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -35,7 +36,9 @@ final class RunTable {
     /** How the run ended. */
     OUTCOME,
     /** Loads that change a target's rows lock this one in turn. Its id stands for the target. */
-    TURN
+    TURN,
+    /** One of a mirror's {@link WrittenColumns}. Its detail stands for the mirror's source. */
+    COLUMN
   }
 
   /** One row. */
@@ -261,6 +264,15 @@ final class RunTable {
       query.setString(1, Option.spelling(Entry.STARTED));
       query.setString(2, Option.spelling(Entry.LEASE));
       return rows(query);
+    }
+  }
+
+  /** The ids of the target's rows that have some detail. */
+  Set<String> ids(Entry entry, String detail) throws SQLException {
+    String sql = selectAll() + " WHERE target_table = ? AND entry = ? AND detail = ?";
+    try (PreparedStatement query = prepare(sql, target, entry)) {
+      query.setString(3, detail);
+      return rows(query).stream().filter(this::isOfTarget).map(Row::id).collect(Collectors.toSet());
     }
   }
 

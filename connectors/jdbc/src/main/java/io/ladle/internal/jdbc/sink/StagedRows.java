@@ -52,6 +52,7 @@ final class StagedRows {
   private final long[] skippedByTask;
   private long skipped;
   private long deletes;
+  private boolean keepsBadKeys;
   private Optional<ReplacedRange> range = Optional.empty();
 
   StagedRows(
@@ -152,7 +153,16 @@ final class StagedRows {
     return matches(winners());
   }
 
-  /** The condition that a delete has it. */
+  /** For a mirror of all rows: has the key of a row that is set aside stay, marked as a delete. */
+  void keepBadKeys() {
+    keepsBadKeys = true;
+  }
+
+  boolean hasDeletes() {
+    return deletes > 0;
+  }
+
+  /** The condition that a delete has the key of {@code t}. */
   String deletesKey() {
     return matches(marked(LoadReceipt::ofDeletes));
   }
@@ -206,13 +216,19 @@ final class StagedRows {
       for (KeyCollisions.Row row : rows) {
         Refusal refusal = new Refusal(marks.indexOf(row.mark()), row.position(), reason);
         reject(refusal, context);
-        remove(between(refusal.task(), refusal.row(), refusal.row()));
+        remove(between(refusal.task(), refusal.row(), refusal.row()), refusal.task());
       }
     }
   }
 
-  private void remove(String row) throws SQLException {
-    link.execute("DELETE FROM " + link.quote(staging.load().table()) + " WHERE " + row);
+  private void remove(String row, int task) throws SQLException {
+    String table = link.quote(staging.load().table());
+    if (keepsBadKeys) {
+      long mark = LoadReceipt.ofDeletes(receipts.get(task).mark());
+      deletes += link.execute("UPDATE %s SET %s = %s WHERE %s".formatted(table, attempt, mark, row));
+    } else {
+      link.execute("DELETE FROM " + table + " WHERE " + row);
+    }
   }
 
   /** Outside a transaction: makes {@link #sift} quick. */
@@ -284,7 +300,7 @@ final class StagedRows {
         new BadRow(refusal.row(), null, refusal.reason(), text(row, refusal.reason())));
     if (!written.equals(load)) {
       // Or else it would fill in the row that it clashed with.
-      remove(row);
+      remove(row, refusal.task());
     }
   }
 

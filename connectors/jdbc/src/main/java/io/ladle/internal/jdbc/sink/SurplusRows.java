@@ -1,6 +1,7 @@
 package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.LadleException;
+import io.ladle.api.connector.Risk;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
@@ -23,16 +24,43 @@ final class SurplusRows {
   private final MirrorScope scope;
   private final StagedRows staged;
   private final String table;
+  private final long untraced;
   private List<ForeignKey> children = List.of();
   private long left;
+  private long count;
 
-  SurplusRows(Link link, StagingLayout layout, MirrorScope scope, StagedRows staged) {
+  /**
+   * Gets ready.
+   *
+   * @param untraced the number of the input's bad rows whose keys are not known
+   */
+  SurplusRows(Link link, StagingLayout layout, MirrorScope scope, StagedRows staged, long untraced) {
+    this.untraced = untraced;
     this.link = link;
     this.layout = layout;
     this.scope = scope;
     this.staged = staged;
     load = layout.load();
     table = link.quote(load.table());
+    if (!scope.changesOnly()) {
+      staged.keepBadKeys();
+    }
+  }
+
+  /** How many there are, once {@link #deleteUnreferenced} has run. */
+  long count() {
+    return count;
+  }
+
+  /** Counts some more, or throws if the run may not delete them. */
+  private void admit(long rows) {
+    scope.guard(load.table(), rows);
+    if (rows > 0 && untraced > 0 && !scope.changesOnly()) {
+      throw new LadleException(
+          "cannot load %s: it has %d rows that the input lacks, but they may be among the input's %d bad rows, whose keys are not known. Run the job without \"rejects\" to see the first. To delete them all the same, %s"
+              .formatted(load.table(), rows, untraced, Risk.GAPS.consent()));
+    }
+    count += rows;
   }
 
   /**
@@ -49,7 +77,7 @@ final class SurplusRows {
     }
     deleteKeyless();
     left = link.numbers(select("COUNT(*)", isSurplus()))[0];
-    scope.guard(load.table(), left);
+    admit(left);
     if (left == 0) {
       return;
     }
@@ -126,11 +154,12 @@ final class SurplusRows {
 
   /** The condition that the target's row {@code t} is one of them. */
   String isSurplus() {
-    return (scope.changesOnly() ? staged.deletesKey() + " AND " : "")
-        + "NOT "
-        + staged.hasKey()
-        + " AND "
-        + scope.sql();
+    String lacking = "NOT " + staged.hasKey() + " AND " + scope.sql();
+    if (scope.changesOnly()) {
+      return staged.deletesKey() + " AND " + lacking;
+    }
+    // In a run of all rows, the marked keys are those of bad rows.
+    return staged.hasDeletes() ? lacking + " AND NOT " + staged.deletesKey() : lacking;
   }
 
   /** The same, for the row {@code c}. */
@@ -182,9 +211,9 @@ final class SurplusRows {
 
   private void deleteWhere(String condition) throws SQLException {
     String rows = " FROM %s WHERE %s AND %s".formatted(table, scope.sql(), condition);
-    long count = link.numbers("SELECT COUNT(*)" + rows)[0];
-    scope.guard(load.table(), count);
-    if (count > 0) {
+    long found = link.numbers("SELECT COUNT(*)" + rows)[0];
+    admit(found);
+    if (found > 0) {
       for (ForeignKey key : ForeignKey.to(link, load.table())) {
         if (key.cascades()) {
           throw referenced(key.child().toString());

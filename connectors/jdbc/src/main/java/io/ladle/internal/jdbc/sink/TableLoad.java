@@ -24,6 +24,7 @@ final class TableLoad {
   private final LoadMode mode;
   private final StagedRows rows;
   private final PublishContext context;
+  private final Optional<MirrorScope> scope;
   private final Optional<SurplusRows> surplus;
   private List<Load.Field> heldBack = List.of();
 
@@ -32,7 +33,7 @@ final class TableLoad {
     context = table.context();
     mode = table.plan().mode();
     layout = StagingLayout.of(link, table.plan());
-    Optional<MirrorScope> scope = Optional.ofNullable(table.plan().mirror());
+    scope = Optional.ofNullable(table.plan().mirror());
     Changes changes =
         new Changes(
             link,
@@ -43,7 +44,8 @@ final class TableLoad {
                 || (mode.isKeyed() && RisingKeys.areDistinct(table.receipts())));
     rows = new StagedRows(link, layout, changes, table.receipts(), context.runId());
     ReplacedRange.of(link, table.plan().table(), table.options()).ifPresent(rows::confine);
-    surplus = scope.map(mirror -> new SurplusRows(link, layout, mirror, rows));
+    surplus =
+        scope.map(mirror -> new SurplusRows(link, layout, mirror, rows, context.untracedRejects()));
   }
 
   /** Of a mirror: the rows to delete. */
@@ -123,6 +125,12 @@ final class TableLoad {
       List<Load.Field> key = rowKey();
       rows.fillIn(
           new Load(table(), false, Stream.concat(heldBack.stream(), key.stream()).toList(), key));
+    }
+    if (surplus.isPresent()) {
+      context.deleted(surplus.get().count());
+    }
+    if (scope.isPresent() && !scope.get().source().isEmpty()) {
+      new WrittenColumns(link, table(), scope.get().source()).update(layout, scope.get());
     }
     if (mode.inserts()) {
       link.executeAll(link.sql().afterInserts(layout.load()));

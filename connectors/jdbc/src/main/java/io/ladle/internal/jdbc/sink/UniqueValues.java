@@ -7,12 +7,15 @@ import io.ladle.api.dialect.TableName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * Lets a mirror's rows take unique values from each other, as when two swap them or a key changes.
  * A row that holds a value which another is to get, and that is itself about to be updated or
- * deleted, is first given one that is out of the way.
+ * deleted, is first given one that is out of the way. If a foreign key references the value, it
+ * cannot move, so a row that is to be deleted gets the key of the new row in place of its own.
  */
 record UniqueValues(Link link, StagingLayout layout, StagedRows staged, SurplusRows surplus) {
 
@@ -41,8 +44,18 @@ record UniqueValues(Link link, StagingLayout layout, StagedRows staged, SurplusR
     if (link.numbers("SELECT COUNT(*)" + holders)[0] == 0) {
       return;
     }
+    Set<String> referenced =
+        ForeignKey.to(link, load.table()).stream()
+            .flatMap(key -> key.parentColumns().stream())
+            .collect(Collectors.toSet());
+    if (unique.stream().allMatch(field -> referenced.contains(field.name()))) {
+      changeKeys(unique);
+    }
     for (Load.Field field : unique) {
-      Optional<String> aside = load.values().contains(field) ? aside(field) : Optional.empty();
+      Optional<String> aside =
+          load.values().contains(field) && !referenced.contains(field.name())
+              ? aside(field)
+              : Optional.empty();
       if (aside.isPresent()) {
         List<Load.Field> fields = Stream.concat(Stream.of(field), load.key().stream()).toList();
         String query =
@@ -60,14 +73,36 @@ record UniqueValues(Link link, StagingLayout layout, StagedRows staged, SurplusR
     }
   }
 
+  private void changeKeys(List<Load.Field> unique) throws SQLException {
+    Load load = layout.load();
+    LoadSql sql = link.sql();
+    List<Load.Field> fields =
+        Stream.concat(load.key().stream().filter(field -> !unique.contains(field)), unique.stream())
+            .toList();
+    Load byUnique = new Load(load.table(), false, fields, unique);
+    if (byUnique.values().size() + unique.size() < fields.size()) {
+      return;
+    }
+    // DISTINCT has MySQL gather the rows first, as it must to update a table that it reads.
+    String rows =
+        ("SELECT DISTINCT %1$s FROM (%2$s) s"
+                + " WHERE EXISTS (SELECT 1 FROM (SELECT %3$s FROM %4$s t WHERE %5$s) t WHERE %6$s)"
+                + " AND NOT EXISTS (SELECT 1 FROM %4$s t WHERE %7$s)")
+            .formatted(
+                sql.each(fields, "s.%s", ", "),
+                staged.query(),
+                sql.each(unique, "t.%s", ", "),
+                link.quote(load.table()),
+                surplus.isSurplus(),
+                sql.keysMatch(byUnique),
+                sql.keysMatch(load));
+    link.execute(sql.update(byUnique, rows));
+  }
+
   /** A value for the row {@code t} that no other is likely to have, if the column can take one. */
   private Optional<String> aside(Load.Field field) throws SQLException {
     TableName table = layout.load().table();
     String name = link.quote(field.name());
-    if (ForeignKey.to(link, table).stream()
-        .anyMatch(key -> key.parentColumns().contains(field.name()))) {
-      return Optional.empty();
-    }
     if (field.column().column().nullable()) {
       return Optional.of("NULLIF(t.%1$s, t.%1$s)".formatted(name));
     }
