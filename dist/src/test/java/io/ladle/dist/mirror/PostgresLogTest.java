@@ -130,7 +130,7 @@ final class PostgresLogTest {
     mirror.sync();
     String slot = text("SELECT slot_name" + SLOTS);
     Dialect dialect =
-        mirror.engine().setting(Map.of()).named(Dialect.class, "postgresql");
+        mirror.engine().setting(Map.of()).named(Dialect.class, "postgres");
     try (Connection side = mirror.source().connect();
         Connection snapshot = mirror.begin("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
         Statement statement = snapshot.createStatement()) {

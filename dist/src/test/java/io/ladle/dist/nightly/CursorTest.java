@@ -43,6 +43,8 @@ class CursorTest {
           postgres|ALTER note TYPE text COLLATE "C"|b
           mysql|MODIFY note varchar(20) CHARSET latin1 COLLATE latin1_swedish_ci|["["]
           mariadb|MODIFY note varchar(20) COLLATE utf8mb4_bin|b
+          mysql|MODIFY note text COLLATE utf8mb4_0900_ai_ci|Zé'
+          mariadb|MODIFY note longtext COLLATE utf8mb4_bin|b
           """,
       quoteCharacter = '`')
   void textFollowsTheColumnsCollation(String server, String change, String highest)
@@ -141,6 +143,15 @@ class CursorTest {
 
       assertThatThrownBy(() -> job.engine().run(job.engine().parse(masked)))
           .hasMessageContaining("\"note\" is masked");
+    }
+  }
+
+  @Test
+  void textThatIsTooLongForMySqlToSortIsNoCursor() {
+    try (Nightly job = new Nightly("mysql", Target.FILES, folder).by("\"note\"")) {
+      job.source().execute("ALTER TABLE t MODIFY note text", notes(1, "a".repeat(769)));
+
+      assertThatThrownBy(job::run).hasMessageContaining("too long");
     }
   }
 

@@ -47,6 +47,14 @@ public interface Increments {
     };
   }
 
+  /**
+   * Whether a column is text whose {@link Ordering#key} is a prefix of it, as the database sorts no
+   * further. It can be a cursor as long as no value is longer.
+   */
+  default boolean sortsByPrefix(SqlColumn column) {
+    return false;
+  }
+
   /** A literal to compare with a column of bytes. */
   default String literal(byte[] bytes) {
     return "X'" + HexFormat.of().formatHex(bytes) + "'";

@@ -3,18 +3,24 @@ package io.ladle.dialect.mysql.internal;
 import io.ladle.api.data.DataType;
 import io.ladle.api.dialect.Increments;
 import io.ladle.api.dialect.Sql;
+import io.ladle.api.dialect.SqlColumn;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.UnavailableException;
+import io.ladle.dialect.mysql.internal.sql.MySqlType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Open transactions, from InnoDB's list of them, which takes the PROCESS privilege. */
 final class MySqlIncrements implements Increments {
   private static final int ER_SPECIFIC_ACCESS_DENIED = 1227;
+
+  private static final Set<MySqlType> LONG_TEXTS =
+      Set.of(MySqlType.VARCHAR, MySqlType.TEXT, MySqlType.MEDIUMTEXT, MySqlType.LONGTEXT);
 
   /** The server answers from a cache until nobody has asked for a tenth of a second. */
   private static final Duration CACHE_LIFE = Duration.ofMillis(120);
@@ -57,6 +63,11 @@ WHERE trx_mysql_thread_id <> CONNECTION_ID() AND trx_is_read_only = 0
   public String literal(DataType type, LocalDateTime time) {
     return Increments.super.literal(
         type.kind() == DataType.Kind.INSTANT ? DataType.timestamp(type.scale()) : type, time);
+  }
+
+  @Override
+  public boolean sortsByPrefix(SqlColumn column) {
+    return MySqlType.named(column.typeName()).filter(LONG_TEXTS::contains).isPresent();
   }
 
   /** A zero date has no seconds, and is not NULL. */

@@ -147,7 +147,6 @@ final class Census {
    * with no new rows then needs no count, which makes it cheap to look often.
    */
   private boolean hasNoRoom(Tally stored) throws SQLException {
-
     Optional<BigDecimal> first =
         stored.samples().keySet().stream().map(BigDecimal::new).min(BigDecimal::compareTo);
     if (from.value() == null

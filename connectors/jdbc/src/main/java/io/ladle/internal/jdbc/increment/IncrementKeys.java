@@ -16,34 +16,34 @@ import java.util.Optional;
 public final class IncrementKeys {
   public static final Option<List<String>> COLUMN =
       Option.textList(
-          "column", "An increasing id or text, or a time of change; or several, compared in order");
+          "column", "The cursor: an increasing number or text, or a time of change. Several columns are compared in order. It is required without log.");
   static final Option<String> OVERLAP =
       Option.quantity(
               "overlap",
-              "How far below the position to look for late rows: a number for ids, or a time such as 10m")
+              "How far below the position to read again, for late rows: a number for ids, or a time such as 10m.")
           .where(
               text -> NumberAxis.SPAN.matcher(text.strip()).matches(),
               "a number, or a time such as 30s, 10m, 2h or 1d");
   static final Option<String> NAME =
       Option.text(
               "name",
-              "What the position is called, if several sources share a target; by default the table's name")
+              "The position's name, by default the table's. Give each source its own if several share a target.")
           .where(
               name -> !name.isBlank() && name.length() <= 128, "a name of at most 128 characters");
 
   static final Option<Boolean> DRAINED =
       Option.flag(
               "drained",
-              "Whether another program takes the rows out of the target, so that an empty one is no loss")
+              "Whether another program takes the rows out of the target, so that an empty target is no loss.")
           .orElse(false);
 
   public static final Option<Boolean> LOG =
-      Option.flag("log", "Whether a mirror learns what changed from the database's log")
+      Option.flag("log", "Whether a mirror learns what changed from the database's change log, in place of a cursor.")
           .orElse(false);
   public static final Option<Options> GROUP =
       Option.group(
           "incremental",
-          "Reads only the rows that are new since the last run",
+          "Reads only the rows that are new since the last run.",
           List.of(COLUMN, LOG, OVERLAP, NAME, DRAINED));
 
   private IncrementKeys() {}

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -35,11 +36,13 @@ public final class Peak {
   /**
    * Reads it. A time that lies in the future everywhere does not count.
    *
+   * @param sortedByPrefix holds of the columns of text that the database sorts by a prefix
    * @param failure words the error of a later comparison of text
    */
   public Peak(
       Selection rows,
       List<SqlField> fields,
+      Predicate<SqlField> sortedByPrefix,
       Scan scan,
       Function<SQLException, IOException> failure,
       PlanContext context)
@@ -47,7 +50,10 @@ public final class Peak {
     this.fields = fields;
     for (SqlField field : fields) {
       DataType type = field.mapping().type();
-      if (!NumberAxis.fits(type) && !RankAxis.isText(field)) {
+      if (NumberAxis.fits(type) || RankAxis.isText(field)) {
+        continue;
+      }
+      if (type.kind() != DataType.Kind.STRING || !sortedByPrefix.test(field)) {
         throw context.invalid(
             "incremental.column",
             "\"%s\" is %s; name an integer, decimal, date or timestamp column, or one of text"
@@ -56,6 +62,12 @@ public final class Peak {
                     type.kind() == DataType.Kind.STRING
                         ? "text that the database does not sort as it compares it"
                         : type));
+      }
+      if (scan.count(rows.and(field.key() + " <> " + field.quoted())) > 0) {
+        throw context.invalid(
+            "incremental.column",
+            "\"%s\" has values that are too long for the database to sort; name another column, or shorten it in a \"query\""
+                .formatted(field.name()));
       }
     }
     axis =

@@ -49,7 +49,7 @@ record KeyComparison(
         return present;
       }
     }
-    Schema keys = PrimaryKey.schema(key.fields());
+    Schema keys = SqlField.schema(key.fields());
     RowSketch ours = new RowSketch(keys, capacity());
     RowSketch theirs = new RowSketch(keys, capacity());
     AtomicBoolean abandoned = new AtomicBoolean();
@@ -58,7 +58,7 @@ record KeyComparison(
             () ->
                 target.scan(
                     source,
-                    PrimaryKey.schema(fields),
+                    SqlField.schema(fields),
                     batch -> {
                       if (abandoned.get()) {
                         throw new CancellationException();

@@ -2,9 +2,7 @@ package io.ladle.internal.jdbc.mirror;
 
 import com.google.common.collect.Iterables;
 import io.ladle.api.data.Batch;
-import io.ladle.api.data.Column;
 import io.ladle.api.data.DataType;
-import io.ladle.api.data.Schema;
 import io.ladle.api.data.TextForm;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.dialect.Dialect;
@@ -36,13 +34,7 @@ final class PrimaryKey {
     this.dialect = dialect;
     this.fields = fields;
     forms = fields.stream().map(field -> TextForm.of(field.mapping().type())).toList();
-    cells = new Batch(schema(fields));
-  }
-
-  static Schema schema(List<SqlField> fields) {
-    return new Schema(
-        fields.stream().map(field -> new Column(field.name(), field.mapping().type())).toList(),
-        List.of());
+    cells = new Batch(SqlField.schema(fields));
   }
 
   /** Whether a value of a column has a literal that finds it again. */

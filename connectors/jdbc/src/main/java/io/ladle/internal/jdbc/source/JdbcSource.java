@@ -10,6 +10,7 @@ import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.SnapshotSource;
 import io.ladle.api.connector.SourcePlan;
 import io.ladle.api.connector.TaskContext;
+import io.ladle.api.convert.TypeOverrides;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Dialect;
@@ -152,10 +153,10 @@ public final class JdbcSource
   /** A subquery would read other tables at the target, and a conversion gives it other values. */
   @Override
   public Extent extent(Options options, ReadPlan plan) {
-    Optional<String> where = ReadPlanner.where(options);
+    Optional<String> where = ReadSubject.where(options);
     boolean queries = options.has(JdbcSourceKeys.QUERY);
     boolean converts =
-        Stream.of(JdbcSourceKeys.TYPES, JdbcSourceKeys.ENCODING, JdbcSourceKeys.ENCODINGS)
+        Stream.of(JdbcSourceKeys.TYPES, TypeOverrides.RULES, JdbcSourceKeys.ENCODING, JdbcSourceKeys.ENCODINGS)
             .anyMatch(options::has);
     return new Extent(
         plan.changesOnly(),

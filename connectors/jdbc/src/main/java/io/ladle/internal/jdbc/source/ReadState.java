@@ -27,7 +27,7 @@ final class ReadState implements Lease {
   private final JdbcSession session;
   private final PlanContext context;
   private final Mirroring mirroring;
-  private ReadPlanner.Lookout lookout = new ReadPlanner.Lookout(Map.of(), Optional.empty());
+  private Lookout lookout = Lookout.NONE;
   private Snapshot snapshot;
 
   /**
@@ -66,7 +66,7 @@ final class ReadState implements Lease {
                             new Mirroring.Member(table, keys.get(IncrementKeys.GROUP), tracker))));
     mirroring.begin(session.connection(), members);
     lookout =
-        ReadPlanner.lookOut(
+        Lookout.take(
             database,
             session,
             Maps.filterKeys(sources, table -> mirrored(table).isEmpty()),
@@ -81,7 +81,7 @@ final class ReadState implements Lease {
     return snapshot;
   }
 
-  ReadPlanner.Lookout lookout() {
+  Lookout lookout() {
     return lookout;
   }
 

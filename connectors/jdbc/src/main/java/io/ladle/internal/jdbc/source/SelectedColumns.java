@@ -18,6 +18,7 @@ import io.ladle.api.dialect.TableColumns;
 import io.ladle.api.dialect.TypeMapping;
 import io.ladle.api.option.Options;
 import io.ladle.internal.jdbc.TableNames;
+import io.ladle.internal.jdbc.increment.IncrementKeys;
 import io.ladle.internal.jdbc.split.SortKey;
 import io.ladle.internal.jdbc.split.SqlField;
 import java.util.ArrayList;
@@ -88,6 +89,9 @@ final class SelectedColumns {
   }
 
   private Optional<DataType> rule(SqlColumn column) {
+    if (!options.has(TypeOverrides.RULES)) {
+      return Optional.empty();
+    }
     TypeMapping types = dialect.types();
     Optional<DataType.Kind> kind =
         types.asList(column, options).isPresent()
@@ -241,10 +245,11 @@ final class SelectedColumns {
     return new SortKey(List.copyOf(terms.values()));
   }
 
-  /** The columns of a cursor, which the job must read. */
-  List<SqlField> cursor(String key, List<String> written) {
+  /** The columns of the job's cursor, which it must read, or none. */
+  List<SqlField> cursor() {
+    String key = "incremental.column";
     List<SqlField> fields = new ArrayList<>();
-    for (String name : written) {
+    for (String name : IncrementKeys.columns(options.get(IncrementKeys.GROUP))) {
       Mapped column = require(resolve(key, name));
       if (!selected.contains(column)) {
         throw context.invalid(key, "must be one of \"columns\"; a transform can drop it");
@@ -261,6 +266,11 @@ final class SelectedColumns {
       fields.add(column.field());
     }
     return fields;
+  }
+
+  /** A column as the catalogue described it. */
+  SqlColumn described(SqlField field) {
+    return require(field.name()).input().column();
   }
 
   List<SqlField> fields() {

@@ -48,7 +48,7 @@ final class SnapshotTaker {
     List<Optional<Table>> sources = List.copyOf(keys.keySet());
     Map<Optional<Table>, String> filters = new LinkedHashMap<>();
     keys.forEach(
-        (source, own) -> ReadPlanner.where(own).ifPresent(where -> filters.put(source, where)));
+        (source, own) -> ReadSubject.where(own).ifPresent(where -> filters.put(source, where)));
     checkRowSecurity(session, sources, filters);
     session.beginReading();
     if (context.rowLimit().isPresent()) {
@@ -57,7 +57,7 @@ final class SnapshotTaker {
     if (JdbcSource.readsPerTask(options)) {
       return new Snapshot.Absent(session, "\"consistency\" is \"per-task\"");
     }
-    Optional<String> query = options.find(JdbcSourceKeys.QUERY).map(ReadPlanner::enclose);
+    Optional<String> query = options.find(JdbcSourceKeys.QUERY).map(ReadSubject::enclose);
     Optional<Snapshots> snapshots = database.dialect().snapshots();
     String unshared = "this database cannot share a snapshot between connections";
     if (snapshots.isPresent()) {
@@ -72,7 +72,7 @@ final class SnapshotTaker {
               filter
                   .getKey()
                   .map(table -> database.dialect().syntax().quote(table.name()))
-                  .orElseGet(() -> query.orElseThrow() + ReadPlanner.QUERY_ALIAS);
+                  .orElseGet(() -> query.orElseThrow() + ReadSubject.QUERY_ALIAS);
           snapshots.get().checkFilter(session.connection(), token, from, filter.getValue());
         }
         return new Snapshot.Held(database, session, snapshots.get(), token);
@@ -97,7 +97,7 @@ final class SnapshotTaker {
     if (context.allows(Risk.ROW_SECURITY)) {
       return;
     }
-    String query = options.find(JdbcSourceKeys.QUERY).map(ReadPlanner::enclose).orElse("");
+    String query = options.find(JdbcSourceKeys.QUERY).map(ReadSubject::enclose).orElse("");
     for (Optional<Table> source : sources) {
       String sql = query + filters.getOrDefault(source, "");
       Optional<TableName> filtered =

@@ -1,5 +1,6 @@
 package io.ladle.internal.jdbc.source;
 
+import com.google.common.collect.Maps;
 import io.ladle.api.connector.BadRow;
 import io.ladle.api.convert.BatchConverter;
 import io.ladle.api.data.Batch;
@@ -56,8 +57,12 @@ final class Transcoder {
         out.endRow();
       } catch (ValueException e) {
         String name = in.schema().column(column).name();
+        // The text of a column that is still to be decoded is not its value.
+        Map<String, String> values =
+            Maps.filterKeys(
+                in.fields(row), other -> !decodings.containsKey(in.schema().names().indexOf(other)));
         rejects.reject(
-            new BadRow(in.position(row), name, String.valueOf(e.getMessage()), in.text(row)));
+            new BadRow(in.position(row), name, String.valueOf(e.getMessage()), in.text(row), values));
       }
     }
     return out;

@@ -95,7 +95,10 @@ public record Selection(
             order.stream().map(field -> field.mapping().select().apply(field.quoted())).toList(),
             from,
             List.of(),
-            order.stream().map(field -> field.quoted() + (descending ? " DESC" : "")).toList())
+            order.stream()
+                .map(field -> field.isOrdered() ? field.key() : field.quoted())
+                .map(key -> descending ? key + " DESC" : key)
+                .toList())
         .page(skipped, OptionalLong.of(1));
   }
 

@@ -1,8 +1,11 @@
 package io.ladle.internal.jdbc.split;
 
+import io.ladle.api.data.Column;
+import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.ColumnMapping;
 import io.ladle.api.dialect.Ordering;
 import io.ladle.api.dialect.SqlSyntax;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -14,6 +17,13 @@ import java.util.Objects;
  * @param mapping how it is read and ordered
  */
 public record SqlField(String name, SqlSyntax syntax, boolean nullable, ColumnMapping mapping) {
+  /** The columns of a query for some fields. */
+  public static Schema schema(List<SqlField> fields) {
+    return new Schema(
+        fields.stream().map(field -> new Column(field.name(), field.mapping().type())).toList(),
+        List.of());
+  }
+
   /** Its name in SQL. */
   public String quoted() {
     return syntax.quote(name);
