@@ -94,10 +94,7 @@ final class Mirror implements AutoCloseable {
   String job() {
     String sink =
         target
-            .map(
-                to ->
-                    Jobs.jdbc(
-                        to, targetKeys + ", 'mode': 'mirror'" + sinkKeys))
+            .map(to -> Jobs.jdbc(to, targetKeys + ", 'mode': 'mirror'" + sinkKeys))
             .orElse(
                 (iceberg
                         ? "{'type': 'iceberg', 'catalog': {'type': 'hadoop', 'warehouse': '%s'}, 'table': 'out.${table}', 'mode': 'mirror'%s}"

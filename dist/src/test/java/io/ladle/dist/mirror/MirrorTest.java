@@ -232,10 +232,12 @@ final class MirrorTest {
         "mysql; ~~; {'type': 'cast', 'columns': {'note': 'string(1)'}}",
         "postgres; ~~; {'type': 'drop', 'columns': ['v']}"
       })
-  void aBadRowKeepsItsStoredRowWhileOthersAreDeleted(
-      String server, String types, String transform) throws SQLException {
+  void aBadRowKeepsItsStoredRowWhileOthersAreDeleted(String server, String types, String transform)
+      throws SQLException {
     try (Mirror mirror = mirror("postgres", server, "")) {
-      mirror.target().execute("CREATE TABLE t (pk int PRIMARY KEY, v int, region text, note varchar(1))");
+      mirror
+          .target()
+          .execute("CREATE TABLE t (pk int PRIMARY KEY, v int, region text, note varchar(1))");
       mirror
           .reading("'table': 't'" + types)
           .into("'table': 't'")

@@ -104,7 +104,9 @@ final class PostgresLogTest {
     assertThat(sync("['u']")).containsEntry("u", 1L);
 
     try (TestDatabase other = TestDatabase.postgres()) {
-      mirror.engine().run(mirror.engine().parse(mirror.job().replace(mirror.target().url(), other.url())));
+      mirror
+          .engine()
+          .run(mirror.engine().parse(mirror.job().replace(mirror.target().url(), other.url())));
     }
     assertThat(text("SELECT count(*)" + SLOTS)).isEqualTo("3");
   }
@@ -129,8 +131,7 @@ final class PostgresLogTest {
   void aChangeThatAnotherRunTakesFromTheSlotIsNotMissed() throws Exception {
     mirror.sync();
     String slot = text("SELECT slot_name" + SLOTS);
-    Dialect dialect =
-        mirror.engine().setting(Map.of()).named(Dialect.class, "postgres");
+    Dialect dialect = mirror.engine().setting(Map.of()).named(Dialect.class, "postgres");
     try (Connection side = mirror.source().connect();
         Connection snapshot = mirror.begin("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ");
         Statement statement = snapshot.createStatement()) {

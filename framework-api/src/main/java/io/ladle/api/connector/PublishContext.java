@@ -31,12 +31,14 @@ public interface PublishContext extends Context {
    */
   default void skipped(long rows, List<Long> byTask) throws IOException {}
 
-  /** Tells, before the commit point, how many stored rows a mirror deletes. The last call counts. */
+  /**
+   * Tells, before the commit point, how many stored rows a mirror deletes. The last call counts.
+   */
   default void deleted(long rows) throws IOException {}
 
   /**
-   * For a mirror that {@linkplain Sink#sparesBy spares} bad rows: the number of those whose keys its
-   * writers were not given, unless the job allows gaps. Any stored row may be one of them.
+   * For a mirror that {@linkplain Sink#sparesBy spares} bad rows: the number of those whose keys
+   * its writers were not given, unless the job allows gaps. Any stored row may be one of them.
    */
   default long untracedRejects() {
     return 0;

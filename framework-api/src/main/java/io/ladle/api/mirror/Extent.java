@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
  * @param changesOnly whether a stored row whose key the run does not give stays. The run then has
  *     the rows that may have changed, whole, and a {@linkplain io.ladle.api.data.Batch#markDelete
  *     delete} for each key that may be gone. No key comes twice, a delete has NULL outside its key,
- *     and the sink's key is that of the rows. Otherwise the run has all rows and no delete,
- *     but it may lack bad rows: see {@link io.ladle.api.connector.Sink#sparesBy}.
+ *     and the sink's key is that of the rows. Otherwise the run has all rows and no delete, but it
+ *     may lack bad rows: see {@link io.ladle.api.connector.Sink#sparesBy}.
  * @param filtered whether the job leaves some of the source's rows out. A stored row that the run
  *     lacks or deletes may then lie outside the filter, and must stay unless the job says {@code
  *     "replace": "all"}. A sink that cannot tell stops before it deletes one.

@@ -16,7 +16,8 @@ import java.util.Optional;
 public final class IncrementKeys {
   public static final Option<List<String>> COLUMN =
       Option.textList(
-          "column", "The cursor: an increasing number or text, or a time of change. Several columns are compared in order. It is required without log.");
+          "column",
+          "The cursor: an increasing number or text, or a time of change. Several columns are compared in order. It is required without log.");
   static final Option<String> OVERLAP =
       Option.quantity(
               "overlap",
@@ -38,7 +39,9 @@ public final class IncrementKeys {
           .orElse(false);
 
   public static final Option<Boolean> LOG =
-      Option.flag("log", "Whether a mirror learns what changed from the database's change log, in place of a cursor.")
+      Option.flag(
+              "log",
+              "Whether a mirror learns what changed from the database's change log, in place of a cursor.")
           .orElse(false);
   public static final Option<Options> GROUP =
       Option.group(

@@ -182,7 +182,11 @@ final class Alterations {
     if (source.isEmpty() && !written.test(column.name())) {
       return follows && !inKey && column.fill() == TargetColumn.Fill.NONE && isOfTable();
     }
-    if (source.isPresent() && context.drift().filter(drift -> drift.dropped().contains(source.get().name())).isEmpty()) {
+    if (source.isPresent()
+        && context
+            .drift()
+            .filter(drift -> drift.dropped().contains(source.get().name()))
+            .isEmpty()) {
       return follows
           && !inKey
           && column.fill() != TargetColumn.Fill.IDENTITY

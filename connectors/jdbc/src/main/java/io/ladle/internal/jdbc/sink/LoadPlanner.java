@@ -89,7 +89,14 @@ final class LoadPlanner {
     WayChoice choice = WayChoice.of(link, options, context, input, table);
     facts.put("way", choice.fact());
     if (mode == LoadMode.MIRROR) {
-      mirror = MirrorScope.of(link, table, input, context.extent(), JdbcSinkKeys.replaced(options), WrittenColumns.sourceOf(context, input, choice.way()));
+      mirror =
+          MirrorScope.of(
+              link,
+              table,
+              input,
+              context.extent(),
+              JdbcSinkKeys.replaced(options),
+              WrittenColumns.sourceOf(context, input, choice.way()));
       facts.put("deletes", mirror.fact());
     }
     LoadPlan plan;

@@ -28,7 +28,12 @@ record MirrorScope(boolean changesOnly, String condition, boolean guarded, Strin
    * @param replaced the job's own condition, which is empty for all rows, if it gives one
    */
   static MirrorScope of(
-      Link link, Optional<Table> table, Schema rows, Extent input, Optional<String> replaced, String source)
+      Link link,
+      Optional<Table> table,
+      Schema rows,
+      Extent input,
+      Optional<String> replaced,
+      String source)
       throws SQLException {
     if (replaced.isPresent() || !input.filtered() || table.isEmpty()) {
       return new MirrorScope(input.changesOnly(), replaced.orElse(""), false, source);

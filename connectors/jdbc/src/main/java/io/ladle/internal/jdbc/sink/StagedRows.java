@@ -225,7 +225,8 @@ final class StagedRows {
     String table = link.quote(staging.load().table());
     if (keepsBadKeys) {
       long mark = LoadReceipt.ofDeletes(receipts.get(task).mark());
-      deletes += link.execute("UPDATE %s SET %s = %s WHERE %s".formatted(table, attempt, mark, row));
+      deletes +=
+          link.execute("UPDATE %s SET %s = %s WHERE %s".formatted(table, attempt, mark, row));
     } else {
       link.execute("DELETE FROM " + table + " WHERE " + row);
     }

@@ -34,7 +34,8 @@ final class SurplusRows {
    *
    * @param untraced the number of the input's bad rows whose keys are not known
    */
-  SurplusRows(Link link, StagingLayout layout, MirrorScope scope, StagedRows staged, long untraced) {
+  SurplusRows(
+      Link link, StagingLayout layout, MirrorScope scope, StagedRows staged, long untraced) {
     this.untraced = untraced;
     this.link = link;
     this.layout = layout;

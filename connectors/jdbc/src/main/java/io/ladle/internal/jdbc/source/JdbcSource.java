@@ -156,7 +156,11 @@ public final class JdbcSource
     Optional<String> where = ReadSubject.where(options);
     boolean queries = options.has(JdbcSourceKeys.QUERY);
     boolean converts =
-        Stream.of(JdbcSourceKeys.TYPES, TypeOverrides.RULES, JdbcSourceKeys.ENCODING, JdbcSourceKeys.ENCODINGS)
+        Stream.of(
+                JdbcSourceKeys.TYPES,
+                TypeOverrides.RULES,
+                JdbcSourceKeys.ENCODING,
+                JdbcSourceKeys.ENCODINGS)
             .anyMatch(options::has);
     return new Extent(
         plan.changesOnly(),

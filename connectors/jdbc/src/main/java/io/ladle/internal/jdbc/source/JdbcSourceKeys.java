@@ -29,17 +29,25 @@ final class JdbcSourceKeys {
   private static final String AN_ENCODING = "an encoding, such as UTF-8 or windows-1252";
 
   static final Option<String> TABLE =
-      Option.text("table", "The table or view to read, written as in the database's SQL, such as orders or sales.orders.");
+      Option.text(
+          "table",
+          "The table or view to read, written as in the database's SQL, such as orders or sales.orders.");
   static final Option<String> QUERY =
-      Option.text("query", "A SELECT to read in place of a table. It runs as a subquery, so its columns need distinct names.")
+      Option.text(
+              "query",
+              "A SELECT to read in place of a table. It runs as a subquery, so its columns need distinct names.")
           .where(query -> !query.isBlank(), "a SELECT statement");
   static final Option<List<String>> COLUMNS =
-      Option.textList("columns", "The columns to read, in order. By default all are read, invisible ones included.");
-  static final Option<String> WHERE = Option.text("where", "An SQL condition that picks the rows to read.");
+      Option.textList(
+          "columns",
+          "The columns to read, in order. By default all are read, invisible ones included.");
+  static final Option<String> WHERE =
+      Option.text("where", "An SQL condition that picks the rows to read.");
   static final Option<List<String>> ORDER_BY =
       Option.textList("orderBy", "The columns to sort by, each with an optional ASC or DESC.");
   static final Option<Strategy> STRATEGY =
-      Option.choice("strategy", "How the rows are divided into splits.", Strategy.class).orElse(Strategy.AUTO);
+      Option.choice("strategy", "How the rows are divided into splits.", Strategy.class)
+          .orElse(Strategy.AUTO);
   static final Option<List<String>> BY =
       Option.textList("by", "The columns whose ranges of values make the splits.");
   static final Option<Options> SPLIT =
@@ -60,7 +68,10 @@ final class JdbcSourceKeys {
       Option.textMap("encodings", "The true encodings of some columns, by name.");
   static final Option<Long> MAX_VALUE_SIZE = TypeMapping.MAX_VALUE_SIZE;
   static final Option<Boolean> BULK =
-      Option.flag("bulk", "Whether to use the database's bulk reader, if it has one. A plain JDBC result set gives the same values.").orElse(true);
+      Option.flag(
+              "bulk",
+              "Whether to use the database's bulk reader, if it has one. A plain JDBC result set gives the same values.")
+          .orElse(true);
 
   static final List<Option<?>> ALL =
       Stream.concat(

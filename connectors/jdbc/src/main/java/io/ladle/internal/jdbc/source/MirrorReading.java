@@ -30,7 +30,6 @@ final class MirrorReading {
     }
     Map<String, Object> rules = new TreeMap<>(options.asMap());
     rules.keySet().retainAll(JdbcSourceKeys.shapingValues(selection.dialect()));
-    return new MirroredTable.Reading(
-        selection, columns.schema(), rules.toString(), doubt, scan);
+    return new MirroredTable.Reading(selection, columns.schema(), rules.toString(), doubt, scan);
   }
 }

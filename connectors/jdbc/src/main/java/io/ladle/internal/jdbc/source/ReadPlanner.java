@@ -90,7 +90,8 @@ final class ReadPlanner {
           Optional.of(
               new Increment(
                   selection,
-                  new Schema(SqlField.schema(selection.selected()).columns(), columns.schema().key()),
+                  new Schema(
+                      SqlField.schema(selection.selected()).columns(), columns.schema().key()),
                   peak,
                   state.lookout().writers().orElseThrow(),
                   scans.plain(),

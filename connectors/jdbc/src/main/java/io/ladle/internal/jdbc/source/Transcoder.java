@@ -60,9 +60,11 @@ final class Transcoder {
         // The text of a column that is still to be decoded is not its value.
         Map<String, String> values =
             Maps.filterKeys(
-                in.fields(row), other -> !decodings.containsKey(in.schema().names().indexOf(other)));
+                in.fields(row),
+                other -> !decodings.containsKey(in.schema().names().indexOf(other)));
         rejects.reject(
-            new BadRow(in.position(row), name, String.valueOf(e.getMessage()), in.text(row), values));
+            new BadRow(
+                in.position(row), name, String.valueOf(e.getMessage()), in.text(row), values));
       }
     }
     return out;

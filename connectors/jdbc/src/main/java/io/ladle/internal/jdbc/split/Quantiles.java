@@ -47,8 +47,7 @@ final class Quantiles {
   private boolean followsIndex() {
     return selection.where().isEmpty()
         && order.equals(SortKey.ascending(selection.key()))
-        && order.fields().stream()
-            .allMatch(field -> !field.nullable() && field.sortsAsItIs());
+        && order.fields().stream().allMatch(field -> !field.nullable() && field.sortsAsItIs());
   }
 
   /** Sorts a sample, and a larger one if a filter or a stale estimate leaves too few rows in it. */
