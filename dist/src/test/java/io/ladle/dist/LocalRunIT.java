@@ -10,6 +10,7 @@ import io.ladle.dist.harness.Await;
 import io.ladle.dist.harness.Command;
 import io.ladle.dist.harness.Distribution;
 import io.ladle.dist.harness.Gate;
+import io.ladle.dist.harness.JarMaker;
 import io.ladle.dist.harness.MarkedAccount;
 import io.ladle.dist.harness.Outcome;
 import io.ladle.dist.harness.Running;
@@ -22,6 +23,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,6 +115,23 @@ final class LocalRunIT {
           .singleElement()
           .matches(file -> file.getParent().equals(folder));
     }
+  }
+
+  @Test
+  void aFolderInTheClassPathDoesNotFailAJobThatHasLanded() throws Exception {
+    Path jar =
+        new JarMaker(folder)
+            .source("Disk", "public class Disk extends org.apache.hadoop.fs.LocalFileSystem {}")
+            .write(folder.resolve("disk.jar"));
+    String sink =
+        file("out", "csv")
+            + ", \"hadoop\": {\"fs.file.impl\": \"Disk\", \"fs.file.impl.disable.cache\": \"true\"}";
+
+    distribution
+        .job(folder, job(jdbc(database, "\"query\": \"SELECT 1 AS n\""), sink))
+        .with("LADLE_CLASSPATH", folder + ":" + jar)
+        .run()
+        .succeeded();
   }
 
   private static List<Path> filesUnder(Path folder) throws IOException {
