@@ -169,6 +169,13 @@ final class RecordClassIT {
   private void compileAndRun(Distribution ladle, Path program, String... mainAndArguments)
       throws Exception {
     String bin = System.getProperty("java.home") + "/bin/";
+    // By default all users stage their jobs in one folder, which belongs to the first.
+    Files.writeString(
+        folder.resolve("mapred-site.xml"),
+        """
+        <configuration><property>
+          <name>mapreduce.jobtracker.staging.root.dir</name><value>${user.dir}/staging</value>
+        </property></configuration>""");
     String classPath = ".:%1$s/lib/*:%1$s/plugins/*".formatted(ladle.home());
     new Command(
             folder,

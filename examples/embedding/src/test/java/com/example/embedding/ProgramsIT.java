@@ -22,6 +22,13 @@ final class ProgramsIT {
 
   private String run(Class<?> program, int tasks, TestDatabase database, String... more)
       throws Exception {
+    // By default all users stage their jobs in one folder, which belongs to the first.
+    Files.writeString(
+        folder.resolve("mapred-site.xml"),
+        """
+        <configuration><property>
+          <name>mapreduce.jobtracker.staging.root.dir</name><value>${user.dir}/staging</value>
+        </property></configuration>""");
     Path target = Path.of("target").toAbsolutePath();
     List<String> command =
         new ArrayList<>(
@@ -29,7 +36,7 @@ final class ProgramsIT {
                 System.getProperty("java.home") + "/bin/java",
                 "-XX:TieredStopAtLevel=1",
                 "-cp",
-                target + "/embedding.jar:" + target + "/lib/*",
+                target + "/embedding.jar:" + target + "/lib/*:.",
                 program.getName()));
     if (tasks > 0) {
       command.add("-Dladle.tasks=" + tasks);
