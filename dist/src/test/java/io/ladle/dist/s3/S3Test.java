@@ -10,12 +10,11 @@ import io.ladle.api.job.Verdict;
 import io.ladle.dist.harness.Jobs;
 import io.ladle.dist.harness.S3Proxy.Fate;
 import io.ladle.dist.harness.S3Proxy.Request;
+import io.ladle.dist.harness.StoredSamples;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.testkit.TestDatabase;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -246,7 +245,7 @@ final class S3Test {
     String key = lake.newPrefix() + "t";
     lake.run(write(A, key, ""));
     String claim = "_ladle-00000002.claim";
-    lake.put(key + "/" + claim, Files.readString(Path.of("src/test/resources/stored/1", claim)));
+    lake.put(key + "/" + claim, StoredSamples.RELEASE_0_2.text(claim));
     lake.put(key + "/.ladle-mybcrkuke9veb4ph", "");
     lake.put(key + "/part-00000-mybcrkuke9veb4ph.snappy.parquet", "never committed");
     assertThat(lake.cleanup(write(A, key, "")))
