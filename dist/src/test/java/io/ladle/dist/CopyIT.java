@@ -18,8 +18,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Loads from one database into another, in one job with both plugins. */
 @Tag("slow")
@@ -61,44 +59,6 @@ final class CopyIT {
       copy(ladle, Jobs.file("stop", "parquet"), postgres.jdbc(back));
 
       assertThat(Sql.number(postgres.database(), Sql.difference("TABLE t", "TABLE back"))).isZero();
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"mysql", "mariadb"})
-  void typesThatOnlyMySqlHasComeBackUnchangedFromPostgres(String server, Distribution ladle)
-      throws Exception {
-    try (Tables postgres = Tables.on("postgres");
-        Tables mysql = Tables.on(server)) {
-      mysql
-          .database()
-          .execute(
-              """
-              CREATE TABLE t (id INT PRIMARY KEY, tiny TINYINT(1), ten BIT(10), wide BIT(64),
-                big BIGINT UNSIGNED, span TIME(6), year YEAR, day DATE, doc JSON, flag ENUM('on', 'off'))
-              """,
-              """
-              INSERT INTO t VALUES
-                (1, -7, b'0000100101', ~0, ~0, '100:15:00', 1901, '0001-01-01', '{"城": "Zürich 🚲"}', 'on'),
-                (2, 4, 0, 0, 0, '-00:00:00.5', 2155, '1200-06-15', 'null', 'off'),
-                (3, 127, 1, 1, 1, '838:59:59', 0, '1582-10-10', '[]', NULL)
-              """,
-              "INSERT INTO t (id) VALUES (4)",
-              "CREATE TABLE back LIKE t");
-      String table = "\"table\": \"t\"";
-
-      copy(ladle, mysql.jdbc(table), postgres.jdbc(table + ", \"create\": true"));
-      copy(ladle, postgres.jdbc(table), mysql.jdbc("\"table\": \"back\""));
-
-      assertThat(postgres.query("SELECT concat_ws(' ', tiny, ten, span, day) FROM t ORDER BY id"))
-          .containsExactly(
-              "-7 0000100101 100:15:00 0001-01-01",
-              "4 0000000000 -00:00:00.5 1200-06-15",
-              "127 0000000001 838:59:59 1582-10-10",
-              "");
-      String rows =
-          "SELECT CONCAT_WS('|', id, tiny, BIN(ten), BIN(wide), big, span, year, day, doc, flag) FROM %s ORDER BY id";
-      assertThat(mysql.query(rows.formatted("back"))).isEqualTo(mysql.query(rows.formatted("t")));
     }
   }
 

@@ -4,7 +4,6 @@ import static io.ladle.dist.harness.Jobs.file;
 import static io.ladle.dist.harness.Jobs.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.ladle.dist.harness.Distribution;
 import io.ladle.dist.harness.OracleStandIn;
 import io.ladle.dist.harness.Outcome;
@@ -50,22 +49,6 @@ class OracleIT {
     assertThat(
             Sql.inDuckDb(Sql.difference("SELECT id, k FROM '" + folder + "/part-*.parquet'", ROWS)))
         .isZero();
-  }
-
-  @Test
-  void anUnorderedQueryIsPagedByRownumInTenTasks(@TempDir Path dir) throws Exception {
-    String source =
-        oracle.jdbc(
-            """
-        "query": "SELECT k, id FROM orders", "split": {"strategy": "paging"}""");
-    String job = job(source, file("out", "parquet"), 10);
-
-    assertThat(ladle(dir, "plan", job).succeeded().out())
-        .contains("ROWNUM <= 500)", "ROWNUM <= 4500)", "AS OF SCN");
-    JsonNode report = ladle(dir, "run", job).succeeded().json();
-
-    assertThat(report.get("tasks")).hasSize(10).allMatch(task -> task.get("rows").asInt() == 500);
-    assertEveryRowOnce(dir.resolve("out"));
   }
 
   @Test

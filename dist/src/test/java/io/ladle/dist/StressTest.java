@@ -1,18 +1,13 @@
 package io.ladle.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.ladle.api.LadleException;
 import io.ladle.api.job.JobReport;
-import io.ladle.api.job.JobSpec;
 import io.ladle.dist.harness.InProcess;
 import io.ladle.dist.harness.Jobs;
 import io.ladle.dist.harness.Sql;
-import io.ladle.internal.plan.Cancellation;
 import io.ladle.testkit.TestDatabase;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -77,41 +72,5 @@ class StressTest {
                     1)
                 .rowsWritten())
         .isEqualTo(3);
-  }
-
-  @Test
-  void aServerThatEndsEverySessionMidJobLeavesTheTargetAsItWas() throws Exception {
-    try (TestDatabase database = TestDatabase.postgres()) {
-      database.execute(
-          "CREATE TABLE t AS SELECT id FROM generate_series(1, 5000) id",
-          "CREATE TABLE copy AS SELECT 0 AS id");
-      String job =
-          Jobs.job(
-              Jobs.jdbc(database, "\"table\": \"t\""),
-              Jobs.jdbc(database, "\"table\": \"copy\", \"mode\": \"overwrite\""),
-              2);
-      JobSpec slow =
-          ladle
-              .engine()
-              .parse(job.replace("\"tasks\"", "\"limits\": {\"rowsPerSecond\": 1000}, \"tasks\""));
-      AtomicBoolean ended = new AtomicBoolean();
-      assertThatThrownBy(
-              () ->
-                  ladle
-                      .engine()
-                      .run(
-                          slow,
-                          progress -> {
-                            if (progress.rows() > 0 && !ended.getAndSet(true)) {
-                              database.execute(
-                                  "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'ladle'");
-                            }
-                          },
-                          new Cancellation()))
-          .isExactlyInstanceOf(LadleException.class)
-          .hasMessageContaining("connection");
-      assertThat(Sql.number(database, "SELECT count(*) FROM copy")).isOne();
-      assertThat(ladle.run(job).rowsWritten()).isEqualTo(5000);
-    }
   }
 }

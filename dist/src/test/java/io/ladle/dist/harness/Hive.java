@@ -1,25 +1,16 @@
 package io.ladle.dist.harness;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.google.common.base.Suppliers;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.io.Writer;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -30,15 +21,12 @@ import org.apache.hadoop.conf.Configuration;
  * HiveServer2 there, and goes to it over JDBC. Its zone is UTC, unless a test starts another.
  */
 public final class Hive implements AutoCloseable {
-  private static final ObjectMapper JSON = new ObjectMapper();
   private static final Supplier<Hive> SHARED = Suppliers.memoize(() -> start(Map.of()));
 
   private final AtomicInteger databases = new AtomicInteger();
   private final Path folder;
   private final int port;
-  private final Process process;
-  private final Writer requests;
-  private final BufferedReader answers;
+  private final SqlProcess server;
 
   private Hive(Map<String, String> settings, List<String> options) throws IOException {
     folder = Neighbour.newFolder("hive");
@@ -71,10 +59,8 @@ public final class Hive implements AutoCloseable {
     ProcessBuilder builder = Neighbour.java("hive", arguments);
     builder.environment().put("HIVE_CONF_DIR", folder.toString());
     builder.environment().put("LC_ALL", "C.UTF-8");
-    process = builder.directory(folder.toFile()).redirectError(log().toFile()).start();
-    requests = process.outputWriter(StandardCharsets.UTF_8);
-    answers = process.inputReader(StandardCharsets.UTF_8);
-    answer("its start");
+    server = new SqlProcess("hive", builder, folder);
+    server.awaitLine("its start");
   }
 
   /** The one that all tests of this JVM share, from its first use until the JVM ends. */
@@ -120,12 +106,12 @@ public final class Hive implements AutoCloseable {
 
   /** A query's rows as the driver's text, with null for NULL and bytes in hexadecimal. */
   public List<List<String>> rows(String sql) {
-    return ask(Map.of("sql", sql));
+    return server.rows(Map.of("sql", sql));
   }
 
   /** Runs a statement while the server's JVM has another zone. */
   public void runInZone(String zone, String sql) {
-    ask(Map.of("zone", zone, "sql", sql));
+    server.rows(Map.of("zone", zone, "sql", sql));
   }
 
   /**
@@ -134,27 +120,7 @@ public final class Hive implements AutoCloseable {
    * @param kind {@code default} or {@code insert_only}
    */
   public void createTransactional(String database, String table, String kind) {
-    ask(Map.of("database", database, "table", table, "kind", kind));
-  }
-
-  private synchronized List<List<String>> ask(Object request) {
-    try {
-      requests.write(JSON.writeValueAsString(request) + "\n");
-      requests.flush();
-      JsonNode answer = JSON.readTree(answer(request.toString()));
-      if (answer.has("error")) {
-        throw new AssertionError("Hive refused " + request + "\n" + answer.get("error").asText());
-      }
-      List<List<String>> rows = new ArrayList<>();
-      for (JsonNode row : answer.get("rows")) {
-        List<String> values = new ArrayList<>();
-        row.forEach(value -> values.add(value.textValue()));
-        rows.add(values);
-      }
-      return rows;
-    } catch (IOException e) {
-      throw new UncheckedIOException("Hive has ended; see " + log(), e);
-    }
+    server.rows(Map.of("database", database, "table", table, "kind", kind));
   }
 
   /** The first column of a query's rows. */
@@ -162,30 +128,8 @@ public final class Hive implements AutoCloseable {
     return rows(sql).stream().map(row -> row.get(0)).toList();
   }
 
-  private String answer(String asked) throws IOException {
-    CompletableFuture<Void> answered = new CompletableFuture<>();
-    answered
-        .orTimeout(Await.PATIENCE.toSeconds(), TimeUnit.SECONDS)
-        .exceptionally(
-            hung -> {
-              process.destroyForcibly();
-              return null;
-            });
-    try {
-      String answer = answers.readLine();
-      assertThat(answer).as("Hive's answer to %s; see %s", asked, log()).isNotNull();
-      return answer;
-    } finally {
-      answered.complete(null);
-    }
-  }
-
-  private Path log() {
-    return folder.resolve("hive.log");
-  }
-
   @Override
   public void close() {
-    process.destroyForcibly().onExit().join();
+    server.close();
   }
 }

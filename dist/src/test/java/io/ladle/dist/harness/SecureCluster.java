@@ -13,24 +13,12 @@ import org.apache.hadoop.security.UserGroupInformation;
  * has the timeline service. Its logs stay in {@code dist/target/secure-cluster}.
  */
 public final class SecureCluster extends Cluster {
-  private static final String TEST_SERVER =
-      "../framework-testkit/src/main/resources/io/ladle/testkit/test-server.sh";
-
   private final UserGroupInformation superuser = UserGroupInformation.createRemoteUser("hadoop");
 
   SecureCluster() throws Exception {
-    super("secure-cluster", kdcProgram());
+    super("secure-cluster", Neighbour.program("kdc"));
     File tokens = folder.resolve("superuser.tokens").toFile();
     superuser.addCredentials(Credentials.readTokenStorageFile(tokens, new Configuration()));
-  }
-
-  private static String kdcProgram() throws Exception {
-    return new Command(Path.of("."), TEST_SERVER, "find", "kdc")
-        .with("LADLE_TEST_TOOLS", System.getenv().getOrDefault("LADLE_TEST_TOOLS", ""))
-        .run()
-        .succeeded()
-        .out()
-        .strip();
   }
 
   /** Kerberos is for a whole JVM, so this one does without, and shows tokens. */

@@ -1,37 +1,19 @@
 package io.ladle.dist.harness;
 
 import io.ladle.testkit.TestDatabase;
-import java.sql.Connection;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 
 /** Reads a test database, and writes the keys of jobs that reach it. */
 public record Tables(TestDatabase database) implements AutoCloseable {
   /** A fresh database on {@code postgres}, {@code mysql} or {@code mariadb}. */
   public static Tables on(String server) {
-    return new Tables(
-        switch (server) {
-          case "postgres" -> TestDatabase.postgres();
-          case "mysql" -> TestDatabase.mysql();
-          case "mariadb" -> TestDatabase.mariadb();
-          default -> throw new IllegalArgumentException(server);
-        });
+    return new Tables(InProcess.database(server));
   }
 
   /** The first column of a query's rows. */
   public List<String> query(String sql) throws SQLException {
-    try (Connection connection = database.connect();
-        Statement statement = connection.createStatement();
-        ResultSet row = statement.executeQuery(sql)) {
-      List<String> values = new ArrayList<>();
-      while (row.next()) {
-        values.add(row.getString(1));
-      }
-      return values;
-    }
+    return InProcess.column(database.connect(), sql);
   }
 
   /** The names of its staging tables. */
