@@ -12,6 +12,7 @@ import io.ladle.api.dialect.SqlColumn;
 import java.math.BigDecimal;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Types;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -24,14 +25,15 @@ final class CheckedBindings {
   private CheckedBindings() {}
 
   /** The binding for a column whose scale, if it holds times, is the digits that it keeps. */
-  static Optional<ColumnBinding> of(SqlColumn column, Optional<DataType> input) {
+  static Optional<ColumnBinding> of(SqlColumn column, Optional<DataType> input, SqlTraits traits) {
     ColumnStorage storage = ColumnStorage.of(column);
     if (storage == ColumnStorage.PRINTED) {
       return Optional.empty();
     }
+    int nullType = traits.untypedText() ? Types.OTHER : storage.nullType();
     return GenericTypes.typeOf(column)
         .map(read -> typeToBind(column, read, input))
-        .map(type -> ColumnBinding.of(type, storage.nullType(), binder(column, type)));
+        .map(type -> ColumnBinding.of(type, nullType, binder(column, type, traits)));
   }
 
   private static DataType typeToBind(SqlColumn column, DataType read, Optional<DataType> input) {
@@ -50,14 +52,20 @@ final class CheckedBindings {
     };
   }
 
-  private static ColumnBinder binder(SqlColumn column, DataType type) {
+  private static ColumnBinder binder(SqlColumn column, DataType type, SqlTraits traits) {
     ColumnBinder standard = ColumnBindings.standard(type).binder();
     TextForm form = TextForm.of(type);
     return switch (ColumnStorage.of(column)) {
-      case DATE, TIME, TIMESTAMP, INSTANT -> new TimeColumn(type)::bind;
+      case DATE, TIME, TIMESTAMP, INSTANT -> {
+        TimeColumn times = new TimeColumn(type);
+        yield (to, at, from, row) -> times.bind(to, at, from, row, traits);
+      }
       case LOOSE_DATE, LOOSE_TIME, LOOSE_TIMESTAMP -> new TimeColumn(type)::bindText;
       // A driver may pass a number that is wider than its decimals as a double.
-      case HUGE_INTEGER -> (to, at, from, row) -> to.setString(at, form.print(from, row));
+      case HUGE_INTEGER -> (to, at, from, row) -> traits.bindText(to, at, form.print(from, row));
+      // A driver may not tell an enumeration from plain text.
+      case TEXT, CHECKED_TEXT ->
+          (to, at, from, row) -> traits.bindText(to, at, ((BytesVector) from).getString(row));
       case LOOSE_DECIMAL -> (to, at, from, row) -> bindLoose(to, at, form.print(from, row));
       case LOOSE_FLOAT -> withoutNan(standard);
       case LOOSE_ANY -> {

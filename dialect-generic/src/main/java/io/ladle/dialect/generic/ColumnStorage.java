@@ -145,13 +145,19 @@ enum ColumnStorage {
     }
     return switch (column.jdbcType()) {
       case Types.BOOLEAN -> BOOLEAN;
-      case Types.BIT -> valueClass.equals(Boolean.class.getName()) ? BOOLEAN : PRINTED;
+      case Types.BIT ->
+          valueClass.equals(Boolean.class.getName()) && column.precision() <= 1 ? BOOLEAN : PRINTED;
       case Types.TINYINT -> signed ? INT8 : INT16;
       case Types.SMALLINT -> signed ? INT16 : INT32;
       case Types.INTEGER -> signed ? INT32 : INT64;
       case Types.BIGINT -> decimal ? HUGE_INTEGER : INT64;
       case Types.REAL, Types.FLOAT, Types.DOUBLE ->
-          valueClass.equals(Float.class.getName()) ? FLOAT32 : FLOAT64;
+          switch (valueClass) {
+            case "java.lang.Float" -> FLOAT32;
+            case "java.lang.Double", "" -> FLOAT64;
+            // Such as an amount of money, which a double would round.
+            default -> decimal ? FLOATING_DECIMAL : PRINTED;
+          };
       case Types.DECIMAL, Types.NUMERIC ->
           column.precision() > 0 && column.precision() <= MOST_DIGITS && column.scale() >= 0
               ? DECIMAL

@@ -82,10 +82,10 @@ record GenericLoading(SqlSyntax syntax, SqlTraits traits) implements Loading {
 
   /** Where a type can be given its digits, its bare name says nothing of this column's. */
   private boolean isWhole(Connection connection, SqlColumn column, DataType type) {
-    return WHOLE_SECONDS.contains(column.precision())
-        && new TimeProbe(connection, traits)
-                .digitsKept(column.typeName().replaceFirst("^\\w+", "$0(0)"), type.kind())
-            == 0;
+    TimeProbe probe = new TimeProbe(connection, traits);
+    String name = column.typeName();
+    return (WHOLE_SECONDS.contains(column.precision()) || probe.tellsDigits(name, type.kind()))
+        && probe.digitsKept(TimeProbe.withDigits(name, 0), type.kind()) == 0;
   }
 
   /** Whether an insert can leave a column out is for the database to say, unless it computes it. */
@@ -138,7 +138,7 @@ record GenericLoading(SqlSyntax syntax, SqlTraits traits) implements Loading {
 
   @Override
   public Optional<ColumnBinding> bind(TargetColumn column, Optional<Column> input) {
-    return CheckedBindings.of(column.column(), input.map(Column::type));
+    return CheckedBindings.of(column.column(), input.map(Column::type), traits);
   }
 
   @Override

@@ -8,9 +8,11 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -26,6 +28,11 @@ final class NewTypes {
   private static final int UUID_LENGTH = 36;
   private static final int PRINTED_LENGTH = 48;
   private static final int LONG_DIGITS = 19;
+
+  /** A driver may list a type such as {@code name}, {@code oid} or {@code money} before these. */
+  private static final Pattern USUAL =
+      Pattern.compile(
+          "(?i)(SMALL|BIG)?INT(EGER|\\d)?|REAL|FLOAT\\d?|DOUBLE.*|N?VARCHAR|TIME|DATETIME2?|TIMESTAMP");
 
   /**
    * A row of {@link DatabaseMetaData#getTypeInfo}.
@@ -55,12 +62,14 @@ final class NewTypes {
         }
       }
     }
+    offers.sort(Comparator.comparing(offer -> !USUAL.matcher(offer.name()).matches()));
   }
 
   String typeFor(DataType type, boolean inKey) throws UnavailableException {
     Optional<String> own =
         switch (type.kind()) {
-          case BOOLEAN -> named("BOOLEAN").or(() -> integer(Types.SMALLINT));
+          case BOOLEAN ->
+              named("BOOLEAN").or(() -> named("BOOL")).or(() -> integer(Types.SMALLINT));
           case INT8, INT16 -> integer(Types.SMALLINT);
           case INT32 -> integer(Types.INTEGER);
           case INT64 -> integer(Types.BIGINT);
@@ -72,7 +81,11 @@ final class NewTypes {
           case DECIMAL, NUMERIC -> decimal(type.precision(), type.scale());
           case BINARY ->
               Optional.of(
-                  varying(first(Types.VARBINARY), first(Types.BLOB), type.precision(), inKey));
+                  varying(
+                      first(Types.VARBINARY),
+                      first(Types.BLOB, Types.LONGVARBINARY).or(this::unboundedBytes),
+                      type.precision(),
+                      inKey));
           case DATE -> first(Types.DATE).map(Offer::name);
           case TIME -> time(type, first(Types.TIME).map(Offer::name));
           case TIMESTAMP -> time(type, first(Types.TIMESTAMP).map(Offer::name));
@@ -102,6 +115,11 @@ final class NewTypes {
     return first(Types.SMALLINT, Types.BIGINT, Types.DECIMAL, Types.NUMERIC).isEmpty();
   }
 
+  /** With a length, such a type would pad its values. */
+  private Optional<Offer> unboundedBytes() {
+    return first(Types.BINARY).filter(offer -> !offer.sized() && offer.limit() == 0);
+  }
+
   private Optional<String> integer(int narrowest) {
     int[] codes =
         IntStream.of(Types.SMALLINT, Types.INTEGER, Types.BIGINT)
@@ -124,7 +142,7 @@ final class NewTypes {
 
   private Optional<String> time(DataType type, Optional<String> name) {
     return name.stream()
-        .flatMap(plain -> Stream.of(plain, plain.replaceFirst("^\\w+", "$0(" + type.scale() + ")")))
+        .flatMap(plain -> Stream.of(plain, TimeProbe.withDigits(plain, type.scale())))
         .filter(sqlType -> probe.digitsKept(sqlType, type.kind()) >= type.scale())
         .findFirst();
   }

@@ -4,9 +4,11 @@ import io.ladle.api.InvalidJobException;
 import io.ladle.api.dialect.Paging;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Types;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Locale;
@@ -25,6 +27,8 @@ import java.util.stream.Stream;
  * @param pages how it writes a window of rows
  * @param escapes whether a backslash may escape in a literal
  * @param printsInstants whether a cast to text gives an instant with its offset, as ISO 8601 does
+ * @param untypedText whether text must be bound with no type, for the database to read it as a
+ *     value of another, such as a date
  */
 record SqlTraits(
     String quote,
@@ -32,11 +36,18 @@ record SqlTraits(
     Optional<String> oneRow,
     Paging pages,
     boolean escapes,
-    boolean printsInstants) {
+    boolean printsInstants,
+    boolean untypedText) {
   /** Before a connection, names are only checked for their form. */
   static final SqlTraits UNKNOWN =
       new SqlTraits(
-          "\"", UnaryOperator.identity(), Optional.empty(), SqlTraits::withoutPaging, true, false);
+          "\"",
+          UnaryOperator.identity(),
+          Optional.empty(),
+          SqlTraits::withoutPaging,
+          true,
+          false,
+          false);
 
   private static final List<String> ONE_ROW =
       List.of(" FROM (VALUES (1)) t (n)", "", " FROM RDB$DATABASE", " FROM DUAL");
@@ -64,7 +75,30 @@ record SqlTraits(
     boolean printsInstants =
         TimeColumn.parseInstant(text(connection, TimeColumn.printed(instant), oneRow))
             .equals(Optional.of(LocalDateTime.parse("2001-02-03T02:35:06.123456")));
-    return new SqlTraits(quote, fold, oneRow, pages, escapes, printsInstants);
+    boolean untypedText =
+        !takesDate(connection, any, Types.VARCHAR) && takesDate(connection, any, Types.OTHER);
+    return new SqlTraits(quote, fold, oneRow, pages, escapes, printsInstants, untypedText);
+  }
+
+  /** Whether a text that is bound with one of JDBC's codes can stand for a date. */
+  private static boolean takesDate(Connection connection, String oneRow, int code) {
+    try (PreparedStatement statement =
+        connection.prepareStatement(oneRow + " WHERE CAST('2001-02-03' AS DATE) = ?")) {
+      statement.setObject(1, "2001-02-03", code);
+      statement.executeQuery().close();
+      return true;
+    } catch (SQLException refused) {
+      return false;
+    }
+  }
+
+  /** Binds the text of a value, for the database to read as its column's type. */
+  void bindText(PreparedStatement statement, int at, String text) throws SQLException {
+    if (untypedText) {
+      statement.setObject(at, text, Types.OTHER);
+    } else {
+      statement.setString(at, text);
+    }
   }
 
   /** An expression's value, or an empty text if the database does not tell. */

@@ -202,7 +202,8 @@ final class TimeColumn {
             : fields.get(Calendar.MILLISECOND) * 1_000_000);
   }
 
-  void bind(PreparedStatement statement, int at, ColumnVector from, int row) throws SQLException {
+  void bind(PreparedStatement statement, int at, ColumnVector from, int row, SqlTraits traits)
+      throws SQLException {
     LocalDateTime time = valueOf(from, row);
     if (!needsCalendar) {
       try {
@@ -223,7 +224,7 @@ final class TimeColumn {
     } else if (time.getYear() < FIRST_GREGORIAN_YEAR
         || time.get(ChronoField.NANO_OF_SECOND) % 1000 != 0) {
       // Drivers shift such dates and cut such fractions, but their databases read the text.
-      statement.setString(at, text(type, time));
+      traits.bindText(statement, at, text(type, time));
     }
   }
 
