@@ -115,14 +115,14 @@ public final class Engine {
 
   /** Reads the first rows as the sink would get them. */
   public Preview preview(JobSpec spec, int rows, Cancellation cancellation) {
-    JobSpec strict =
+    JobSpec unpaced =
         new JobSpec(
             spec.name(),
             spec.source(),
             spec.transforms(),
             spec.sink(),
             spec.tasks(),
-            Optional.empty(),
+            spec.rejects(),
             new JobSpec.Limits(OptionalInt.empty(), OptionalInt.empty()),
             spec.state(),
             spec.hadoop(),
@@ -132,7 +132,7 @@ public final class Engine {
             spec.only(),
             spec.fullRefresh());
     return withPlan(
-        strict,
+        unpaced,
         OptionalInt.of(rows),
         Purpose.SHOW,
         cancellation,

@@ -32,8 +32,9 @@ final class PreviewReader {
     List<TextForm> forms =
         schema.columns().stream().map(column -> TextForm.of(column.type())).toList();
     List<List<Optional<String>>> rows = new ArrayList<>();
+    long rejected = 0;
     for (int task = 0; task < plan.splits().size() && rows.size() < limit; task++) {
-      try (Attempt attempt = new Attempt(run, task, 0, plan.splits().get(task).data());
+      try (Attempt attempt = Attempt.forPreview(run, task, plan.splits().get(task).data());
           SplitReader reader = new SplitReader(attempt)) {
         Batch batch;
         while (rows.size() < limit && (batch = reader.next()) != null) {
@@ -41,7 +42,11 @@ final class PreviewReader {
             rows.add(values(batch, row, forms));
           }
         }
+        rejected += attempt.rowsRejected();
       }
+    }
+    if (rejected > 0) {
+      warnings.add("a run would reject %s of the rows that were read".formatted(rejected));
     }
     return new Preview(schema, rows, warnings);
   }

@@ -7,10 +7,12 @@ import io.ladle.api.connector.TaskContext;
 import io.ladle.internal.plan.Run;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.FSDataOutputStream;
 
 /** What the source, the transforms and the sink share in one attempt at a task. */
 public final class Attempt extends ForwardingContext implements TaskContext, Closeable {
@@ -31,12 +33,22 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
    * @param split the JSON of its task's split
    */
   public Attempt(Run run, int task, int attempt, String split) {
+    this(run, task, attempt, split, folder -> folder.createForAttempt(task, attempt));
+  }
+
+  private Attempt(Run run, int task, int attempt, String split, RejectLog.Opener rejectsFile) {
     super(run.context());
     this.run = run;
     this.task = task;
     this.attempt = attempt;
     this.split = split;
-    rejects = new RejectLog(run, 0, folder -> folder.createForAttempt(task, attempt));
+    rejects = new RejectLog(run, 0, rejectsFile);
+  }
+
+  /** An attempt that counts the bad rows that the job allows, and saves them nowhere. */
+  public static Attempt forPreview(Run run, int task, String split) {
+    return new Attempt(
+        run, task, 0, split, unused -> new FSDataOutputStream(OutputStream.nullOutputStream(), null));
   }
 
   /**
@@ -52,6 +64,11 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
       throw new LadleException("task " + task + " was lost, and this sink cannot take it twice");
     }
     return Optional.of(new Attempt(run, task, attempt, split));
+  }
+
+  /** The bad rows that it has set aside so far. */
+  public synchronized long rowsRejected() {
+    return rejects.count();
   }
 
   Run run() {

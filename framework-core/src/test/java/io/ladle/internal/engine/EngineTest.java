@@ -102,6 +102,17 @@ class EngineTest {
   }
 
   @Test
+  void aPreviewLeavesOutTheBadRowsThatTheJobAllowsAndSavesNone() {
+    JobSpec job = job("'rows': 130", "'as': 'int8'", "'tasks': 1, " + rejects(2));
+
+    Preview preview = engine.preview(job, 200, new Cancellation());
+
+    assertThat(preview.rows()).hasSize(128);
+    assertThat(preview.warnings()).contains("a run would reject 2 of the rows that were read");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
   void aColumnThatCannotBecomeTheSinksTypeStopsTheJobBeforeItStarts() {
     assertThatThrownBy(() -> engine.run(job("", "'as': 'uuid'", "")))
         .isInstanceOf(InvalidJobException.class)
