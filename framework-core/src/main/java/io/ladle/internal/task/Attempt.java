@@ -48,7 +48,11 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
   /** An attempt that counts the bad rows that the job allows, and saves them nowhere. */
   public static Attempt forPreview(Run run, int task, String split) {
     return new Attempt(
-        run, task, 0, split, unused -> new FSDataOutputStream(OutputStream.nullOutputStream(), null));
+        run,
+        task,
+        0,
+        split,
+        unused -> new FSDataOutputStream(OutputStream.nullOutputStream(), null));
   }
 
   /**
