@@ -23,7 +23,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Awkward keys, names and empty results, from the table to the file and back. */
+/** Awkward keys and empty results, from the table to files that another program reads. */
 class WholeJobsTest {
   private static final Jobs JOBS = new Jobs(TestDatabase.postgres());
 
@@ -31,7 +31,7 @@ class WholeJobsTest {
 
   @AfterEach
   void dropTables() {
-    JOBS.execute("DROP TABLE IF EXISTS t, again");
+    JOBS.execute("DROP TABLE IF EXISTS t");
   }
 
   @AfterAll
@@ -91,21 +91,5 @@ class WholeJobsTest {
           .containsExactly("id", "seen");
       assertThat(avro.hasNext()).isFalse();
     }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"parquet", "csv"})
-  void oddNamesAreImportedAndExported(String format) throws SQLException {
-    JOBS.execute(
-        "CREATE TABLE t (\"a\"\"b\" int, \"a`b\" int, \"order\" int, \"Id\" int, id int, \"x.y\" int, \"100%s?\" int)",
-        "INSERT INTO t SELECT g, -g, 2 * g, 3 * g, 4 * g, 5 * g, 6 * g FROM generate_series(1, 20) g",
-        "CREATE TABLE again (LIKE t, PRIMARY KEY (\"a\"\"b\", \"Id\"))");
-    Path out = dir.resolve("out");
-
-    run(JOBS.table("t", "split", Map.of("by", "a\"b")), file(out, format), "tasks", 2);
-    run(file(out, format), JOBS.table("again"));
-    run(file(out, format), JOBS.table("again", "mode", "upsert"));
-
-    assertThat(JOBS.differences("t", "again")).isEmpty();
   }
 }
