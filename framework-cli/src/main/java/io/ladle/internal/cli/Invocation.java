@@ -20,6 +20,7 @@ public record Invocation(Terminal terminal, List<Path> pluginFolders, Completion
 
   /** The configuration on the class path. */
   public Configuration hadoop() {
+    WarmUp.awaitHadoop();
     Configuration hadoop = new Configuration();
     // After Ctrl-C the job still needs its file systems, to clean up.
     hadoop.setBoolean("fs.automatic.close", false);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 
 /** The process: its streams, its signals and its exit code. */
 public final class Main {
@@ -21,12 +22,18 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    WarmUp.start();
+
     Terminal terminal =
         new Terminal(
             new PrintWriter(new FileOutputStream(FileDescriptor.out), true, UTF_8),
             new PrintWriter(new FileOutputStream(FileDescriptor.err), true, UTF_8),
             Boolean.getBoolean("ladle.terminal"));
+    // Hadoop is silent until the command has read its flags.
+    new Log(terminal.err()).install(false);
+    DefaultMetricsSystem.setInstance(new UnpublishedMetrics());
+    if (args.length > 0 && List.of("run", "copy").contains(args[0])) {
+      WarmUp.start();
+    }
     // A driver that prints must not spoil the one document of --json.
     System.setOut(System.err);
     CompletableFuture<Boolean> signal = new CompletableFuture<>();

@@ -1,23 +1,78 @@
 package io.ladle.internal.cli;
 
-import java.lang.management.ManagementFactory;
-import java.security.Security;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.Writer;
+import java.security.GeneralSecurityException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import javax.crypto.KeyGenerator;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapred.JobConf;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.security.UserGroupInformation.AuthenticationMethod;
+import org.apache.hadoop.util.SysInfo;
 
-/**
- * Starts slow parts of the JDK that every job needs, on another core, while the command is read.
- */
+/** Starts what every job needs, on another core, while the command line and the job are read. */
 final class WarmUp {
+
+  private record Sample(List<String> names, long size) {}
+
+  @FunctionalInterface
+  private interface Step {
+    void run() throws IOException, GeneralSecurityException;
+  }
+
+  private static volatile CompletableFuture<Boolean> hadoop =
+      CompletableFuture.completedFuture(false);
+
   private WarmUp() {}
 
   static void start() {
+    hadoop = new CompletableFuture<>();
     Thread thread = new Thread(WarmUp::run, "ladle-warm-up");
     thread.setDaemon(true);
     thread.start();
   }
 
+  /** Hadoop's classes initialise each other, which two threads must not set off at once. */
+  static void awaitHadoop() {
+    hadoop.join();
+  }
+
   private static void run() {
-    // For logging in, and for Hadoop's metrics.
-    Security.getAlgorithms("Mac");
-    ManagementFactory.getPlatformMBeanServer();
+    try {
+      attempt(WarmUp::startHadoop);
+    } finally {
+      hadoop.complete(true);
+    }
+    attempt(WarmUp::startTheRest);
+  }
+
+  private static void startHadoop() throws IOException {
+    Configuration defaults = new JobConf();
+    FileSystem.getFileSystemClass("file", defaults);
+    if (SecurityUtil.getAuthenticationMethod(defaults) == AuthenticationMethod.SIMPLE) {
+      UserGroupInformation.getCurrentUser();
+    }
+  }
+
+  /** For logging in, planning, submitting and the first task, in that order. */
+  private static void startTheRest() throws IOException, GeneralSecurityException {
+    KeyGenerator.getInstance("HmacSHA1").generateKey();
+    ObjectMapper json = new ObjectMapper();
+    json.readValue(json.writeValueAsString(new Sample(List.of(""), 0)), Sample.class);
+    new Configuration(false).writeXml(Writer.nullWriter());
+    SysInfo.newInstance();
+  }
+
+  private static void attempt(Step step) {
+    try {
+      step.run();
+    } catch (IOException | GeneralSecurityException | RuntimeException | LinkageError failed) {
+      // The command meets the same fault, and reports it.
+    }
   }
 }

@@ -5,6 +5,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import javax.management.MalformedObjectNameException;
 import javax.management.ObjectName;
+import org.apache.hadoop.metrics2.impl.MetricsSystemImpl;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 
 /**
@@ -15,8 +16,11 @@ final class RunnerMetrics implements AutoCloseable {
 
   private final Set<String> earlier = registered();
 
-  /** The metrics system lists its sources only as MBeans. */
+  /** Hadoop's own metrics system lists its sources only as MBeans. The command line has another. */
   private static Set<String> registered() {
+    if (!(DefaultMetricsSystem.instance() instanceof MetricsSystemImpl)) {
+      return Set.of();
+    }
     try {
       return ManagementFactory.getPlatformMBeanServer()
           .queryNames(new ObjectName("Hadoop:name=LocalJobRunnerMetrics-*,*"), null)
