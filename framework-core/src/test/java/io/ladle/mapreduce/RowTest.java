@@ -68,6 +68,9 @@ final class RowTest {
           instant(6)     | 2023-10-29 00:30:00+00:00
           uuid           | 123e4567-e89b-12d3-a456-426614174000
           json           | {"a": [1]}
+          list<int32>    | [1,null]
+          map<string,decimal(5,2)>     | {"a":1.50}
+          struct<n:int8,l:list<string>> | {"n":1,"l":["x"]}
           """)
   void aValueSurvivesBeingReadIntoARowThatHeldOtherColumns(String type, String text)
       throws IOException {

@@ -31,7 +31,7 @@ final class RowLayout {
   private static final List<String> KINDS =
       List.of(
           ("BOOLEAN INT8 INT16 INT32 INT64 FLOAT32 FLOAT64 DECIMAL NUMERIC STRING BINARY BITS DATE"
-                  + " TIME DURATION TIMESTAMP INSTANT UUID JSON")
+                  + " TIME DURATION TIMESTAMP INSTANT UUID JSON LIST MAP STRUCT")
               .split(" ", -1));
 
   private final Schema schema;
@@ -77,8 +77,12 @@ final class RowLayout {
       for (Column column : schema.columns()) {
         Text.writeString(out, column.name());
         out.writeByte(KINDS.indexOf(column.type().kind().name()));
-        WritableUtils.writeVInt(out, column.type().precision());
-        WritableUtils.writeVInt(out, column.type().scale());
+        if (column.type().isNested()) {
+          Text.writeString(out, column.type().toString());
+        } else {
+          WritableUtils.writeVInt(out, column.type().precision());
+          WritableUtils.writeVInt(out, column.type().scale());
+        }
       }
       header = bytes.toByteArray();
     }
@@ -91,10 +95,16 @@ final class RowLayout {
     List<Column> columns = new ArrayList<>();
     while (bytes.available() > 0) {
       String name = Text.readString(in);
-      DataType.Kind kind = DataType.Kind.valueOf(KINDS.get(in.readByte()));
-      int precision = WritableUtils.readVInt(in);
-      columns.add(new Column(name, new DataType(kind, precision, WritableUtils.readVInt(in))));
+      columns.add(new Column(name, readType(in)));
     }
     return new RowLayout(new Schema(columns, List.of()));
+  }
+
+  private static DataType readType(DataInput in) throws IOException {
+    DataType.Kind kind = DataType.Kind.valueOf(KINDS.get(in.readByte()));
+    return switch (kind) {
+      case LIST, MAP, STRUCT -> DataType.parse(Text.readString(in));
+      default -> new DataType(kind, WritableUtils.readVInt(in), WritableUtils.readVInt(in));
+    };
   }
 }
