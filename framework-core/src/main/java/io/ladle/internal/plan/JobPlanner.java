@@ -20,8 +20,6 @@ import io.ladle.api.table.TablePatterns;
 import io.ladle.api.table.TableReferences;
 import io.ladle.api.table.TableSink;
 import io.ladle.api.table.TableSource;
-import io.ladle.internal.conceal.ColumnOrigins;
-import io.ladle.internal.conceal.HiddenColumns;
 import io.ladle.internal.spec.Setting;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -246,7 +244,13 @@ public final class JobPlanner {
             new TablePlanner(
                     table.spec(), table.transforms(), scope, table.run(), rowLimit, movesPositions)
                 .plan(table.source(), many, writes, Optional.ofNullable(trackers.get(table)));
-        refuseUnmasking(table, plan.sourceSchema());
+        if (!table.spec().transforms().equals(spec.transforms())) {
+          MaskCheck.require(
+              scope.secrets().freezeTransforms(spec, Optional.empty()),
+              table.transforms(),
+              plan.sourceSchema(),
+              scope);
+        }
         plans.add(plan);
       } catch (InvalidJobException refused) {
         String which = many ? "table " + table.spec().name() + ": " : "";
@@ -259,32 +263,6 @@ public final class JobPlanner {
       throw new InvalidJobException(problems);
     }
     return plans;
-  }
-
-  /**
-   * A table's own transforms stand in place of the job's, and must not lift a mask by oversight.
-   */
-  private void refuseUnmasking(Member table, Schema read) {
-    if (table.spec().transforms().equals(spec.transforms())) {
-      return;
-    }
-    HiddenColumns own = new TransformChain(table.transforms(), read, scope).lineage().atSource();
-    for (PlannedPart common : scope.secrets().freezeTransforms(spec, Optional.empty())) {
-      ColumnOrigins origins;
-      try {
-        origins = new TransformChain(List.of(common), read, scope).lineage();
-      } catch (InvalidJobException ofOtherColumns) {
-        continue;
-      }
-      for (String column : read.names()) {
-        if (origins.isMasked(column) && !own.contains(column)) {
-          throw new InvalidJobException(
-              common.path(),
-              "hides \"%s\", but this table's own \"transforms\" replace the job's, and do not. Repeat it there; or to show the column, move the job's to the entry \"*\" of \"each\""
-                  .formatted(column));
-        }
-      }
-    }
   }
 
   private Optional<TablePositionTracker> tracker(
