@@ -12,6 +12,8 @@ public enum Retry {
    * for tasks that share something which cannot be replaced, such as one transaction.
    */
   RUN,
-  /** Nothing: for what cannot be read twice or taken back, such as a pipe. */
-  NEVER
+  /** Nothing: for rows that may have landed. A job that repeats still goes on to its next run. */
+NEVER,
+/** Nothing, and a job that repeats ends: for input that cannot be read twice, such as a pipe. */
+END
 }

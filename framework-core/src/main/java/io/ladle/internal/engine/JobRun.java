@@ -130,12 +130,11 @@ final class JobRun {
               : outcomes.get(0).orElseThrow();
       throw Failures.forUser(reason, scope.secrets().redaction());
     }
-    for (Run run : failure.isPresent() ? runs : List.<Run>of()) {
+    for (Run run : runs) {
       Optional<String> undone = work.undone(run.plan().runId());
       if (undone.isPresent()) {
         throw Failures.forUser(
-            TableOutcomes.unfinished(undone.get(), failure.orElseThrow(), landed),
-            scope.secrets().redaction());
+            TableOutcomes.unfinished(undone.get(), failure, landed), scope.secrets().redaction());
       }
     }
     return planned.many()

@@ -59,6 +59,7 @@ final class RepeatedRun {
       try {
         return once.apply(own);
       } catch (LadleException failed) {
+        job.limitRetry(own.retry());
         // A direct run may have emptied the target, although none of its tasks landed.
         touched |= failed instanceof PartialLoadException;
         Optional<LadleException> last = recover(failed, own, job);

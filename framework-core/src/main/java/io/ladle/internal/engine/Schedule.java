@@ -5,6 +5,7 @@ import io.ladle.api.LadleException;
 import io.ladle.api.PartialLoadException;
 import io.ladle.api.TransientException;
 import io.ladle.api.UnknownOutcomeException;
+import io.ladle.api.connector.Retry;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.RunOutcome;
@@ -95,11 +96,11 @@ public final class Schedule {
     } catch (PartialLoadException | UnknownOutcomeException changed) {
       return Optional.of(
           RunOutcome.of(
-              job.name(), started, changed, stop.reason().isPresent() || !mayPass(changed)));
+              job.name(), started, changed, stop.reason().isPresent() || !mayPass(changed, own)));
     } catch (LadleException failed) {
       return stop.reason().isPresent()
           ? Optional.empty()
-          : Optional.of(RunOutcome.of(job.name(), started, failed, !mayPass(failed)));
+          : Optional.of(RunOutcome.of(job.name(), started, failed, !mayPass(failed, own)));
     } finally {
       stop.forget(own);
     }
@@ -109,7 +110,11 @@ public final class Schedule {
    * A position tells the next run what came of a commit in doubt, and a job with none delivers all
    * its rows each time. In the first run, a server that cannot be reached may be a wrong address.
    */
-  private boolean mayPass(LadleException failure) {
+  private boolean mayPass(LadleException failure, Cancellation run) {
+    if (run.retry() == Retry.END) {
+      // The next run could not read the rows that this one has failed to deliver.
+      return false;
+    }
     return TransientException.isBehind(failure)
         || failure instanceof UnknownOutcomeException
         || (hasReachedServers && NetworkFaults.isBehind(failure));

@@ -112,7 +112,8 @@ final class TableOutcomes {
   }
 
   /** The failure of a job whose rows have all landed. */
-  static Throwable unfinished(String undone, Throwable cause, List<JobReport> landed) {
+  static Throwable unfinished(String undone, Optional<Throwable> failure, List<JobReport> landed) {
+    Throwable cause = failure.orElseGet(() -> new LadleException("the sink has not finished"));
     return new PartialLoadException(
         Failures.describe(cause) + "\nAll rows have landed, and stay, but " + undone + ".",
         List.of(),

@@ -95,7 +95,9 @@ public final class RetryPolicy {
 
   /** Whether a run that failed may be followed by another. */
   public boolean allowsRun(LadleException fault, Cancellation run) {
-    return tries() <= retries && run.retry() != Retry.NEVER && TransientException.isBehind(fault);
+    return tries() <= retries
+        && run.retry().compareTo(Retry.RUN) <= 0
+        && TransientException.isBehind(fault);
   }
 
   /**

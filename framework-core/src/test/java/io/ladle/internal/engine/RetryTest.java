@@ -14,11 +14,13 @@ import io.ladle.api.connector.Retry;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.Progress;
+import io.ladle.api.job.RunOutcome;
 import io.ladle.internal.plan.Cancellation;
 import io.ladle.internal.plugin.Extensions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -205,6 +207,39 @@ class RetryTest {
     }
     assertThat(runs()).isEqualTo(3);
     assertThat(notices()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"NEVER", "END"})
+  void aJobThatRepeatsEndsOnlyAtWhatNoRunCanRepeat(Retry most) {
+    numbers.hook =
+        (number, context) -> {
+          context.limitRetry(most);
+          throw lost();
+        };
+    Cancellation stop = new Cancellation();
+    List<RunOutcome> outcomes = new ArrayList<>();
+    Schedule schedule =
+        new Schedule(
+            (job, own) -> engine.run(job, progress::add, own),
+            Duration.ofMillis(1),
+            outcome -> {
+              outcomes.add(outcome);
+              stop.cancel();
+            });
+
+    assertThatThrownBy(() -> schedule.run(job("", "'tasks': 1", ""), stop))
+        .hasMessageContaining("cut off");
+    assertThat(outcomes).extracting(RunOutcome::last).containsExactly(most == Retry.END);
+    assertThat(notices()).isEmpty();
+  }
+
+  @Test
+  void workThatASinkLeavesUndoneFailsTheJobAndIsNotTriedAgain() {
+    assertThatThrownBy(() -> run("'undone': 'the index is missing'", "'tasks': 1"))
+        .isInstanceOf(PartialLoadException.class)
+        .hasMessageEndingWith("All rows have landed, and stay, but the index is missing.");
+    assertLandedOnce(5000);
   }
 
   @Test

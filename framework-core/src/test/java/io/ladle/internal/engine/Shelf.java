@@ -38,6 +38,7 @@ final class Shelf implements Sink<Shelf.Plan, Shelf.Box> {
   static final Option<Boolean> DIRECT = Option.flag("direct", "Lands by task.").orElse(false);
   static final Option<String> TYPE = Option.text("as", "The column's type.").orElse("int64");
   static final Option<Integer> REFUSE = Option.integer("refuse", "Refused when published.", 0, 999);
+  static final Option<String> UNDONE = Option.text("undone", "Left undone after the commit.");
 
   final List<Long> landed = new CopyOnWriteArrayList<>();
   final List<String> steps = new CopyOnWriteArrayList<>();
@@ -61,7 +62,7 @@ final class Shelf implements Sink<Shelf.Plan, Shelf.Box> {
 
   @Override
   public List<Option<?>> options() {
-    return List.of(DIRECT, TYPE, REFUSE);
+    return List.of(DIRECT, TYPE, REFUSE, UNDONE);
   }
 
   @Override
@@ -131,6 +132,7 @@ final class Shelf implements Sink<Shelf.Plan, Shelf.Box> {
         }
       }
     }
+    context.leaveUndone(options.find(UNDONE));
     landed.addAll(accepted);
     published = true;
     step("published");

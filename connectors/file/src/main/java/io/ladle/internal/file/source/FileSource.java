@@ -155,7 +155,7 @@ public final class FileSource
     if (context.threads() == 0) {
       throw context.invalid(FileSourceKeys.PATH.name(), Pipes.ONLY_LOCAL);
     }
-    context.limitRetry(Retry.NEVER);
+    context.limitRetry(Retry.END);
     String given = options.get(FileSourceKeys.PATH);
     Optional<Path> named =
         Pipes.isStandardInput(given)
