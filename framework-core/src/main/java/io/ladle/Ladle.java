@@ -112,7 +112,7 @@ public final class Ladle implements AutoCloseable {
     return open(hadoop, new Plugins(pluginFolders));
   }
 
-  /** Ladle's version, such as {@code 0.1.0}. */
+  /** Ladle's version, such as {@code 0.2.0}. */
   public static String version() {
     return Version.current();
   }

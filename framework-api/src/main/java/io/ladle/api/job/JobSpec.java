@@ -55,36 +55,6 @@ public record JobSpec(
     only = List.copyOf(only);
   }
 
-  /** A job whose tables all have the same keys, and whose runs take them all. */
-  public JobSpec(
-      String name,
-      Part source,
-      List<Part> transforms,
-      Part sink,
-      OptionalInt tasks,
-      Optional<Rejects> rejects,
-      Limits limits,
-      Optional<String> state,
-      Map<String, String> hadoop,
-      Set<Risk> allow,
-      int retries) {
-    this(
-        name,
-        source,
-        transforms,
-        sink,
-        tasks,
-        rejects,
-        limits,
-        state,
-        hadoop,
-        allow,
-        retries,
-        Map.of(),
-        List.of(),
-        false);
-  }
-
   /** This job under another name, with other keys for its source and its sink. */
   public JobSpec with(String otherName, Options sourceKeys, Options sinkKeys) {
     return copy(

@@ -22,15 +22,16 @@ import java.util.regex.Pattern;
 /** A source's key {@code tables}, and the tables that it picks. */
 public final class TablePatterns {
   private static final Option<List<String>> INCLUDE =
-      Option.textList("include", "The names or patterns, with * and ?, of the tables to read.")
+      Option.textList("include", "The tables to read, by name or by a pattern with * and ?.")
           .orElse(List.of("*"));
   private static final Option<List<String>> EXCLUDE =
-      Option.textList("exclude", "The names or patterns of those to leave out.").orElse(List.of());
+      Option.textList("exclude", "The tables to leave out, by name or by pattern.")
+          .orElse(List.of());
 
   public static final Option<Options> KEY =
       Option.group(
           "tables",
-          "Reads many tables; the sink names each by ${table}.",
+          "Reads many tables in one job. The sink names each target with ${table}.",
           List.of(INCLUDE, EXCLUDE));
 
   /**

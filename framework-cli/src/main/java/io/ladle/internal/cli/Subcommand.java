@@ -58,11 +58,11 @@ abstract class Subcommand {
     log.install(verbose);
     Workbench bench = null;
     try {
-      Configuration hadoop = invocation.hadoop();
+
       // It is never closed: drivers leave shutdown hooks, so their plugins must stay loaded.
-      Ladle ladle = opener.open(hadoop, invocation.pluginFoldersAfter(pluginFolders));
+      Ladle ladle = opener.open(invocation.hadoop(), invocation.pluginFoldersAfter(pluginFolders));
       invocation.signal().thenRun(ladle::stop);
-      bench = new Workbench(ladle, hadoop, terminal, json, log, pluginFolders);
+      bench = new Workbench(ladle, terminal, json, log, pluginFolders);
       run(bench);
       return exit();
     } catch (IOException | RuntimeException | Error thrown) {

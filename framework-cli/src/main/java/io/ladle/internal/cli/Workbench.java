@@ -15,14 +15,13 @@ import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.apache.hadoop.conf.Configuration;
 
 /** What a subcommand works with. */
 final class Workbench {
   private static final List<String> STANDARD_OUTPUT = List.of("-", "/dev/stdout", "/dev/fd/1");
 
   private final Ladle ladle;
-  private final Configuration hadoop;
+
   private final boolean json;
   private final Log log;
   private final List<Path> pluginFolders;
@@ -32,19 +31,12 @@ final class Workbench {
   /**
    * A bench for one command.
    *
-   * @param hadoop the configuration that {@code ladle} was opened with
    * @param json whether the result is wanted as JSON
    * @param pluginFolders those that the command line adds
    */
-  Workbench(
-      Ladle ladle,
-      Configuration hadoop,
-      Terminal terminal,
-      boolean json,
-      Log log,
-      List<Path> pluginFolders) {
+  Workbench(Ladle ladle, Terminal terminal, boolean json, Log log, List<Path> pluginFolders) {
     this.ladle = ladle;
-    this.hadoop = hadoop;
+
     this.terminal = terminal;
     this.json = json;
     this.log = log;
@@ -53,10 +45,6 @@ final class Workbench {
 
   Ladle ladle() {
     return ladle;
-  }
-
-  Configuration hadoop() {
-    return hadoop;
   }
 
   Terminal terminal() {

@@ -37,11 +37,6 @@ public record TablePlan(
   /** The source with its plan, the columns that it gives, and the transforms in order. */
   public record Reading(
       PlannedPart source, Schema schema, List<PlannedPart> transforms, DroppedColumns dropped) {
-    public Reading {
-      // A state folder may hold a plan that was stored without these.
-      dropped = Objects.requireNonNullElse(dropped, DroppedColumns.NONE);
-    }
-
     public Reading(PlannedPart source, Schema schema, List<PlannedPart> transforms) {
       this(source, schema, transforms, DroppedColumns.NONE);
     }

@@ -7,7 +7,6 @@ import io.ladle.api.format.Format;
 import io.ladle.api.plugin.ConnectorContext;
 import io.ladle.api.plugin.ConnectorFactory;
 import io.ladle.api.plugin.Installed;
-import io.ladle.api.transform.Transform;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,9 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The extensions that a job can use. Of two with one name, the earlier is found. */
 public final class Extensions implements Installed {
-
-  private static final Set<Class<?>> NO_CONNECTORS =
-      Set.of(Dialect.class, DialectFactory.class, Format.class, Transform.class);
 
   private final List<Pluggable> first;
   private final List<InstalledPlugin> plugins;
@@ -194,7 +190,7 @@ public final class Extensions implements Installed {
     return Stream.concat(
         Stream.of(extension),
         extension instanceof ConnectorFactory factory
-                && !NO_CONNECTORS.contains(wanted)
+                && Provides.isConnector(wanted)
                 && name.test(factory.name())
             ? connectors.of(factory, this).stream()
             : Stream.empty());

@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Throwables;
 import io.ladle.api.LadleException;
 import io.ladle.api.Pluggable;
-import io.ladle.api.connector.Sink;
-import io.ladle.api.connector.Source;
 import io.ladle.api.plugin.ConnectorFactory;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,7 +41,7 @@ final class InstalledPlugin {
    * manifest does not say, its classes show their kinds.
    */
   boolean mayProvide(Class<?> kind, String key, Predicate<String> value) {
-    boolean connects = kind == Source.class || kind == Sink.class;
+    boolean connects = Provides.isConnector(kind);
     Provides provides = new Provides(jar.provides());
     return jar.provides().isEmpty()
         ? classes().stream()

@@ -50,6 +50,11 @@ record Provides(List<String> entries) {
     return new Provides(entries);
   }
 
+  /** Whether a {@link ConnectorFactory} can make extensions of a kind. */
+  static boolean isConnector(Class<?> kind) {
+    return kind == Source.class || kind == Sink.class;
+  }
+
   /** The key under which the names of a kind of extension stand. */
   static String key(Class<?> kind) {
     return kind.getSimpleName().toLowerCase(Locale.ROOT);

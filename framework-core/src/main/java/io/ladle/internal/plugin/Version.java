@@ -10,7 +10,7 @@ public final class Version {
 
   private Version() {}
 
-  /** As the build names it, such as {@code 0.1.0-SNAPSHOT}. */
+  /** As the build names it, such as {@code 0.2.0} or {@code 0.3.0-SNAPSHOT}. */
   public static String current() {
     try (InputStream in =
         Version.class.getResourceAsStream("/io/ladle/internal/version.properties")) {

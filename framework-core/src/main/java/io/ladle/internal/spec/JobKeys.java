@@ -1,6 +1,7 @@
 package io.ladle.internal.spec;
 
 import io.ladle.api.connector.Risk;
+import io.ladle.api.job.JobSpec;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import java.time.Duration;
@@ -14,51 +15,70 @@ import org.apache.hadoop.conf.Configuration;
 public final class JobKeys {
 
   static final Option<String> NAME =
-      Option.text("name", "What the job is called in reports and on the cluster.");
+      Option.text(
+          "name",
+          "What the job is called in reports, in metrics and on the cluster. By default it is the name of the job's file.");
   static final Option<Integer> TASKS =
       Option.integer(
-          "tasks", "The number of splits. By default it follows the source's size.", 1, 10_000);
+          "tasks",
+          "How many parts to split the source into, each for one task. By default this follows the source's size.",
+          1,
+          10_000);
   static final Option<Integer> RETRIES =
       Option.integer(
-          "retries",
-          "How often a job in one process tries again after a fault that may pass; 2 by default.",
-          0,
-          100);
+              "retries",
+              "How many more times a job that runs in one process tries after a temporary failure, such as a lost connection.",
+              0,
+              100)
+          .orElse(JobSpec.DEFAULT_RETRIES);
   static final Option<Integer> REJECTS_MAX =
-      Option.integer("max", "The most bad rows that the job may have.", 0, Integer.MAX_VALUE)
+      Option.integer(
+              "max",
+              "The most bad rows to set aside. One more fails the job.",
+              0,
+              Integer.MAX_VALUE)
           .required();
   static final Option<String> REJECTS_PATH =
-      Option.text("path", "The folder for bad rows and their reasons.")
+      Option.text("path", "The folder that gets a file of the bad rows, with the reason for each.")
           .where(path -> !path.isBlank(), "a path")
           .required();
   static final Option<Options> REJECTS =
       Option.group(
           "rejects",
-          "Sets bad rows aside. Without it, the first one fails the job.",
+          "Sets bad rows aside and goes on. Without it, the first bad row fails the job.",
           List.of(REJECTS_MAX, REJECTS_PATH));
   static final Option<Integer> CONNECTIONS =
       Option.integer(
           "connections",
-          "The most connections to the source at once, and as many to the sink.",
+          "The most connections to open to the source at once. The sink has the same limit.",
           2,
           10_000);
   static final Option<Integer> ROWS_PER_SECOND =
       Option.integer(
           "rowsPerSecond",
-          "The most rows that all tasks together read in a second.",
+          "The most rows that all tasks together may read in a second.",
           1,
           Integer.MAX_VALUE);
   static final Option<Options> LIMITS =
       Option.group(
-          "limits", "Bounds that protect a server.", List.of(CONNECTIONS, ROWS_PER_SECOND));
+          "limits",
+          "Limits the load that the job puts on its servers.",
+          List.of(CONNECTIONS, ROWS_PER_SECOND));
   static final Option<String> STATE =
-      Option.text("state", "The folder for incremental positions; by default the sink keeps them.")
+      Option.text(
+              "state",
+              "A folder in which an incremental job records how far it has read. By default that is stored with the target.")
           .where(path -> !path.isBlank(), "a path");
   static final Option<Map<String, String>> HADOOP =
-      Option.textMap("hadoop", "Properties laid over Hadoop's configuration.").secret();
+      Option.textMap(
+              "hadoop", "Hadoop properties for this job, which override those of the cluster.")
+          .secret();
 
   static final Option<Set<Risk>> ALLOW =
-      Option.choices("allow", "Risks that the job takes, where a run would stop.", Risk.class);
+      Option.choices(
+          "allow",
+          "The risks that the job accepts, each of which would otherwise stop it.",
+          Risk.class);
 
   /** The Hadoop property that adds to {@code allow}, for Sqoop lines and MapReduce programs. */
   static final String ALLOW_PROPERTY = "ladle.allow";

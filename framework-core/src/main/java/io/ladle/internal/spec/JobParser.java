@@ -151,25 +151,27 @@ public final class JobParser {
                       .ifPresent(parts -> each.put(table.toString(), parts)));
     }
     Set<Risk> allow = allowed(top, setting.hadoop());
-    int retries = top.find(JobKeys.RETRIES).orElse(retries(setting.hadoop()));
+    int retries = retries(top, setting.hadoop());
     job.refuseRest();
 
     refuseFaults();
     return new JobSpec(
-            top.find(JobKeys.NAME).orElse(defaultName),
-            source.orElseThrow(),
-            transforms,
-            sink.orElseThrow(),
-            number(top, JobKeys.TASKS),
-            rejects(top),
-            new JobSpec.Limits(
-                number(top.get(JobKeys.LIMITS), JobKeys.CONNECTIONS),
-                number(top.get(JobKeys.LIMITS), JobKeys.ROWS_PER_SECOND)),
-            top.find(JobKeys.STATE),
-            top.get(JobKeys.HADOOP),
-            allow,
-            retries)
-        .withParts(new JobSpec.Parts(source.orElseThrow(), transforms, sink.orElseThrow()), each);
+        top.find(JobKeys.NAME).orElse(defaultName),
+        source.orElseThrow(),
+        transforms,
+        sink.orElseThrow(),
+        number(top, JobKeys.TASKS),
+        rejects(top),
+        new JobSpec.Limits(
+            number(top.get(JobKeys.LIMITS), JobKeys.CONNECTIONS),
+            number(top.get(JobKeys.LIMITS), JobKeys.ROWS_PER_SECOND)),
+        top.find(JobKeys.STATE),
+        top.get(JobKeys.HADOOP),
+        allow,
+        retries,
+        each,
+        List.of(),
+        false);
   }
 
   /** The job's own parts, checked and as they are written. */
@@ -238,14 +240,16 @@ public final class JobParser {
     return part(path, plain, Sink.class, setting);
   }
 
-  private int retries(Configuration hadoop) {
+  private int retries(Options top, Configuration hadoop) {
     try {
       JobKeys.firstPause(hadoop);
     } catch (IllegalArgumentException malformed) {
       reader.fault(JobKeys.PAUSE_PROPERTY, "expected a time, such as 500ms or 10s");
     }
     try {
-      return JobKeys.RETRIES.read(hadoop.getInt(JobKeys.RETRIES_PROPERTY, JobSpec.DEFAULT_RETRIES));
+      int ofSite =
+          JobKeys.RETRIES.read(hadoop.getInt(JobKeys.RETRIES_PROPERTY, JobSpec.DEFAULT_RETRIES));
+      return top.has(JobKeys.RETRIES) ? top.get(JobKeys.RETRIES) : ofSite;
     } catch (IllegalArgumentException malformed) {
       reader.fault(JobKeys.RETRIES_PROPERTY, "expected a whole number from 0 to 100");
       return 0;
