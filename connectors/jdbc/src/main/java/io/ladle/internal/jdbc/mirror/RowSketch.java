@@ -10,7 +10,6 @@ import io.ladle.api.data.Schema;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the rows in which two tables differ, from one pass over each in any order, in memory that
@@ -20,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A cell is a run of sums: of the count, of a hash of the rest, of a hash of the columns outside
  * the key, and of each word of the key.
+ *
+ * <p>A row's four cells lie in one block that fits the processor's cache, and rows wait in a queue
+ * for their block. Adding each at once would spend most of a comparison on waiting for memory.
  */
 final class RowSketch {
   private static final int WAYS = 4;
@@ -27,6 +29,8 @@ final class RowSketch {
   private static final int CHECK = 1;
   private static final int VALUES = 2;
   private static final int KEY = 3;
+  private static final int ROWS_PER_BLOCK = 8192;
+  private static final int QUEUE = 4096;
   private static final long GOLDEN = 0x9E3779B97F4A7C15L;
 
   /**
@@ -44,10 +48,17 @@ final class RowSketch {
   private long[] row;
   private boolean spoilt;
 
+  /** For each block, the rows that are not yet in its cells, and their number. */
+  private long[] queues = new long[0];
+
+  private final int[] queued;
+  private final int[] places = new int[QUEUE];
+
   /** A sketch for up to some number of rows that only one side has. */
   RowSketch(Schema key, int capacity) {
     this.key = key;
-    cellsPerWay = capacity * 3 / 2 / WAYS + 1024;
+    queued = new int[Math.max(1, capacity / ROWS_PER_BLOCK)];
+    cellsPerWay = capacity / queued.length * 3 / 2 / WAYS + 256;
     row = new long[KEY];
     cells = new long[0];
     widen(KEY + key.size());
@@ -58,7 +69,7 @@ final class RowSketch {
     for (int i = 0; i < batch.size() && !spoilt; i++) {
       encode(batch, i);
       if (!spoilt) {
-        apply(1, null);
+        enqueue();
       }
     }
   }
@@ -126,25 +137,69 @@ final class RowSketch {
     return bits ^ (bits >>> 31);
   }
 
-  private void apply(long sign, @Nullable Deque<Integer> touched) {
+  private static int pick(long hash, int choices) {
+    return (int) (((hash >>> 32) * choices) >>> 32);
+  }
+
+  private int cellOf(long check, int way) {
+    return (pick(check, queued.length) * WAYS + way) * cellsPerWay
+        + pick(mix(check + way * GOLDEN), cellsPerWay);
+  }
+
+  private void enqueue() {
+    int block = pick(row[CHECK], queued.length);
+    System.arraycopy(row, 0, queues, (block * QUEUE + queued[block]) * row.length, row.length);
+    if (++queued[block] == QUEUE) {
+      flush(block);
+    }
+  }
+
+  private void flush(int block) {
+    int words = row.length;
+    int first = block * QUEUE * words;
+    int rows = queued[block];
     for (int way = 0; way < WAYS; way++) {
-      long spread = mix(row[CHECK] + way * GOLDEN) >>> 32;
-      int cell = way * cellsPerWay + (int) ((spread * cellsPerWay) >>> 32);
-      for (int i = 0, at = cell * row.length; i < row.length; i++) {
-        cells[at + i] += sign * row[i];
+      for (int i = 0; i < rows; i++) {
+        places[i] = cellOf(queues[first + i * words + CHECK], way) * words;
       }
-      if (touched != null) {
-        touched.push(cell);
+      for (int word = 0; word < words; word++) {
+        for (int i = 0; i < rows; i++) {
+          cells[places[i] + word] += queues[first + i * words + word];
+        }
       }
     }
+    queued[block] = 0;
+  }
+
+  private void flushAll() {
+    for (int block = 0; block < queued.length; block++) {
+      flush(block);
+    }
+  }
+
+  private void remove(long sign, Deque<Integer> touched) {
+    for (int way = 0; way < WAYS; way++) {
+      int cell = cellOf(row[CHECK], way);
+      for (int i = 0, at = cell * row.length; i < row.length; i++) {
+        cells[at + i] -= sign * row[i];
+      }
+      touched.push(cell);
+    }
+  }
+
+  private int cellCount() {
+    return queued.length * WAYS * cellsPerWay;
   }
 
   /** Gives each cell at least some number of words, unless they would not fit in memory. */
   private boolean widen(int words) {
-    int count = WAYS * cellsPerWay;
+    int count = cellCount();
+    int waiting = queued.length * QUEUE;
     if (words > row.length) {
-      spoilt |= (long) words * count > Math.min(mostWords, Integer.MAX_VALUE - 8);
+      spoilt |= (long) words * (count + waiting) > Math.min(mostWords, Integer.MAX_VALUE - 8);
       if (!spoilt) {
+        flushAll();
+        queues = new long[words * waiting];
         long[] wider = new long[words * count];
         for (int cell = 0; cell < count && cells.length > 0; cell++) {
           System.arraycopy(cells, cell * row.length, wider, cell * words, row.length);
@@ -165,17 +220,19 @@ final class RowSketch {
     if (!widen(other.row.length) || !other.widen(row.length)) {
       return false;
     }
+    flushAll();
+    other.flushAll();
     Arrays.setAll(cells, i -> cells[i] - other.cells[i]);
     Batch found = new Batch(key);
     Deque<Integer> waiting = new ArrayDeque<>();
-    for (int first = 0; first < WAYS * cellsPerWay; first++) {
+    for (int first = 0; first < cellCount(); first++) {
       for (waiting.push(first); !waiting.isEmpty(); ) {
         int at = waiting.pop() * row.length;
         long sign = cells[at + COUNT];
         if (Math.abs(sign) == 1) {
           Arrays.setAll(row, i -> sign * cells[at + i]);
           if (row[CHECK] == check()) {
-            apply(-sign, waiting);
+            remove(sign, waiting);
             differences.found(decode(found), sign > 0);
           }
         }

@@ -29,10 +29,11 @@ final class RowSketchTest {
   private record Row(long n, String s, Optional<Long> v) {}
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 1, 50, 3000})
+  @ValueSource(ints = {0, 1, 50, 3000, 20_000})
   void findsExactlyTheRowsThatOnlyOneSideHas(int changes) {
     Random random = new Random(changes);
-    List<Row> ours = rows(random, 10_000);
+    int capacity = Math.max(6000, 2 * changes);
+    List<Row> ours = rows(random, 40_000);
     List<Row> theirs = new ArrayList<>(ours);
     Set<String> expected = new HashSet<>();
     for (int i = 0; i < changes; i++) {
@@ -50,9 +51,9 @@ final class RowSketchTest {
     List<String> found = new ArrayList<>();
 
     boolean complete =
-        sketch(ours, 6000)
+        sketch(ours, capacity)
             .compare(
-                sketch(theirs, 6000),
+                sketch(theirs, capacity),
                 (key, inThis) ->
                     found.add(
                         inThis
