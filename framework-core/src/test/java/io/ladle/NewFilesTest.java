@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,6 +20,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -186,6 +190,26 @@ class NewFilesTest {
     run();
 
     assertThat(loaded()).containsExactly("1,a", "2,b");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aFileWhoseWriterHasPausedInsideAValueWaitsUntilItIsClosed() throws IOException {
+    drop("a.csv", "1,a\n");
+    Path paused = drop("b.csv", "2,12");
+    try (OutputStream writer = Files.newOutputStream(paused, StandardOpenOption.APPEND)) {
+      assertThat(ladle.run(job().build()).warnings())
+          .anyMatch(text -> text.contains("b.csv was still being written"));
+      writer.write('3');
+    }
+    Files.setLastModifiedTime(paused, FileTime.from(clock));
+
+    try (InputStream reader = Files.newInputStream(paused)) {
+      assertThat(reader.read()).isPositive();
+      run();
+    }
+
+    assertThat(loaded()).containsExactly("1,a", "2,123");
   }
 
   @Test

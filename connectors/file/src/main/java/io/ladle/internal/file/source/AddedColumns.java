@@ -25,7 +25,8 @@ final class AddedColumns {
 
   static final Option<Map<String, String>> KEY =
       Option.textMap(
-              "addColumns", "Columns to add, by name: each a fileName, filePath or loadTime.")
+              "addColumns",
+              "Columns to add to each row, by name. Each holds the fileName, the filePath or the loadTime.")
           .where(
               columns ->
                   Set.of(FILE_NAME, FILE_PATH, LOAD_TIME).containsAll(columns.values())

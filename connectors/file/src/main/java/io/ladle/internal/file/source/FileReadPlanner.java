@@ -85,6 +85,10 @@ final class FileReadPlanner {
     return this;
   }
 
+  boolean isPlainText(Entry entry) {
+    return !isPacked(entry.piece(0));
+  }
+
   /** Whether lines that were added to a file can be read without the earlier ones. */
   boolean isResumable(Entry entry) throws IOException {
     InputFile file = entry.piece(0).range(configuration).file();

@@ -22,11 +22,12 @@ final class FileSourceKeys {
           "The file, folder or glob to read, on any Hadoop file system, or - for standard input.");
   static final Option<String> FORMAT =
       Option.text(
-          "format", "The files' format; by default the one that their names or first bytes show.");
+          "format",
+          "The files' format. By default it is the one that their manifest, their extension or their first bytes show.");
   static final Option<Map<String, String>> TYPES =
       Option.textMap(
           TypeOverrides.KEY.name(),
-          "Other types for some columns, by name; or infer, to find those of text from all its values.",
+          "Other types for some columns, by name. The word infer finds the types of text from all its values.",
           TypeOverrides.INFER);
   static final Option<Long> MAX_VALUE_SIZE =
       Option.size("maxValueSize", "The largest single value, and the longest record of text.")

@@ -68,6 +68,12 @@ final class Listing {
     }
   }
 
+  /** A question about a file, whose answer may take a look into it. */
+  @FunctionalInterface
+  interface Trait {
+    boolean test(Entry entry) throws IOException;
+  }
+
   private final FileSystem fs;
   private final Map<Path, Optional<NavigableMap<String, Entry>>> tables = new HashMap<>();
   private final Map<Path, Entry> entries = new LinkedHashMap<>();

@@ -18,7 +18,9 @@ final class NewFileKeys {
               86_400)
           .orElse(2);
   static final Option<String> NAME =
-      Option.text("name", "What the position is called, if several sources share a target.")
+      Option.text(
+              "name",
+              "The position's name, by default files or the table's name. Give each source its own if several share a target.")
           .where(
               name -> !name.isBlank() && name.length() <= 128, "a name of at most 128 characters");
   static final Option<Boolean> DRAINED =
@@ -27,7 +29,10 @@ final class NewFileKeys {
               "Whether another program takes the rows out of the target, so that an empty one is no loss.")
           .orElse(false);
   static final Option<Options> GROUP =
-      Option.group("incremental", "Loads only new files.", List.of(FILES, QUIET, NAME, DRAINED));
+      Option.group(
+          "incremental",
+          "Loads only the files that no earlier run has loaded. It is true, or an object of settings.",
+          List.of(FILES, QUIET, NAME, DRAINED));
 
   private NewFileKeys() {}
 

@@ -14,7 +14,6 @@ import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.source.Listing.Entry;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,19 +35,13 @@ import org.apache.hadoop.fs.Path;
  */
 final class NewFiles {
 
-  /** Says whether the rest of a file can be read apart from its start. */
-  @FunctionalInterface
-  interface Resumable {
-    boolean test(Entry entry) throws IOException;
-  }
-
   private static final int MOST_FILES = 200_000;
   private static final int MOST_GONE = 10_000;
 
   private final FileSystem fs;
   private final PlanContext context;
   private final boolean replaces;
-  private final Resumable resumable;
+  private final Listing.Trait resumable;
   private final Map<Long, LoadedFile> unmet = new LinkedHashMap<>();
   private final List<LoadedFile> present = new ArrayList<>();
   private final Map<Path, Long> starts = new HashMap<>();
@@ -58,14 +51,14 @@ final class NewFiles {
   /**
    * Compares them, or stops the run if rows could be lost or doubled.
    *
-   * @param quiet how long a file must have been unchanged
+   * @param resumable whether the rest of a file can be read apart from its start
    */
   NewFiles(
       FileSystem fs,
       List<Entry> entries,
       FilesPosition position,
-      Duration quiet,
-      Resumable resumable,
+      QuietFiles quiet,
+      Listing.Trait resumable,
       PlanContext context)
       throws IOException {
     this.fs = fs;
@@ -96,7 +89,7 @@ final class NewFiles {
     }
     open = withoutRenamed(open);
     followRotated(open);
-    Set<Entry> busy = QuietFiles.busy(fs, open, quiet);
+    Set<Entry> busy = quiet.busy(open);
     open.stream().filter(busy::contains).forEach(this::putOff);
     open.removeIf(busy::contains);
     refuseCopies(open);

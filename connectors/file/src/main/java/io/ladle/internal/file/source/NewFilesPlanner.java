@@ -1,5 +1,6 @@
 package io.ladle.internal.file.source;
 
+import com.google.common.base.Suppliers;
 import io.ladle.api.LadleException;
 import io.ladle.api.TransientException;
 import io.ladle.api.connector.BadRow;
@@ -17,6 +18,7 @@ import io.ladle.api.position.PositionTracker;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.source.Listing.Entry;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -26,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -52,13 +55,15 @@ record NewFilesPlanner(
     listing.keep(entry -> !QuietFiles.isNamedUnfinished(entry));
     Duration quiet =
         Duration.ofSeconds(context.rowLimit().isPresent() ? 0 : keys.get(NewFileKeys.QUIET));
+    // Choosing the format looks at every file, so it is done once, and only if it is asked for.
+    Supplier<FileReadPlanner> reading = Suppliers.memoize(() -> planner(listing));
     NewFiles found =
         new NewFiles(
             fs,
             listing.entries(),
             before,
-            quiet,
-            entry -> planner(listing).isResumable(entry),
+            new QuietFiles(fs, quiet, entry -> reading.get().isPlainText(entry), context),
+            entry -> reading.get().isResumable(entry),
             context);
     String owner = stored.map(position -> position.text(Position.JOB)).orElse(tracker.job());
     if (!owner.equals(tracker.job()) && found.areAllStrange()) {
@@ -134,7 +139,11 @@ record NewFilesPlanner(
     }
   }
 
-  private FileReadPlanner planner(Listing listing) throws IOException {
-    return new FileReadPlanner(configuration, formats, options, context, listing);
+  private FileReadPlanner planner(Listing listing) {
+    try {
+      return new FileReadPlanner(configuration, formats, options, context, listing);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }
