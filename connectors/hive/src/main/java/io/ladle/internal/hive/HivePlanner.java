@@ -48,7 +48,8 @@ record HivePlanner(
       // The metastore makes the folder before the files come.
       keys = keys.with(HiveKeys.MODE.name(), "overwrite").with("replace", "all");
     }
-    keys = keys.with("evolve", place.table().isPresent());
+    boolean exists = place.table().isPresent();
+    keys = keys.with("evolve", exists).with("catalogued", exists);
     folders
         .sink()
         .check(

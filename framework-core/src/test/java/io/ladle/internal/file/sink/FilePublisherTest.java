@@ -65,8 +65,8 @@ class FilePublisherTest {
       }
       List<Manifest.Field> columns = List.of(Manifest.Field.of(new Column("v", DataType.STRING)));
       Manifest.Table table = new Manifest.Table("csv", Map.of(), columns, List.of(), List.of());
-      FileSink.Plan plan =
-          new FileSink.Plan(
+      FileWritePlan plan =
+          new FileWritePlan(
               target.toString(),
               root.toString(),
               mode,

@@ -171,6 +171,40 @@ class FileSinkTest {
         .hasMessageContaining("it has the columns [id, price]");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void appendGivesNewRowsTheTypesOfAnotherProgramsFiles(boolean evolve) throws Exception {
+    Path theirs = Files.createDirectory(folder.resolve("out")).resolve("a.parquet");
+    Duck.query(
+        theirs,
+        "COPY (SELECT 1::bigint AS id, 1.25::decimal(9, 2) AS price, DATE '2024-01-01' AS sold, TIMESTAMP_MS '2024-01-01 09:30:00' AS seen) TO FILE");
+    jobs.save("c.csv", "price,id,sold,seen\n2.5,2,2024-01-02,2024-01-02 09:30:00.000001\n");
+    jobs.save("d.csv", "price,id,sold,seen\n2.555,3,,\n");
+    String sink = "out, `mode`: `append`, `evolve`: " + evolve;
+
+    assertThatThrownBy(() -> jobs.run("d.csv", sink)).hasMessageContainingAll("price", "2.555");
+    assertThatThrownBy(() -> jobs.run("d.csv, `types`: {`sold`: `int32`}", sink))
+        .hasMessageContaining("\"sold\" is date, which int32 cannot become");
+    jobs.run("c.csv, `types`: {`id`: `int32`, `price`: `float64`}", sink);
+
+    assertThat(Duck.query(folder.resolve("out/part-*.parquet"), "SELECT typeof(COLUMNS(*)) FROM FILE"))
+        .containsExactly("BIGINT|DECIMAL(9,2)|DATE|TIMESTAMP");
+    assertThat(Duck.query(folder.resolve("out/*.parquet"), "SELECT COLUMNS(*)::text FROM FILE"))
+        .containsExactlyInAnyOrder(
+            "1|1.25|2024-01-01|2024-01-01 09:30:00",
+            "2|2.50|2024-01-02|2024-01-02 09:30:00.000001");
+    assertThat(jobs.rows("out")).hasSize(2);
+  }
+
+  @Test
+  void appendKeepsTheOrderOfAnotherProgramsText() throws Exception {
+    jobs.save("out/x.csv", "id,name\n9,di\n");
+
+    jobs.run("b.csv", "out, `mode`: `append`" + CSV);
+
+    assertThat(Duck.query(folder.resolve("out/part-*.csv"), "FROM FILE")).containsExactly("3|cy");
+  }
+
   @Test
   void appendsAtOnceAllLand() throws Exception {
     List<Callable<JobReport>> runs =

@@ -72,7 +72,7 @@ class RecoveryTest {
   private int count;
 
   /** A run whose tasks have finished. */
-  private record Staged(Path root, FileSink.Plan plan, List<FileSink.Written> files, Lease lease) {}
+  private record Staged(Path root, FileWritePlan plan, List<FileSink.Written> files, Lease lease) {}
 
   private Staged stage(FolderMode how, String... contents) throws IOException {
     String id = "%016d".formatted(++count);
@@ -95,8 +95,8 @@ class RecoveryTest {
     Manifest.Table table =
         new Manifest.Table(
             "text", Map.of(), columns, List.of(), partition.isEmpty() ? List.of() : List.of("k"));
-    FileSink.Plan plan =
-        new FileSink.Plan(
+    FileWritePlan plan =
+        new FileWritePlan(
             target.toString(),
             root.toString(),
             how,

@@ -7,7 +7,6 @@ import io.ladle.api.data.Excerpts;
 import io.ladle.api.data.Schema;
 import io.ladle.api.format.Format;
 import io.ladle.api.format.InputFile;
-import io.ladle.api.option.Options;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Inventory;
@@ -47,10 +46,10 @@ final class Appending {
   /**
    * The job's columns, with the types and in the order of the stored ones of the same names.
    *
+   * @param stored the columns of the files that stay
    * @param grows whether the table may get more columns and wider types
    */
-  List<Manifest.Field> asStored(Schema input, boolean grows) {
-    Schema stored = folder.table().map(Manifest.Table::schema).orElse(input);
+  List<Manifest.Field> asStored(Schema input, Schema stored, boolean grows) {
     Map<String, Column> given = new LinkedHashMap<>();
     input.columns().forEach(column -> given.put(column.name(), column));
     if (!given.keySet().containsAll(stored.names()) || (!grows && given.size() > stored.size())) {
@@ -198,25 +197,12 @@ final class Appending {
         .filter(refusal -> !held.equals(added.partitionBy()));
   }
 
-  /** Refuses a folder that another program wrote, if its first file has other columns. */
-  void checkForeign(Manifest.Table added, Configuration configuration) throws IOException {
-    if (folder.table().isPresent()) {
-      return;
-    }
-    for (FileStatus file : folder.committed(fs).values()) {
-      if (file.isFile() && file.getLen() > 0) {
-        Schema wanted = added.fileSchema();
-        InputFile first = new StoredFile(configuration, file.getPath(), file.getLen());
-        Format format = formats.require(added.format());
-        Schema found =
-            StoredFile.naming(
-                "cannot append beside " + Locations.show(file.getPath()),
-                () -> format.schema(first, Options.of(added.options()), wanted.columns()));
-        if (!Set.copyOf(found.names()).equals(Set.copyOf(wanted.names()))) {
-          throw new LadleException(otherColumns(found.names(), wanted.names()));
-        }
-        return;
-      }
+  /**
+   * Refuses to merge with rows that have other columns. All are written anew, in the job's types.
+   */
+  void requireNames(Schema input, Schema stored) {
+    if (!Set.copyOf(stored.names()).equals(Set.copyOf(input.names()))) {
+      throw new LadleException(otherColumns(stored.names(), input.names()));
     }
   }
 

@@ -12,14 +12,14 @@ interface Committer {
   void recover() throws IOException;
 
   /** Makes a run known, and returns what shows others that it is alive. */
-  Lease begin(FileSink.Plan plan) throws IOException;
+  Lease begin(FileWritePlan plan) throws IOException;
 
   /** Makes a run's files count, at one commit point. It is safe to repeat. */
-  void publish(FileSink.Plan plan, List<FileSink.Written> files, PublishContext context)
+  void publish(FileWritePlan plan, List<FileSink.Written> files, PublishContext context)
       throws IOException;
 
   /** Ends a run's power to publish, removes what it left, and says whether it had published. */
-  boolean settle(FileSink.Plan plan, Context context) throws IOException;
+  boolean settle(FileWritePlan plan, Context context) throws IOException;
 
   /** Settles the dead runs, and says what it did with each run. */
   List<String> sweep() throws IOException;

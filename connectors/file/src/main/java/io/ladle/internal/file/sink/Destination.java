@@ -111,7 +111,10 @@ record Destination(TargetKind kind, Options keys) {
             : "a single file; remove it, or set \"single\": false for a folder";
     for (Option<?> key : folderKeys(keys)) {
       problems.add(
-          key.name(), (key.equals(MODE) ? "\"merge\" " : "") + "does not go with " + wayOn);
+          key.name(),
+          (key.equals(MODE) ? "\"" + Option.spelling(keys.get(MODE)) + "\" " : "")
+              + "does not go with "
+              + wayOn);
     }
     if (kind == TargetKind.PIPE) {
 

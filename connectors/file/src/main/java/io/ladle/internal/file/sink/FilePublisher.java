@@ -32,10 +32,10 @@ final class FilePublisher {
   private final Workspace run;
   private final FileSystem fs;
   private final SingleFile file;
-  private final FileSink.Plan plan;
+  private final FileWritePlan plan;
   private final Path whole;
 
-  FilePublisher(Workspace run, SingleFile file, FileSink.Plan plan) {
+  FilePublisher(Workspace run, SingleFile file, FileWritePlan plan) {
     this.run = run;
     this.file = file;
     this.plan = plan;
@@ -54,7 +54,7 @@ final class FilePublisher {
   }
 
   /** Whether a file has the time that an incremental run gives it, which outlasts the workspace. */
-  static boolean isStamped(FileSystem fs, FileSink.Plan plan) throws IOException {
+  static boolean isStamped(FileSystem fs, FileWritePlan plan) throws IOException {
     return plan.stamp() > 0
         && Locations.status(fs, new Path(plan.target()))
             .filter(stored -> stored.getModificationTime() == plan.stamp())

@@ -22,9 +22,6 @@ import io.ladle.api.folder.FolderLayout;
 import io.ladle.api.folder.FolderPartition;
 import io.ladle.api.folder.FolderSink;
 import io.ladle.api.format.Format;
-import io.ladle.api.job.JobSpec;
-import io.ladle.api.merge.Merging;
-import io.ladle.api.merge.Removal;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.option.Problems;
@@ -36,118 +33,25 @@ import io.ladle.api.table.TableReferences;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Locations;
-import io.ladle.internal.file.Manifest;
 import io.ladle.internal.file.Partitions;
 import io.ladle.internal.file.S3Snapshot;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Writes a folder or a single file, which it publishes whole or not at all, or else a pipe. */
-public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receipt> {
+public final class FileSink implements FolderSink<FileWritePlan, FileSink.Receipt> {
 
   private final Configuration configuration;
   private final Formats formats;
   private final Targets targets;
-
-  /**
-   * What the tasks and the publisher share.
-   *
-   * @param target the folder or file, with its scheme, or the pipe
-   * @param workspace the run's hidden folder
-   * @param sync whether the files must be on disk before the commit, since others go with it
-   * @param table how the new files are written
-   * @param basis for a merge, a hash of the list of files that it reads, or empty if there are none
-   * @param terms what the run may do to the folder that it finds
-   * @param kind what the target is; the plans in older state files have none, and mean a folder
-   * @param stamp the time that an incremental run gives to its single file, or 0
-   * @param formatKeys the format's keys with which new files have the types of the stored ones
-   */
-  public record Plan(
-      String target,
-      String workspace,
-      FolderMode mode,
-      FileNames names,
-      boolean sync,
-      Manifest.Table table,
-      String basis,
-      Terms terms,
-      TargetKind kind,
-      long stamp,
-      Map<String, String> formatKeys)
-      implements Merging {
-    public Plan {
-      kind = Objects.requireNonNullElse(kind, TargetKind.FOLDER);
-      formatKeys = Objects.requireNonNullElse(formatKeys, Map.of());
-    }
-
-    /** The plan for a folder. */
-    Plan(
-        String target,
-        String workspace,
-        FolderMode mode,
-        FileNames names,
-        boolean sync,
-        Manifest.Table table,
-        String basis,
-        Terms terms) {
-      this(
-          target,
-          workspace,
-          mode,
-          names,
-          sync,
-          table,
-          basis,
-          terms,
-          TargetKind.FOLDER,
-          0,
-          Map.of());
-    }
-
-    Plan withFormatKeys(Map<String, String> keys) {
-      return new Plan(target, workspace, mode, names, sync, table, basis, terms, kind, stamp, keys);
-    }
-
-    Options matching(Options given) {
-      Map<String, Object> keys = new LinkedHashMap<>(given.asMap());
-      keys.putAll(formatKeys);
-      return Options.of(keys);
-    }
-
-    /** The id of the run, with which its workspace's name ends. */
-    String runId() {
-      return workspace.substring(workspace.length() - Workspace.RUN_ID_LENGTH);
-    }
-
-    @Override
-    public List<String> mergeKey() {
-      return mode == FolderMode.MERGE ? table.key() : List.of();
-    }
-
-    @Override
-    public Removal removal() {
-      return terms.removal();
-    }
-
-    @Override
-    public Optional<JobSpec.Part> storedRows() {
-      Map<String, Object> keys = new LinkedHashMap<>(table.options());
-      keys.putAll(Map.of("path", target, "format", table.format(), "maxValueSize", "1GB"));
-      return basis.isEmpty()
-          ? Optional.empty()
-          : Optional.of(new JobSpec.Part("file", Options.of(keys)));
-    }
-  }
 
   /**
    * One file of an attempt.
@@ -177,8 +81,8 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   }
 
   @Override
-  public Class<Plan> planType() {
-    return Plan.class;
+  public Class<FileWritePlan> planType() {
+    return FileWritePlan.class;
   }
 
   @Override
@@ -204,19 +108,7 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
     found.ifPresentOrElse(
         format -> format.checkWrite(options, problems),
         () -> problems.add(FORMAT.name(), formats.unknown(options.get(FORMAT))));
-    if (mirrors(options)) {
-      if (options.find(FileSinkKeys.REPLACE).equals(Optional.of(OverwriteScope.PARTITIONS))) {
-        problems.add(
-            FileSinkKeys.REPLACE.name(),
-            "can only be \"all\" for a mirror; to replace partitions, use overwrite");
-      }
-    } else if (options.has(FileSinkKeys.REPLACE) && options.get(MODE) != FolderMode.OVERWRITE) {
-      problems.add(
-          FileSinkKeys.REPLACE.name(), "goes only with \"mode\": \"overwrite\" or \"mirror\"");
-    } else if (options.find(FileSinkKeys.REPLACE).equals(Optional.of(OverwriteScope.PARTITIONS))
-        && options.find(FileSinkKeys.PARTITION_BY).orElse(List.of()).isEmpty()) {
-      problems.add(FileSinkKeys.REPLACE.name(), "there are no partitions; set \"partitionBy\" too");
-    }
+    FileSinkKeys.checkReplace(options, problems);
     if (!Locations.checkScheme(options.get(PATH), configuration, problems)) {
       return;
     }
@@ -409,63 +301,48 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   }
 
   @Override
-  public SinkPlan<Plan> plan(Options options, Schema input, PlanContext context)
+  public SinkPlan<FileWritePlan> plan(Options options, Schema input, PlanContext context)
       throws IOException {
     return targets.of(options).plan(input, context);
   }
 
   @Override
-  public boolean replacesRows(Options options, Plan plan, Context context) throws IOException {
+  public boolean replacesRows(Options options, FileWritePlan plan, Context context)
+      throws IOException {
     return targets.of(options, plan).replacesRows(plan, context);
   }
 
   @Override
-  public Lease prepareAll(List<Planned<Plan>> tables) throws IOException {
+  public Lease prepareAll(List<Planned<FileWritePlan>> tables) throws IOException {
     LeaseGroup leases = new LeaseGroup();
     Lease abandoned = leases;
     try {
-      for (Planned<Plan> table : tables) {
+      for (Planned<FileWritePlan> table : tables) {
         leases.add(prepare(table.options(), table.plan(), table.context()));
       }
       abandoned = Lease.NONE;
     } finally {
       abandoned.close();
     }
-    List<Planned<Plan>> created =
+    List<Planned<FileWritePlan>> created =
         tables.stream()
             .filter(
                 table ->
                     table.plan().mode() == FolderMode.CREATE && table.plan().terms().amongMany())
             .toList();
     if (!created.isEmpty()) {
-      leases.add(() -> finishCreating(created));
+      leases.add(() -> Unfinished.clearIfAllLanded(created, targets));
     }
     return leases;
   }
 
-  /** Once every table has landed, no later run may create one of them again. */
-  private void finishCreating(List<Planned<Plan>> tables) throws IOException {
-    Map<FolderTarget, DataFolder> landed = new LinkedHashMap<>();
-    for (Planned<Plan> table : tables) {
-      FolderTarget target = targets.folder(new Path(table.plan().target()), table.options());
-      DataFolder folder = target.read();
-      if (!folder.hasCommitOf(table.plan().runId())) {
-        return;
-      }
-      landed.put(target, folder);
-    }
-    for (Map.Entry<FolderTarget, DataFolder> table : landed.entrySet()) {
-      Unfinished.clear(table.getKey().committer(), table.getValue());
-    }
-  }
-
   @Override
-  public Lease prepare(Options options, Plan plan, Context context) throws IOException {
+  public Lease prepare(Options options, FileWritePlan plan, Context context) throws IOException {
     return targets.of(options, plan).committer().begin(plan);
   }
 
   @Override
-  public BatchWriter<Receipt> write(Options options, Plan plan, Schema schema, TaskContext context)
+  public BatchWriter<Receipt> write(Options options, FileWritePlan plan, Schema schema, TaskContext context)
       throws IOException {
     Format format = formats.require(plan.table().format());
     BatchWriter<Receipt> files = targets.of(options, plan).write(plan, schema, context);
@@ -473,22 +350,23 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   }
 
   @Override
-  public void publish(Options options, Plan plan, List<Receipt> receipts, PublishContext context)
+  public void publish(
+      Options options, FileWritePlan plan, List<Receipt> receipts, PublishContext context)
       throws IOException {
     targets.of(options, plan).committer().publish(plan, files(receipts), context);
   }
 
   /** Folders land in turn, so what one of them would stop for is looked for first. */
   @Override
-  public void publishAll(List<Staged<Plan, Receipt>> tables) throws IOException {
-    for (Staged<Plan, Receipt> table : tables) {
+  public void publishAll(List<Staged<FileWritePlan, Receipt>> tables) throws IOException {
+    for (Staged<FileWritePlan, Receipt> table : tables) {
       if (table.plan().terms().presumed() && table.plan().terms().amongMany()) {
         targets
             .folder(new Path(table.plan().target()), table.options())
             .checkPresumed(table.plan(), files(table.receipts()));
       }
     }
-    for (Staged<Plan, Receipt> table : tables) {
+    for (Staged<FileWritePlan, Receipt> table : tables) {
       publish(table.options(), table.plan(), table.receipts(), table.context());
     }
   }
@@ -498,7 +376,7 @@ public final class FileSink implements FolderSink<FileSink.Plan, FileSink.Receip
   }
 
   @Override
-  public boolean settle(Options options, Plan plan, Context context) throws IOException {
+  public boolean settle(Options options, FileWritePlan plan, Context context) throws IOException {
     return targets.of(options, plan).committer().settle(plan, context);
   }
 

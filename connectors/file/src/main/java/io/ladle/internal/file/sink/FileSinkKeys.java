@@ -7,6 +7,7 @@ import io.ladle.api.data.Schema;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
+import io.ladle.api.option.Problems;
 import io.ladle.internal.file.Locations;
 import io.ladle.internal.file.Manifest;
 import java.util.LinkedHashSet;
@@ -19,56 +20,60 @@ final class FileSinkKeys {
 
   static final Option<String> PATH =
       Locations.option(
-          "The folder or file to write, on any Hadoop file system, or - for standard output.");
+          "The folder or file to write, on any Hadoop file system, or - for standard output. Missing parent folders are made.");
   static final Option<String> FORMAT =
       Option.text(
               "format",
-              "The files' format, unless the path's extension shows one. A pipe gets csv.")
+              "The files' format: parquet, orc, csv, jsonl, text, avro, sequencefile or a plugin's. Without this key, the path's extension decides if it names a format, and a pipe gets csv.")
           .orElse("parquet");
   static final Option<Boolean> SINGLE =
       Option.flag(
           "single",
-          "Whether the path is one file. By default it is if its extension chooses the format.");
+          "Whether the path is one file, and not a folder. By default it is one file if its extension chooses the format.");
   static final Option<FolderMode> MODE =
       Option.choice("mode", "What becomes of data that is there already.", FolderMode.class)
           .orElse(FolderMode.CREATE);
   static final Option<OverwriteScope> REPLACE =
       Option.choice(
           "replace",
-          "What overwrite replaces: the partitions that get rows, or everything. all also lets a mirror delete rows outside its filter.",
+          "What overwrite replaces: the partitions that get rows, or everything. For a mirror, all lets it delete rows outside the source's filter.",
           OverwriteScope.class);
   static final Option<Boolean> DELETE_OTHER_FILES =
       Option.flag(
               "deleteOtherFiles",
-              "Whether overwrite also deletes visible files and folders that are not data files.")
+              "Whether overwrite and merge may delete visible files and folders that are not data files.")
           .orElse(false);
   static final Option<List<String>> KEY =
-      Option.textList("key", "The primary key to store with the files; by default the source's.")
+      Option.textList(
+              "key",
+              "The primary key, which is stored with the files and by which merge matches rows. By default it is the source's.")
           .where(FileSinkKeys::isDistinct, "each name once");
   static final Option<List<String>> PARTITION_BY =
       Option.textList(
               "partitionBy",
-              "The columns whose values name folders, as in Hive; or year(COLUMN), month, day or hour.")
+              "The columns whose values name subfolders, as in Hive. An entry may also be year(COLUMN), month(COLUMN), day(COLUMN) or hour(COLUMN).")
           .where(FileSinkKeys::isDistinct, "each name once");
 
   static final Option<EmptyPartition> EMPTY_PARTITION =
       Option.choice(
               "emptyPartition",
-              "What becomes of a row whose partition would be the empty string.",
+              "What becomes of a row whose partition value is the empty string: it is a bad row, goes to the partition of NULL, or keeps a folder of its own.",
               EmptyPartition.class)
           .orElse(EmptyPartition.REJECT);
 
   static final Option<Boolean> EVOLVE =
       Option.flag(
               "evolve",
-              "Whether new files may have more columns and wider types than those that stay.")
+              "Whether an append may add columns and widen types, also beside another program's files.")
           .orElse(false);
   static final Option<Long> MAX_FILE_SIZE =
-      Option.size("maxFileSize", "The size at which a task starts another file.");
+      Option.size(
+          "maxFileSize",
+          "The size at which a task starts another file, such as 256MB. By default there is no limit.");
   static final Option<FileNames> FILE_NAMES =
       Option.choice(
               "fileNames",
-              "Whether a file's name holds its run's id, or is like part-m-00000.",
+              "How files are named. With unique, a name is part-TASK-RUN. With hadoop it is like part-m-00000, counting on from the files that stay.",
               FileNames.class)
           .orElse(FileNames.UNIQUE);
 
@@ -79,6 +84,11 @@ final class FileSinkKeys {
   /** Nor this: a full refresh does, for a mode that matches keys. */
   static final Option<Boolean> REFRESH =
       Option.flag("refresh", "Whether the stored rows are left out of a merge.").orElse(false);
+
+  /** Nor this: the {@code hive} sink does, for a table that exists. */
+  static final Option<Boolean> CATALOGUED =
+      Option.flag("catalogued", "Whether a catalog, and not the stored files, gives the types.")
+          .orElse(false);
 
   static final List<Option<?>> ALL =
       List.of(
@@ -99,6 +109,22 @@ final class FileSinkKeys {
 
   private static boolean isDistinct(List<String> names) {
     return Set.copyOf(names).size() == names.size();
+  }
+
+  /** Reports a {@code replace} that does not go with the other keys. */
+  static void checkReplace(Options options, Problems problems) {
+    if (options.get(MODE) == FolderMode.MIRROR) {
+      if (options.find(REPLACE).equals(Optional.of(OverwriteScope.PARTITIONS))) {
+        problems.add(
+            REPLACE.name(),
+            "can only be \"all\" for a mirror; to replace partitions, use overwrite");
+      }
+    } else if (options.has(REPLACE) && options.get(MODE) != FolderMode.OVERWRITE) {
+      problems.add(REPLACE.name(), "goes only with \"mode\": \"overwrite\" or \"mirror\"");
+    } else if (options.find(REPLACE).equals(Optional.of(OverwriteScope.PARTITIONS))
+        && options.find(PARTITION_BY).orElse(List.of()).isEmpty()) {
+      problems.add(REPLACE.name(), "there are no partitions; set \"partitionBy\" too");
+    }
   }
 
   /** Whether stored rows stay, so that the new ones must have their columns. */

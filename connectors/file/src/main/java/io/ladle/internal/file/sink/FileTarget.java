@@ -85,7 +85,7 @@ record FileTarget(SingleFile file, FileCommitter committer) implements SinkTarge
   }
 
   @Override
-  public SinkPlan<FileSink.Plan> plan(Schema input, PlanContext context) throws IOException {
+  public SinkPlan<FileWritePlan> plan(Schema input, PlanContext context) throws IOException {
     FileSystem fs = committer.look();
     Path target = file.target();
     Optional<String> refusal = file.refusal(fs);
@@ -113,8 +113,8 @@ record FileTarget(SingleFile file, FileCommitter committer) implements SinkTarge
                 System.currentTimeMillis(),
                 stored.map(FileStatus::getModificationTime).orElse(0L) + 1);
     Path workspace = committer.workspace(context.runId());
-    FileSink.Plan plan =
-        new FileSink.Plan(
+    FileWritePlan plan =
+        new FileWritePlan(
             target.toString(),
             workspace.toString(),
             file.mode(),
@@ -148,13 +148,13 @@ record FileTarget(SingleFile file, FileCommitter committer) implements SinkTarge
   }
 
   @Override
-  public boolean replacesRows(FileSink.Plan plan, Context context) throws IOException {
+  public boolean replacesRows(FileWritePlan plan, Context context) throws IOException {
     return plan.mode() == FolderMode.OVERWRITE
         && file.hasRows(committer.look(), plan.table().schema(), context);
   }
 
   @Override
-  public BatchWriter<FileSink.Receipt> write(FileSink.Plan plan, Schema schema, TaskContext context)
+  public BatchWriter<FileSink.Receipt> write(FileWritePlan plan, Schema schema, TaskContext context)
       throws IOException {
     if (context.task() > 0 && !committer.joins()) {
       throw FileSinkKeys.tooManyTasks(Locations.show(file.target()));

@@ -24,7 +24,7 @@ import org.apache.hadoop.fs.Path;
  *
  * @param naming how the files get their final names
  */
-record FolderChange(String runId, FileSink.Plan plan, FileNames naming, Optional<Move> move) {
+record FolderChange(String runId, FileWritePlan plan, FileNames naming, Optional<Move> move) {
   private static final int RUNS_KEPT = 1000;
 
   /** A manifest, and the files that it adds. */

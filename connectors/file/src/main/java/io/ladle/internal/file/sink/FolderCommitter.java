@@ -10,11 +10,11 @@ import org.apache.hadoop.fs.Path;
 /** The protocol of a folder, which has a manifest. */
 interface FolderCommitter extends StagingCommitter {
   /** Commits a run's files, with the move of a position. It is safe to repeat. */
-  void publish(FileSink.Plan plan, List<FileSink.Written> files, Optional<Move> move)
+  void publish(FileWritePlan plan, List<FileSink.Written> files, Optional<Move> move)
       throws IOException;
 
   @Override
-  default void publish(FileSink.Plan plan, List<FileSink.Written> files, PublishContext context)
+  default void publish(FileWritePlan plan, List<FileSink.Written> files, PublishContext context)
       throws IOException {
     publish(plan, files, context.move());
   }

@@ -73,7 +73,7 @@ final class FolderPlanner {
     format = formats.require(options.get(FileSinkKeys.FORMAT));
   }
 
-  SinkPlan<FileSink.Plan> plan() throws IOException {
+  SinkPlan<FileWritePlan> plan() throws IOException {
     Terms given = Terms.of(options);
     refuse(rules.refusal(fs, target, mode, given));
     DataFolder folder = DataFolder.read(fs, target);
@@ -94,11 +94,24 @@ final class FolderPlanner {
     if (FileSinkKeys.keepsRows(options)) {
       Appending appending = new Appending(formats, fs, folder);
       boolean evolves = options.get(FileSinkKeys.EVOLVE);
-      boolean grows = evolves || move.isPresent() || mode == FolderMode.MERGE;
-      table = table.with(appending.asStored(input, grows), table.key());
+      if (folder.table().isPresent()) {
+        boolean grows = evolves || move.isPresent() || mode == FolderMode.MERGE;
+        table =
+            table.with(
+                appending.asStored(input, folder.table().get().schema(), grows), table.key());
+      }
       refuse(appending.refusal(table));
-      if (!evolves) {
-        appending.checkForeign(table, configuration);
+      Optional<ForeignFiles> foreign =
+          options.get(FileSinkKeys.CATALOGUED)
+              ? Optional.empty()
+              : ForeignFiles.of(folder, fs, configuration);
+      if (foreign.isPresent() && mode != FolderMode.MERGE) {
+        table =
+            table.with(
+                appending.asStored(input, foreign.get().columns(format, table), evolves),
+                table.key());
+      } else if (foreign.isPresent() && !evolves) {
+        appending.requireNames(input, foreign.get().columns(format, table));
       }
       formatKeys = appending.formatKeys(table, stored, configuration);
       if (mode == FolderMode.MERGE) {
@@ -117,8 +130,8 @@ final class FolderPlanner {
             given.refreshes(),
             mirror.map(FolderMirror::removal).orElse(Removal.NONE));
     Path workspace = committer.workspace(context.runId());
-    FileSink.Plan plan =
-        new FileSink.Plan(
+    FileWritePlan plan =
+        new FileWritePlan(
                 target.toString(),
                 workspace.toString(),
                 mode,
@@ -203,7 +216,7 @@ final class FolderPlanner {
     }
   }
 
-  private Explanation explain(FileSink.Plan plan, Inventory stored, String guarantee) {
+  private Explanation explain(FileWritePlan plan, Inventory stored, String guarantee) {
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("format", plan.table().format());
     facts.put("mode", mirror.map(FolderMirror::fact).orElse(Option.spelling(mode)));

@@ -36,8 +36,8 @@ record FolderPositions(Path target, FolderCommitter committer) implements Positi
   /** It is a run that appends no file. */
   @Override
   public void apply(Move move) throws IOException {
-    FileSink.Plan plan =
-        new FileSink.Plan(
+    FileWritePlan plan =
+        new FileWritePlan(
             target.toString(),
             committer.workspace(RunIds.next()).toString(),
             FolderMode.APPEND,

@@ -28,12 +28,12 @@ final class FolderPublisher {
   private final FileSystem fs;
   private final Path target;
   private final Workspace run;
-  private final FileSink.Plan plan;
+  private final FileWritePlan plan;
   private final TargetRules rules;
   private final FolderChange change;
 
   FolderPublisher(
-      Workspace run, Path target, FileSink.Plan plan, TargetRules rules, Optional<Move> move) {
+      Workspace run, Path target, FileWritePlan plan, TargetRules rules, Optional<Move> move) {
     change = new FolderChange(run.runId(), plan, plan.names(), move);
     this.fs = run.fs();
     this.target = target;

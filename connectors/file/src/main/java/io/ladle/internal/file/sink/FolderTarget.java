@@ -15,7 +15,6 @@ import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.Formats;
 import io.ladle.internal.file.Inventory;
 import io.ladle.internal.file.Manifest;
-import io.ladle.internal.file.StoredFile;
 import java.io.IOException;
 import java.net.URI;
 import java.util.LinkedHashMap;
@@ -24,7 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
@@ -74,14 +72,11 @@ record FolderTarget(
     if (folder.table().isPresent() || !FileSinkKeys.keepsRows(keys)) {
       return described(folder);
     }
-    for (FileStatus file : folder.committed(committer.look()).values()) {
-      if (file.isFile() && file.getLen() > 0) {
-        return SinkTarget.columnsOf(
-            formats.require(keys.get(FileSinkKeys.FORMAT)),
-            new StoredFile(configuration, file.getPath(), file.getLen()));
-      }
-    }
-    return List.of();
+    Optional<ForeignFiles> foreign = ForeignFiles.of(folder, committer.look(), configuration);
+    return foreign.isEmpty()
+        ? List.of()
+        : SinkTarget.columnsOf(
+            formats.require(keys.get(FileSinkKeys.FORMAT)), foreign.get().first());
   }
 
   private static List<Column> described(DataFolder folder) {
@@ -111,7 +106,10 @@ record FolderTarget(
               .formatKeys(staying.get(), Inventory.of(fs, folder), configuration));
     }
     return new FolderLayout(
-        Options.of(all), staying.map(table -> table.schema().columns()).orElse(List.of()));
+        Options.of(all),
+        folder.table().isEmpty()
+            ? former()
+            : staying.map(table -> table.schema().columns()).orElse(List.of()));
   }
 
   /** The folder as it is now. */
@@ -120,13 +118,13 @@ record FolderTarget(
   }
 
   @Override
-  public SinkPlan<FileSink.Plan> plan(Schema input, PlanContext context) throws IOException {
+  public SinkPlan<FileWritePlan> plan(Schema input, PlanContext context) throws IOException {
     return new FolderPlanner(configuration, formats, committer, rules, path, keys, input, context)
         .plan();
   }
 
   @Override
-  public boolean replacesRows(FileSink.Plan plan, Context context) throws IOException {
+  public boolean replacesRows(FileWritePlan plan, Context context) throws IOException {
     if ((plan.mode() != FolderMode.OVERWRITE && !plan.terms().refreshes())
         || plan.terms().replace() != OverwriteScope.ALL) {
       return false;
@@ -136,7 +134,7 @@ record FolderTarget(
   }
 
   @Override
-  public BatchWriter<FileSink.Receipt> write(FileSink.Plan plan, Schema schema, TaskContext context)
+  public BatchWriter<FileSink.Receipt> write(FileWritePlan plan, Schema schema, TaskContext context)
       throws IOException {
     Manifest.Table table = plan.table();
     Format format = formats.require(table.format());
@@ -153,7 +151,7 @@ record FolderTarget(
   }
 
   /** Stops a run that has yet to commit, if it would delete partitions with no leave. */
-  void checkPresumed(FileSink.Plan plan, List<FileSink.Written> files) throws IOException {
+  void checkPresumed(FileWritePlan plan, List<FileSink.Written> files) throws IOException {
     FileSystem fs = committer.look();
     DataFolder folder = DataFolder.read(fs, path);
     if (!folder.hasCommitOf(plan.runId())) {

@@ -65,7 +65,7 @@ final class PartWriter implements BatchWriter<FileSink.Receipt> {
       PartStaging staging,
       Format format,
       Options options,
-      FileSink.Plan plan,
+      FileWritePlan plan,
       TaskContext context) {
     this.staging = staging;
     this.format = format;

@@ -60,17 +60,17 @@ record PipeTarget(String name, Format format, Options keys, Set<String> delivere
   }
 
   @Override
-  public SinkPlan<FileSink.Plan> plan(Schema input, PlanContext context) {
+  public SinkPlan<FileWritePlan> plan(Schema input, PlanContext context) {
     return PipeWriter.plan(name, format, keys, input, context);
   }
 
   @Override
-  public boolean replacesRows(FileSink.Plan plan, Context context) {
+  public boolean replacesRows(FileWritePlan plan, Context context) {
     return false;
   }
 
   @Override
-  public BatchWriter<FileSink.Receipt> write(FileSink.Plan plan, Schema schema, TaskContext context)
+  public BatchWriter<FileSink.Receipt> write(FileWritePlan plan, Schema schema, TaskContext context)
       throws IOException {
     return new PipeWriter(plan, format, keys, context);
   }
@@ -84,17 +84,17 @@ record PipeTarget(String name, Format format, Options keys, Set<String> delivere
   public void recover() {}
 
   @Override
-  public Lease begin(FileSink.Plan plan) {
+  public Lease begin(FileWritePlan plan) {
     return Lease.NONE;
   }
 
   @Override
-  public void publish(FileSink.Plan plan, List<FileSink.Written> files, PublishContext context) {
+  public void publish(FileWritePlan plan, List<FileSink.Written> files, PublishContext context) {
     delivered.add(context.runId());
   }
 
   @Override
-  public boolean settle(FileSink.Plan plan, Context context) {
+  public boolean settle(FileWritePlan plan, Context context) {
     return delivered.contains(context.runId());
   }
 

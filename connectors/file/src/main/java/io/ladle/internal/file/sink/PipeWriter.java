@@ -64,7 +64,7 @@ final class PipeWriter implements BatchWriter<FileSink.Receipt> {
     }
   }
 
-  static SinkPlan<FileSink.Plan> plan(
+  static SinkPlan<FileWritePlan> plan(
       String target, Format format, Options keys, Schema input, PlanContext context) {
     if (context.threads() == 0) {
       throw context.invalid(FileSinkKeys.PATH.name(), Pipes.ONLY_LOCAL);
@@ -73,7 +73,7 @@ final class PipeWriter implements BatchWriter<FileSink.Receipt> {
     Manifest.Table table = FileSinkKeys.plainTable(format, keys, input, context);
     return new SinkPlan<>(
         table.schema(),
-        new FileSink.Plan(
+        new FileWritePlan(
             target,
             "",
             FolderMode.APPEND,
@@ -96,7 +96,7 @@ final class PipeWriter implements BatchWriter<FileSink.Receipt> {
     return Pipes.isStandardOutput(target) ? "standard output" : target;
   }
 
-  PipeWriter(FileSink.Plan plan, Format format, Options keys, TaskContext context)
+  PipeWriter(FileWritePlan plan, Format format, Options keys, TaskContext context)
       throws IOException {
     target = plan.target();
     if (context.task() > 0) {

@@ -32,7 +32,7 @@ final class RenamedFile extends RenamingCommitter implements FileCommitter {
   }
 
   @Override
-  public void publish(FileSink.Plan plan, List<FileSink.Written> files, PublishContext context)
+  public void publish(FileWritePlan plan, List<FileSink.Written> files, PublishContext context)
       throws IOException {
     new FilePublisher(run(plan), file, plan).publish(files, context);
   }

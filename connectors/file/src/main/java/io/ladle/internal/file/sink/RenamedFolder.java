@@ -36,7 +36,7 @@ final class RenamedFolder extends RenamingCommitter implements FolderCommitter {
   }
 
   @Override
-  public void publish(FileSink.Plan plan, List<FileSink.Written> files, Optional<Move> move)
+  public void publish(FileWritePlan plan, List<FileSink.Written> files, Optional<Move> move)
       throws IOException {
     new FolderPublisher(run(plan), target, plan, rules, move).publish(files);
   }

@@ -18,7 +18,7 @@ abstract class RenamingCommitter implements StagingCommitter {
     this.target = target;
   }
 
-  final Workspace run(FileSink.Plan plan) {
+  final Workspace run(FileWritePlan plan) {
     return new Workspace(fs, new Path(plan.workspace()));
   }
 
@@ -37,18 +37,18 @@ abstract class RenamingCommitter implements StagingCommitter {
   }
 
   @Override
-  public final Lease begin(FileSink.Plan plan) throws IOException {
+  public final Lease begin(FileWritePlan plan) throws IOException {
     sweep();
     return run(plan).begin(target);
   }
 
   @Override
-  public final PartStaging staging(FileSink.Plan plan, TaskContext context) {
+  public final PartStaging staging(FileWritePlan plan, TaskContext context) {
     return new WorkspaceStaging(run(plan), plan, context);
   }
 
   @Override
-  public final boolean settle(FileSink.Plan plan, Context context) throws IOException {
+  public final boolean settle(FileWritePlan plan, Context context) throws IOException {
     Workspace run = run(plan);
     boolean committed = new Recovery(fs, target).resolve(run) || FilePublisher.isStamped(fs, plan);
     try {

@@ -99,7 +99,7 @@ final class Replacement {
 
   /** Stops a run that would delete partitions, if nothing says that it should. */
   static void checkPresumed(
-      Path target, Inventory stored, FileSink.Plan plan, List<FileSink.Written> files) {
+      Path target, Inventory stored, FileWritePlan plan, List<FileSink.Written> files) {
     NavigableSet<String> lost = partitions(stored);
     lost.removeAll(partitions(files));
     if (plan.terms().presumed() && !lost.isEmpty()) {

@@ -47,12 +47,12 @@ abstract class S3Committer implements StagingCommitter {
   }
 
   @Override
-  public final Lease begin(FileSink.Plan plan) throws IOException {
+  public final Lease begin(FileWritePlan plan) throws IOException {
     return runs.begin(plan.runId());
   }
 
   @Override
-  public final boolean settle(FileSink.Plan plan, Context context) throws IOException {
+  public final boolean settle(FileWritePlan plan, Context context) throws IOException {
     Decision decision = decide(plan.runId());
     try {
       decision.removal().close();

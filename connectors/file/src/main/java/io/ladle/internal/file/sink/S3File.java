@@ -57,7 +57,7 @@ final class S3File extends S3Committer implements FileCommitter {
   }
 
   @Override
-  public PartStaging staging(FileSink.Plan plan, TaskContext context) {
+  public PartStaging staging(FileWritePlan plan, TaskContext context) {
     String part = S3Runs.marker(plan.runId()) + ".part-" + context.task() + "-" + context.attempt();
     return joins()
         ? new S3Staging(bucket, runs.folder(), name -> part, Map.of())
@@ -78,7 +78,7 @@ final class S3File extends S3Committer implements FileCommitter {
   }
 
   @Override
-  public void publish(FileSink.Plan plan, List<FileSink.Written> files, PublishContext context)
+  public void publish(FileWritePlan plan, List<FileSink.Written> files, PublishContext context)
       throws IOException {
     String runId = plan.runId();
     // An earlier application master may still have its own.
@@ -139,7 +139,7 @@ final class S3File extends S3Committer implements FileCommitter {
   }
 
   private FileSink.Written join(
-      S3Snapshot now, FileSink.Plan plan, List<FileSink.Written> parts, Context context)
+      S3Snapshot now, FileWritePlan plan, List<FileSink.Written> parts, Context context)
       throws IOException {
     List<InputFile> pieces = new ArrayList<>();
     file.toAddTo(now, plan.table().schema(), context).ifPresent(pieces::add);

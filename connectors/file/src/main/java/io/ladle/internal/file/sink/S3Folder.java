@@ -67,7 +67,7 @@ final class S3Folder extends S3Committer implements FolderCommitter {
 
   /** A file's key is fixed when its upload starts, so even Hadoop's names keep the run's id. */
   @Override
-  public PartStaging staging(FileSink.Plan plan, TaskContext context) {
+  public PartStaging staging(FileWritePlan plan, TaskContext context) {
     return new S3Staging(
         bucket,
         target,
@@ -79,7 +79,7 @@ final class S3Folder extends S3Committer implements FolderCommitter {
   }
 
   @Override
-  public void publish(FileSink.Plan plan, List<FileSink.Written> files, Optional<Move> move)
+  public void publish(FileWritePlan plan, List<FileSink.Written> files, Optional<Move> move)
       throws IOException {
     String runId = plan.runId();
     FolderChange change = new FolderChange(runId, plan, FileNames.UNIQUE, move);

@@ -43,7 +43,7 @@ final class ScreeningWriter implements BatchWriter<FileSink.Receipt> {
       BatchWriter<FileSink.Receipt> files,
       Format format,
       Options options,
-      FileSink.Plan plan,
+      FileWritePlan plan,
       Schema input,
       TaskContext context) {
     Options keys = plan.matching(options);

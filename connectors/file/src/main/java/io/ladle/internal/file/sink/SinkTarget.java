@@ -57,11 +57,11 @@ interface SinkTarget {
     }
   }
 
-  SinkPlan<FileSink.Plan> plan(Schema input, PlanContext context) throws IOException;
+  SinkPlan<FileWritePlan> plan(Schema input, PlanContext context) throws IOException;
 
-  boolean replacesRows(FileSink.Plan plan, Context context) throws IOException;
+  boolean replacesRows(FileWritePlan plan, Context context) throws IOException;
 
-  BatchWriter<FileSink.Receipt> write(FileSink.Plan plan, Schema schema, TaskContext context)
+  BatchWriter<FileSink.Receipt> write(FileWritePlan plan, Schema schema, TaskContext context)
       throws IOException;
 
   Committer committer();

@@ -17,5 +17,5 @@ interface StagingCommitter extends Committer {
   String guarantee(FolderMode mode, boolean exists, Path workspace);
 
   /** Where one attempt writes. */
-  PartStaging staging(FileSink.Plan plan, TaskContext context) throws IOException;
+  PartStaging staging(FileWritePlan plan, TaskContext context) throws IOException;
 }

@@ -179,7 +179,7 @@ final class TargetRules {
 
   /** The refusals once more, just before publishing: the target may have changed since the plan. */
   Optional<String> refusalToPublish(
-      FileSystem fs, Path target, DataFolder folder, FileSink.Plan plan) throws IOException {
+      FileSystem fs, Path target, DataFolder folder, FileWritePlan plan) throws IOException {
     Optional<String> refusal = refusal(fs, target, plan.mode(), plan.terms());
     if (plan.mode() == FolderMode.MERGE
         && !plan.terms().refreshes()

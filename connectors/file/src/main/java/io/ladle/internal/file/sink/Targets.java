@@ -53,7 +53,7 @@ final class Targets {
   }
 
   /** Only the plan has the whole path, since a task has another working folder. */
-  SinkTarget of(Options options, FileSink.Plan plan) throws IOException {
+  SinkTarget of(Options options, FileWritePlan plan) throws IOException {
     return of(Destination.of(plan.kind(), plan.table().format(), options, formats), plan.target());
   }
 

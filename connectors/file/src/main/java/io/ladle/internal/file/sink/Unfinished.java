@@ -1,8 +1,12 @@
 package io.ladle.internal.file.sink;
 
+import io.ladle.api.table.JointSink.Planned;
 import io.ladle.internal.file.DataFolder;
 import io.ladle.internal.file.S3Snapshot;
 import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -16,7 +20,7 @@ final class Unfinished {
 
   private Unfinished() {}
 
-  static boolean isNeeded(FileSink.Plan plan) {
+  static boolean isNeeded(FileWritePlan plan) {
     return plan.mode() == FolderMode.CREATE && plan.terms().amongMany();
   }
 
@@ -46,7 +50,24 @@ final class Unfinished {
     return true;
   }
 
-  static void clear(FolderCommitter committer, DataFolder folder) throws IOException {
+  /** Once every table has landed, no later run may create one of them again. */
+  static void clearIfAllLanded(List<Planned<FileWritePlan>> tables, Targets targets)
+      throws IOException {
+    Map<FolderTarget, DataFolder> landed = new LinkedHashMap<>();
+    for (Planned<FileWritePlan> table : tables) {
+      FolderTarget target = targets.folder(new Path(table.plan().target()), table.options());
+      DataFolder folder = target.read();
+      if (!folder.hasCommitOf(table.plan().runId())) {
+        return;
+      }
+      landed.put(target, folder);
+    }
+    for (Map.Entry<FolderTarget, DataFolder> table : landed.entrySet()) {
+      clear(table.getKey().committer(), table.getValue());
+    }
+  }
+
+  private static void clear(FolderCommitter committer, DataFolder folder) throws IOException {
     for (FileStatus entry : folder.entries()) {
       if (entry.getPath().getName().startsWith(MARK)) {
         committer.remove(entry.getPath());

@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
 /** One attempt's files in its run's workspace. */
 final class WorkspaceStaging implements PartStaging {
   private final Workspace run;
-  private final FileSink.Plan plan;
+  private final FileWritePlan plan;
   private final String prefix;
   private final List<FileSink.Written> written = new ArrayList<>();
   private @Nullable Open open;
 
   private record Open(String staged, String name, FSDataOutputStream out, WriteBehind behind) {}
 
-  WorkspaceStaging(Workspace run, FileSink.Plan plan, TaskContext context) {
+  WorkspaceStaging(Workspace run, FileWritePlan plan, TaskContext context) {
     this.run = run;
     this.plan = plan;
     // With no extension, not even a glob that descends into hidden folders takes it for data.
