@@ -33,6 +33,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -220,8 +221,13 @@ public final class Ladle implements AutoCloseable {
       throw new InvalidJobException("--ddl", "is for a job that writes files");
     }
     List<String> statements = new ArrayList<>();
+    Map<String, FolderDdl.ValueCheck> checks = new HashMap<>();
     for (PlanReport.TableSummary table : describe(job).tables()) {
       statements.add(language.ddl(table));
+      language.valueCheck(table).ifPresent(check -> checks.put(table.name(), check));
+    }
+    if (!checks.isEmpty()) {
+      begin(job.name(), stop -> engine.sample(job, checks, stop)).await();
     }
     return statements;
   }

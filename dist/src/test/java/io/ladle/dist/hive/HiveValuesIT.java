@@ -160,6 +160,15 @@ final class HiveValuesIT {
         .hasMessageContaining(advice);
   }
 
+  @Test
+  void aDateAtWhichTheSinkStopsIsRefused() throws IOException {
+    String source = jobs.csv("d|soon|infinity", "`d`: `date`");
+
+    assertThatThrownBy(() -> ddl(source, "`format`: `parquet`"))
+        .isInstanceOf(InvalidJobException.class)
+        .hasMessageContainingAll("year 1 to 9999", "\"d\"");
+  }
+
   private static List<Sample> readable(String format) {
     return SAMPLES.stream().filter(sample -> !sample.type().matches(REFUSED.get(format))).toList();
   }

@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import io.ladle.api.Pluggable;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.TokenIssuer;
+import io.ladle.api.folder.FolderDdl;
 import io.ladle.api.job.JobReport;
 import io.ladle.api.job.JobSpec;
 import io.ladle.api.job.Preview;
@@ -25,6 +26,7 @@ import io.ladle.internal.plan.JobScope;
 import io.ladle.internal.plan.JobSecrets;
 import io.ladle.internal.plan.Leases;
 import io.ladle.internal.plan.Parallelism;
+import io.ladle.internal.plan.Run;
 import io.ladle.internal.plan.TablePlan;
 import io.ladle.internal.plugin.Extensions;
 import io.ladle.internal.plugin.Plugins;
@@ -111,6 +113,25 @@ public final class Engine {
   public JobPlan describe(JobSpec spec, Cancellation cancellation) {
     return withPlan(
         spec, OptionalInt.of(0), Purpose.READ, cancellation, (scope, planned, state) -> planned);
+  }
+
+  /** Shows the first rows of some tables to checks, which are given by the tables' names. */
+  public JobPlan sample(
+      JobSpec spec, Map<String, FolderDdl.ValueCheck> checks, Cancellation cancellation) {
+    return withPlan(
+        spec,
+        OptionalInt.of(SampleCheck.ROWS),
+        Purpose.READ,
+        cancellation,
+        (scope, planned, state) -> {
+          for (Run run : scope.runs(planned.tables())) {
+            FolderDdl.ValueCheck check = checks.get(run.plan().name());
+            if (check != null) {
+              SampleCheck.run(run, check);
+            }
+          }
+          return planned;
+        });
   }
 
   /** Reads the first rows as the sink would get them. */

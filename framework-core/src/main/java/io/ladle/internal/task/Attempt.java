@@ -26,6 +26,7 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
   private final RejectLog rejects;
   private Optional<BadRowKeys> badKeys = Optional.empty();
   private volatile boolean stoppable = true;
+  private boolean dropsBadRows;
 
   /**
    * An attempt.
@@ -73,6 +74,13 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
   /** The bad rows that it has set aside so far. */
   public synchronized long rowsRejected() {
     return rejects.count();
+  }
+
+  /** An attempt that only looks at rows, and neither stops at bad ones nor keeps them. */
+  public static Attempt ofSample(Run run, int task) {
+    Attempt attempt = new Attempt(run, task, 0, run.plan().splits().get(task).data());
+    attempt.dropsBadRows = true;
+    return attempt;
   }
 
   Run run() {
@@ -131,8 +139,10 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
 
   @Override
   public synchronized void reject(BadRow row) throws IOException {
-    rejects.add(task, split, row);
-    badKeys.ifPresent(keys -> keys.add(row));
+    if (!dropsBadRows) {
+      rejects.add(task, split, row);
+      badKeys.ifPresent(keys -> keys.add(row));
+    }
   }
 
   @Override

@@ -7,12 +7,14 @@ import io.ladle.api.data.DataType.Kind;
 import io.ladle.api.data.Excerpts;
 import io.ladle.api.data.PlainNames;
 import io.ladle.api.data.Schema;
+import io.ladle.api.folder.FolderDdl;
 import io.ladle.api.folder.FolderLayout;
 import io.ladle.api.folder.PartitionField;
 import io.ladle.api.format.Format;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.api.plugin.Installed;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -94,6 +96,35 @@ final class HiveDdl {
           .append(';');
     }
     return sql.toString();
+  }
+
+  /** Refuses the dates at which the sink stops, if the table has a column that could hold one. */
+  Optional<FolderDdl.ValueCheck> valueCheck(Schema rows) {
+    Map<String, String> types = new HashMap<>();
+    columns.forEach(column -> types.put(column.name(), type(column)));
+    partitions.forEach(field -> types.put(field.name(), HiveTypes.ofPartition(field.type())));
+    HiveDates dates =
+        new HiveDates(
+            rows,
+            Storage.named(format).orElse(Storage.TEXT),
+            column ->
+                column.type().leaves().stream().anyMatch(HiveDdl::isDated)
+                    ? types.getOrDefault(column.name(), "")
+                    : "");
+    HiveDates.Finding refuse =
+        (row, column) -> {
+          throw refusal(
+              "%s, and column %s has another, such as infinity; make the column a string, or leave those rows out"
+                  .formatted(HiveDates.RANGE, Excerpts.quote(rows.column(column).name())));
+        };
+    return dates.hasColumns()
+        ? Optional.of(batch -> dates.findOutOfRange(batch, refuse))
+        : Optional.empty();
+  }
+
+  /** A job may give text to a stored column of dates, which only its run converts. */
+  private static boolean isDated(DataType leaf) {
+    return leaf.kind() == Kind.DATE || leaf.kind() == Kind.TIMESTAMP || leaf.kind() == Kind.INSTANT;
   }
 
   private void refuseMisreadings() {

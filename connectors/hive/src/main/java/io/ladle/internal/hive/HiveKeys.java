@@ -12,24 +12,29 @@ import java.util.Map;
  */
 final class HiveKeys {
   static final Option<String> TABLE =
-      Option.text("table", "The table, as DATABASE.NAME, or a NAME in the database default.")
+      Option.text(
+              "table",
+              "The table, as DATABASE.NAME, or a NAME in the database default. The database must exist.")
           .required();
 
   static final Option<String> METASTORE =
       Option.text(
               "metastore",
-              "The metastore, as thrift://HOST:PORT, or several with commas; by default that of hive-site.xml.")
+              "The metastore, as thrift://HOST:PORT, or several with commas between them. By default it is the one in hive-site.xml.")
           .where(
               text ->
                   text.matches("\\s*thrift://[^\\s,@/]+/?(\\s*,\\s*thrift://[^\\s,@/]+/?)*\\s*"),
               "an address such as thrift://host:9083");
 
   static final Option<String> SITE =
-      Option.text("site", "The hive-site.xml to read, on this machine.");
+      Option.text(
+          "site",
+          "The hive-site.xml to read, on this machine. By default the usual folders are searched.");
 
   static final Option<Map<String, String>> PROPERTIES =
       Option.textMap(
-              "properties", "Settings of the metastore's client, laid over those of hive-site.xml.")
+              "properties",
+              "Settings of the metastore's client, such as hive.metastore.client.socket.timeout. They override those of hive-site.xml.")
           .where(
               given -> given.keySet().stream().noneMatch(HiveSite::isSecret),
               "no password; put that in the job's \"hadoop\", or in a credential provider");
@@ -37,7 +42,7 @@ final class HiveKeys {
   static final Option<Map<String, String>> PARTITION =
       Option.textMap(
               "partition",
-              "Fixed values of the table's first partition keys, which the rows then lack.")
+              "Fixed values for the table's first partition keys, by name. The job then concerns that partition alone, and its rows lack those columns.")
           .where(
               given ->
                   given.values().stream()
@@ -47,13 +52,14 @@ final class HiveKeys {
   static final Option<Boolean> EXISTS =
       Option.flag(
           "exists",
-          "Whether the table must exist already, or must not; by default either will do.");
+          "With true the table must exist already, and with false it must not. By default either will do.");
 
   static final Option<Map<String, String>> TYPES =
-      Option.textMap("types", "Hive's types for some new columns, by name.");
+      Option.textMap(
+          "types", "Hive's types for some new columns, by name. Each value is converted exactly.");
 
   static final Option<String> PATH =
-      Option.text("path", "The folder of a new table; by default one in its database's folder.")
+      Option.text("path", "The folder of a new table. By default it lies in its database's folder.")
           .where(text -> !text.isBlank() && !text.equals("-"), "a folder");
 
   /** No job sets this: the sink adds it to the keys of each of many tables. */
@@ -62,7 +68,11 @@ final class HiveKeys {
 
   static final List<Option<?>> SHARED = List.of(TABLE, METASTORE, SITE, PROPERTIES, PARTITION);
 
-  static final Option<String> FORMAT = Option.text("format", "").orElse("parquet");
+  static final Option<String> FORMAT =
+      Option.text(
+              "format",
+              "The format of a new table: parquet, orc, avro or text. A table that exists keeps its own.")
+          .orElse("parquet");
   static final Option<List<String>> PARTITION_BY =
       Option.textList("partitionBy", "").orElse(List.of());
   static final Option<List<String>> KEY = Option.textList("key", "");

@@ -97,9 +97,9 @@ public final class HiveSink
   @Override
   public List<Option<?>> options() {
     List<Option<?>> keys = new ArrayList<>(HiveKeys.SHARED);
-    keys.addAll(List.of(HiveKeys.EXISTS, HiveKeys.TYPES, HiveKeys.PATH));
+    keys.addAll(List.of(HiveKeys.EXISTS, HiveKeys.TYPES, HiveKeys.PATH, HiveKeys.FORMAT));
     files().options().stream()
-        .filter(key -> !key.name().matches("path|single|evolve"))
+        .filter(key -> !key.name().matches("path|format|single|evolve"))
         .forEach(keys::add);
     return keys;
   }
@@ -382,6 +382,15 @@ public final class HiveSink
 
   @Override
   public String ddl(PlanReport.TableSummary table) throws IOException {
+    return over(table).statements();
+  }
+
+  @Override
+  public Optional<ValueCheck> valueCheck(PlanReport.TableSummary table) throws IOException {
+    return over(table).valueCheck(table.sinkSchema());
+  }
+
+  private HiveDdl over(PlanReport.TableSummary table) throws IOException {
     FolderLayout layout =
         files()
             .layout(table.sinkOptions())
@@ -390,7 +399,7 @@ public final class HiveSink
                     new InvalidJobException(
                         "--ddl",
                         "Hive reads a folder; give the sink one as its \"path\", a \"format\", and no \"single\""));
-    return new HiveDdl(table.name(), table.sinkSchema(), layout, services.installed()).statements();
+    return new HiveDdl(table.name(), table.sinkSchema(), layout, services.installed());
   }
 
   private FolderSink<?, ?> files() {

@@ -6,12 +6,9 @@ import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Batch;
 import io.ladle.api.data.BytesVector;
 import io.ladle.api.data.Column;
-import io.ladle.api.data.DataType;
-import io.ladle.api.data.LongVector;
 import io.ladle.api.data.Schema;
 import io.ladle.api.plugin.ConnectorContext;
 import java.io.IOException;
-import java.time.LocalDate;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Locale;
@@ -24,12 +21,10 @@ import java.util.stream.IntStream;
  * misread.
  */
 final class HiveWriter implements BatchWriter<HiveSink.Receipt> {
-  private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
-  private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
-  private static final long SECONDS = 86_400;
 
   private static final String OUT_OF_RANGE =
-      "Hive has dates and times only from the year 1 to 9999; to keep others, make the column a string with the sink's \"types\" (in a Sqoop line, --map-column-hive)";
+      HiveDates.RANGE
+          + "; to keep others, make the column a string with the sink's \"types\" (in a Sqoop line, --map-column-hive)";
   private static final String LINE_BREAK =
       "Hive would end the row at this value's line break; set \"replaceBreaks\" (in a Sqoop line, --hive-drop-import-delims), or use a table of parquet (--as-parquetfile)";
 
@@ -39,7 +34,7 @@ final class HiveWriter implements BatchWriter<HiveSink.Receipt> {
   private final Schema schema;
   private final int[] sources;
   private final boolean inOrder;
-  private final int[] times;
+  private final HiveDates dates;
   private final int[] texts;
   private final Batch arranged;
   private final BitSet bad = new BitSet();
@@ -60,7 +55,9 @@ final class HiveWriter implements BatchWriter<HiveSink.Receipt> {
                 breaks && types.containsKey(lower(column)) && TextLayout.isFreeText(column.type()));
     Map<String, String> all = new HashMap<>(types);
     plan.table().partitionKeys().forEach(field -> all.put(field.name(), field.type()));
-    times = columns(column -> all.getOrDefault(lower(column), "").matches("date|timestamp"));
+    dates =
+        new HiveDates(
+            schema, plan.table().storage(), column -> all.getOrDefault(lower(column), ""));
     Schema stored = plan.files().schema();
     arranged = new Batch(stored, Long.MAX_VALUE);
     files = folders.write(plan, stored, context);
@@ -77,9 +74,7 @@ final class HiveWriter implements BatchWriter<HiveSink.Receipt> {
   @Override
   public void write(Batch batch) throws IOException {
     bad.clear();
-    for (int column : times) {
-      checkTimes(batch, column);
-    }
+    dates.findOutOfRange(batch, (row, column) -> reject(batch, row, column, OUT_OF_RANGE));
     for (int column : texts) {
       checkTexts(batch, column);
     }
@@ -114,19 +109,6 @@ final class HiveWriter implements BatchWriter<HiveSink.Receipt> {
       arranged.markDelete(to);
     }
     arranged.endRow();
-  }
-
-  private void checkTimes(Batch batch, int column) throws IOException {
-    DataType type = schema.column(column).type();
-    long perDay = type.hasTicks() ? type.ticksPerSecond() * SECONDS : 1;
-    LongVector values = batch.longs(column);
-    for (int row = 0; row < batch.size(); row++) {
-      long day = Math.floorDiv(values.get(row), perDay);
-      if ((day < FIRST_DAY || day > LAST_DAY || Math.abs(values.get(row)) == DataType.INFINITY)
-          && !values.isNull(row)) {
-        reject(batch, row, column, OUT_OF_RANGE);
-      }
-    }
   }
 
   private void checkTexts(Batch batch, int column) throws IOException {
