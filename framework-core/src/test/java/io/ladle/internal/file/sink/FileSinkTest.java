@@ -187,7 +187,8 @@ class FileSinkTest {
         .hasMessageContaining("\"sold\" is date, which int32 cannot become");
     jobs.run("c.csv, `types`: {`id`: `int32`, `price`: `float64`}", sink);
 
-    assertThat(Duck.query(folder.resolve("out/part-*.parquet"), "SELECT typeof(COLUMNS(*)) FROM FILE"))
+    assertThat(
+            Duck.query(folder.resolve("out/part-*.parquet"), "SELECT typeof(COLUMNS(*)) FROM FILE"))
         .containsExactly("BIGINT|DECIMAL(9,2)|DATE|TIMESTAMP");
     assertThat(Duck.query(folder.resolve("out/*.parquet"), "SELECT COLUMNS(*)::text FROM FILE"))
         .containsExactlyInAnyOrder(

@@ -342,8 +342,8 @@ public final class FileSink implements FolderSink<FileWritePlan, FileSink.Receip
   }
 
   @Override
-  public BatchWriter<Receipt> write(Options options, FileWritePlan plan, Schema schema, TaskContext context)
-      throws IOException {
+  public BatchWriter<Receipt> write(
+      Options options, FileWritePlan plan, Schema schema, TaskContext context) throws IOException {
     Format format = formats.require(plan.table().format());
     BatchWriter<Receipt> files = targets.of(options, plan).write(plan, schema, context);
     return ScreeningWriter.around(files, format, options, plan, schema, context);
