@@ -12,7 +12,6 @@ import io.ladle.api.data.Schema;
 import java.io.IOException;
 import java.time.LocalDate;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -37,7 +36,7 @@ final class HiveDates {
   private final Storage storage;
   private final int[] columns;
   private final NestedReader reader = new NestedReader();
-  private final Map<DataType, Scalar> scalars = new IdentityHashMap<>();
+  private final IdentityHashMap<DataType, Scalar> scalars = new IdentityHashMap<>();
 
   /**
    * For rows of a schema.

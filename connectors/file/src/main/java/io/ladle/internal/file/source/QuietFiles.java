@@ -54,7 +54,7 @@ record QuietFiles(FileSystem fs, Duration quiet, Listing.Trait plainText, Contex
    */
   Set<Entry> busy(List<Entry> entries) throws IOException {
     Set<Entry> busy = Sets.newIdentityHashSet();
-    Map<Entry, Duration> watched = new IdentityHashMap<>();
+    IdentityHashMap<Entry, Duration> watched = new IdentityHashMap<>();
     List<Entry> midLine = new ArrayList<>();
     for (Entry entry : entries.stream().filter(each -> each.rows() < 0).toList()) {
       Duration wait = until(quiet, entry);
@@ -109,7 +109,7 @@ record QuietFiles(FileSystem fs, Duration quiet, Listing.Trait plainText, Contex
   }
 
   /** Those that change before their wait is over. */
-  private List<Entry> changing(Map<Entry, Duration> waits) throws IOException {
+  private List<Entry> changing(IdentityHashMap<Entry, Duration> waits) throws IOException {
     List<Entry> changed = new ArrayList<>();
     List<Map.Entry<Entry, Duration>> left = new ArrayList<>(waits.entrySet());
     CountDownLatch stopped = new CountDownLatch(1);
