@@ -31,8 +31,11 @@ public final class Main {
     // Hadoop is silent until the command has read its flags.
     new Log(terminal.err()).install(false);
     DefaultMetricsSystem.setInstance(new UnpublishedMetrics());
+    CompletableFuture<Boolean> hadoopFree = new CompletableFuture<>();
     if (args.length > 0 && List.of("run", "copy").contains(args[0])) {
-      WarmUp.start();
+      WarmUp.start(hadoopFree);
+    } else {
+      hadoopFree.complete(true);
     }
     // A driver that prints must not spoil the one document of --json.
     System.setOut(System.err);
@@ -45,7 +48,8 @@ public final class Main {
             .map(home -> Path.of(home, "plugins"))
             .toList();
     try {
-      exit.complete(new CommandSet(new Invocation(terminal, plugins, signal)).execute(args));
+      exit.complete(
+          new CommandSet(new Invocation(terminal, plugins, signal, hadoopFree)).execute(args));
     } finally {
       exit.complete(Exit.FAILED.code());
     }

@@ -25,28 +25,20 @@ final class WarmUp {
     void run() throws IOException, GeneralSecurityException;
   }
 
-  private static volatile CompletableFuture<Boolean> hadoop =
-      CompletableFuture.completedFuture(false);
-
   private WarmUp() {}
 
-  static void start() {
-    hadoop = new CompletableFuture<>();
-    Thread thread = new Thread(WarmUp::run, "ladle-warm-up");
+  /** Starts, and completes a future when it has done with initialising Hadoop. */
+  static void start(CompletableFuture<Boolean> hadoopFree) {
+    Thread thread = new Thread(() -> run(hadoopFree), "ladle-warm-up");
     thread.setDaemon(true);
     thread.start();
   }
 
-  /** Hadoop's classes initialise each other, which two threads must not set off at once. */
-  static void awaitHadoop() {
-    hadoop.join();
-  }
-
-  private static void run() {
+  private static void run(CompletableFuture<Boolean> hadoopFree) {
     try {
       attempt(WarmUp::startHadoop);
     } finally {
-      hadoop.complete(true);
+      hadoopFree.complete(true);
     }
     attempt(WarmUp::startTheRest);
   }
