@@ -14,6 +14,6 @@ public enum Retry {
   RUN,
   /** Nothing: for rows that may have landed. A job that repeats still goes on to its next run. */
   NEVER,
-  /** Nothing, and a job that repeats ends: for input that cannot be read twice, such as a pipe. */
+  /** Nothing, and a job that repeats ends: for a pipe, which gives or takes each row once. */
   END
 }

@@ -112,7 +112,7 @@ public final class Schedule {
    */
   private boolean mayPass(LadleException failure, Cancellation run) {
     if (run.retry() == Retry.END) {
-      // The next run could not read the rows that this one has failed to deliver.
+      // The next run would miss the rows that this one read, or repeat those that it wrote.
       return false;
     }
     return TransientException.isBehind(failure)

@@ -69,7 +69,7 @@ final class PipeWriter implements BatchWriter<FileSink.Receipt> {
     if (context.threads() == 0) {
       throw context.invalid(FileSinkKeys.PATH.name(), Pipes.ONLY_LOCAL);
     }
-    context.limitRetry(Retry.NEVER);
+    context.limitRetry(Retry.END);
     Manifest.Table table = FileSinkKeys.plainTable(format, keys, input, context);
     return new SinkPlan<>(
         table.schema(),
