@@ -197,6 +197,27 @@ class CopyCommandTest {
     }
   }
 
+  @Test
+  void aTableThatJoinsAnIncrementalCopyStopsAtRowsToo() throws Exception {
+    try (TestDatabase shop = TestDatabase.postgres();
+        TestDatabase archive = TestDatabase.postgres()) {
+      shop.execute("CREATE SCHEMA sales", "CREATE TABLE sales.\"Old Orders\" AS SELECT 1 AS id");
+      Object[] copy = {
+        "copy", uri(shop), uri(archive), "--tables", "sales.*", "--incremental", "id"
+      };
+      ladle(copy).succeeded();
+      ladle(copy).succeeded();
+      shop.execute("CREATE TABLE sales.late AS SELECT 1 AS id");
+      archive.execute("CREATE TABLE late AS SELECT 1 AS id");
+
+      assertThat(ladle(copy).exited(2).err()).contains("--mode");
+
+      archive.execute("DELETE FROM late");
+      ladle(copy).succeeded();
+      assertThat(column(archive, "SELECT id FROM late")).containsExactly("1");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"postgres", "mysql"})
   void everyWrongNameIsExit2WithTheNameThatWasMeant(String server) throws IOException {

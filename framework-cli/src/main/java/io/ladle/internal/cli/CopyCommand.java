@@ -3,6 +3,8 @@ package io.ladle.internal.cli;
 import com.google.common.io.MoreFiles;
 import io.ladle.api.InvalidJobException;
 import io.ladle.api.job.JobSpec;
+import io.ladle.api.job.PlanReport;
+import io.ladle.api.position.StoredPosition;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,8 +56,20 @@ final class CopyCommand extends RunningCommand {
     Map<String, Object> job =
         common.laidOver(flags.job(source, sink, () -> bench.ladle().installation().extensions()));
     JobSpec spec = read(bench, job, refresh);
-    if (flags.growsUntold() && !refresh.isGiven() && bench.ladle().state(spec).isEmpty()) {
-      requireNewTarget(bench, job, refresh);
+    if (flags.growsUntold() && !refresh.isGiven()) {
+      List<String> begun = bench.ladle().state(spec).stream().map(StoredPosition::name).toList();
+      if (begun.isEmpty()) {
+        requireNewTargets(bench, job, refresh, spec.only());
+      } else if (spec.source().options().asMap().containsKey("tables")) {
+        List<String> joining =
+            bench.ladle().describe(spec).tables().stream()
+                .map(PlanReport.TableSummary::name)
+                .filter(table -> !begun.contains(table))
+                .toList();
+        if (!joining.isEmpty()) {
+          requireNewTargets(bench, job, refresh, joining);
+        }
+      }
     }
     if (file.isPresent()) {
       file.get().write(job, bench.terminal());
@@ -76,8 +90,9 @@ final class CopyCommand extends RunningCommand {
         .withOnly(common.only());
   }
 
-  /** The first incremental run reads all rows, so it must stop where a whole copy would. */
-  private void requireNewTarget(Workbench bench, Map<String, Object> job, RefreshFlag refresh) {
+  /** A table's first incremental run reads all rows, so it must stop where a whole copy would. */
+  private void requireNewTargets(
+      Workbench bench, Map<String, Object> job, RefreshFlag refresh, List<String> only) {
     Map<String, Object> whole = new LinkedHashMap<>(job);
     for (String part : List.of("source", "sink")) {
       if (job.get(part) instanceof Map<?, ?> given) {
@@ -88,7 +103,7 @@ final class CopyCommand extends RunningCommand {
       }
     }
     try {
-      bench.ladle().plan(read(bench, whole, refresh));
+      bench.ladle().plan(read(bench, whole, refresh).withOnly(only));
     } catch (InvalidJobException refused) {
       if (refused.problems().get(0).path().equals("$.sink.mode")) {
         throw new InvalidJobException(
