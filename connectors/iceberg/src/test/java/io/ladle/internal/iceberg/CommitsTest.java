@@ -95,6 +95,21 @@ public final class CommitsTest extends WarehouseCase {
     assertThat(lake.strays()).isEmpty();
   }
 
+  /** Hive's catalog refuses in this way for want of its lock, and may wait for minutes first. */
+  @Test
+  void aCommitThatIsRefusedWithNoRivalIsSoonGivenUp() throws Exception {
+    lake.load("(1, 'a')");
+    for (int refusals = 0; refusals < 3; refusals++) {
+      lake.rest().atNextCommit(commit -> CONFLICT);
+    }
+
+    assertThatThrownBy(() -> lake.load("(2, 'b')", "mode", "append"))
+        .hasMessageContaining("3 tries to commit");
+
+    assertThat(lake.rows()).containsExactly("1a");
+    assertThat(lake.strays()).isEmpty();
+  }
+
   @Test
   void anOverwriteStopsOnlyForARivalInItsOwnRange() throws Exception {
     lake.load("(1, 'a')");

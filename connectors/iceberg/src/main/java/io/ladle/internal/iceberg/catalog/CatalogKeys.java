@@ -20,7 +20,7 @@ public final class CatalogKeys {
   public static final Option<Map<String, String>> CATALOG =
       Option.textMap(
               "catalog",
-              "Iceberg's own properties of the catalog, with its type: rest, jdbc, hive or hadoop.")
+              "Iceberg's own properties of the catalog. Its type is rest, jdbc, hive or hadoop.")
           .required()
           .secret();
   public static final Option<String> TABLE =

@@ -4,6 +4,7 @@ import io.ladle.api.LadleException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
@@ -55,6 +56,14 @@ public final class Draft implements TableOperations {
 
   public boolean isNew() {
     return base == null;
+  }
+
+  /** Whether both began with one version of a stored table. */
+  public boolean hasBaseOf(Draft other) {
+    return base != null
+        && other.base != null
+        && base.lastUpdatedMillis() == other.base.lastUpdatedMillis()
+        && Objects.equals(base.metadataFileLocation(), other.base.metadataFileLocation());
   }
 
   /** Whether any data file is live. */

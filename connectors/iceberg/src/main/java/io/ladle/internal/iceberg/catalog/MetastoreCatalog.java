@@ -18,6 +18,9 @@ import org.apache.thrift.TException;
 
 /** Opens Iceberg's Hive catalog, and gets its tokens. Only its jobs load Hive's classes. */
 final class MetastoreCatalog {
+  /** A metastore makes a lock at once or cannot make one, and Iceberg would ask for 3 minutes. */
+  private static final String LOCK_CREATION_MILLIS = "10000";
+
   private MetastoreCatalog() {}
 
   static Catalog open(Map<String, String> properties, Configuration hadoop) {
@@ -63,7 +66,9 @@ final class MetastoreCatalog {
   private static HiveConf configuration(Map<String, String> properties, Configuration hadoop) {
     HiveConf hive = new HiveConf(hadoop, MetastoreCatalog.class);
     hive.setClassLoader(MetastoreCatalog.class.getClassLoader());
-    Maps.filterKeys(properties, key -> key.startsWith("hive.")).forEach(hive::set);
+    hive.setIfUnset("iceberg.hive.lock-creation-timeout-ms", LOCK_CREATION_MILLIS);
+    Maps.filterKeys(properties, key -> key.startsWith("hive.") || key.startsWith("iceberg."))
+        .forEach(hive::set);
     String uri =
         properties.getOrDefault(
             CatalogProperties.URI, hive.getVar(HiveConf.ConfVars.METASTOREURIS));

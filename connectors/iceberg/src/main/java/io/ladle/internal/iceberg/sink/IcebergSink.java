@@ -214,10 +214,23 @@ public final class IcebergSink
                 .toList());
   }
 
+  /** A number of no precision may get another decimal in a run that keeps no stored row. */
   @Override
   public TypeWishes wishes(Options options, Context context) throws IOException {
-    return options.get(IcebergSinkKeys.REFRESH)
-        ? TypeWishes.COLUMNAR.withFormer(expected(options, context))
+    if (options.get(IcebergSinkKeys.REFRESH)) {
+      return TypeWishes.COLUMNAR.withFormer(expected(options, context));
+    }
+    boolean mayReplaceAll =
+        mirrors(options)
+            ? positions(options).read().isEmpty()
+            : options.get(IcebergSinkKeys.MODE) == TableMode.OVERWRITE
+                && (!options.has(IcebergSinkKeys.REPLACE)
+                    || IcebergSinkKeys.rows(options).equals(Optional.of(IcebergSinkKeys.Rows.ALL)));
+    return mayReplaceAll
+        ? TypeWishes.COLUMNAR.withFormer(
+            expected(options, context).stream()
+                .filter(column -> SchemaDrift.isWidestDecimal(column.type()))
+                .toList())
         : TypeWishes.COLUMNAR;
   }
 

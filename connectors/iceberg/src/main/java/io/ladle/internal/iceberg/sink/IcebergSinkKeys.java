@@ -17,24 +17,37 @@ final class IcebergSinkKeys {
   }
 
   static final Option<TableMode> MODE =
-      Option.choice("mode", "What becomes of rows that are there already.", TableMode.class)
+      Option.choice(
+              "mode",
+              "What happens to the rows that the table already has. In an incremental job the default is append.",
+              TableMode.class)
           .orElse(TableMode.CREATE);
   private static final Option<Rows> ROWS =
-      Option.choice("rows", "Those of the partitions that get rows, or all.", Rows.class);
+      Option.choice(
+          "rows",
+          "Replaces the partitions that get rows, or all rows. The word alone may stand for the whole of replace.",
+          Rows.class);
   private static final Option<String> WHERE =
-      Option.text("where", "Those that meet a condition, as the filter transform takes it.");
+      Option.text(
+          "where",
+          "Replaces the rows that meet this condition, written as for the filter transform.");
   static final Option<Options> REPLACE =
       Option.group(
-          "replace", "What overwrite replaces, or mirror may delete.", List.of(ROWS, WHERE));
+          "replace",
+          "Which stored rows overwrite replaces: \"all\", \"partitions\" or {\"where\": CONDITION}. With mirror, \"all\" lets it delete rows outside the source's filter.",
+          List.of(ROWS, WHERE));
   static final Option<List<String>> KEY =
-      Option.textList("key", "The columns that tell rows apart; by default the primary key.");
+      Option.textList(
+          "key",
+          "The columns that tell rows apart. By default they are the source's primary key, or else the table's identifier fields.");
   static final Option<List<String>> PARTITION_BY =
       Option.textList(
           "partitionBy",
-          "A new table's partitions: columns, or year, month, day or hour(COLUMN), or bucket or"
-              + " truncate(N, COLUMN).");
+          "A new table's partitions. Each is a column, year(COLUMN), month(COLUMN), day(COLUMN), hour(COLUMN), bucket(N, COLUMN) or truncate(N, COLUMN).");
   static final Option<Map<String, String>> PROPERTIES =
-      Option.textMap("properties", "Iceberg's properties for a new table, such as format-version.");
+      Option.textMap(
+          "properties",
+          "Iceberg's properties for a new table, such as format-version, which is 2 by default.");
 
   /** No job sets this: the sink adds it for a full refresh. */
   static final Option<Boolean> REFRESH = Option.flag("refresh", "Whether it is one.").orElse(false);

@@ -18,14 +18,12 @@ import io.ladle.internal.iceberg.data.IcebergTypes;
 import io.ladle.internal.iceberg.data.TableFiles;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
@@ -42,9 +40,6 @@ import org.jspecify.annotations.Nullable;
  * writer comes first, it works all that out again on the newer table.
  */
 final class Publisher {
-  private static final int MOST_TRIES = 30;
-  private static final long PAUSE_MILLIS = 40;
-
   private final ConnectorContext ladle;
   private final OpenCatalog catalog;
   private final Options options;
@@ -87,24 +82,10 @@ final class Publisher {
         .orElseThrow(() -> new LadleException("the table's namespace has been dropped meanwhile"));
   }
 
-  /** Waits for a while after a lost race, unless too many were lost. */
-  static void pause(int tries, RuntimeException overtaken) throws IOException {
-    if (tries == MOST_TRIES) {
-      throw new TransientException(
-          "%d tries to commit have failed: %s".formatted(tries, Catalogs.describe(overtaken)),
-          overtaken);
-    }
-    try {
-      Thread.sleep(ThreadLocalRandom.current().nextLong(PAUSE_MILLIS * tries));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("the job was stopped");
-    }
-  }
-
   void publish() throws IOException {
     Optional<Draft> found = find();
-    for (int tries = 1; !RunLog.has(found, context.runId()); tries++) {
+    CommitTries tries = new CommitTries(catalog, options);
+    while (!RunLog.has(found, context.runId())) {
       if (found.isEmpty() && plan.base() != null) {
         throw changed("been dropped");
       }
@@ -119,10 +100,9 @@ final class Publisher {
           removeUnused(used);
         }
         return;
-      } catch (CommitFailedException | AlreadyExistsException overtaken) {
-        pause(tries, overtaken);
+      } catch (CommitFailedException | AlreadyExistsException refusal) {
+        found = tries.after(table, refusal);
       }
-      found = find();
     }
   }
 

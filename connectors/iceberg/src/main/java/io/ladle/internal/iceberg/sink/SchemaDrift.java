@@ -39,6 +39,11 @@ final class SchemaDrift {
     this.replaceable = replaceable;
   }
 
+  /** Whether a type is one that a number of no precision gets. Iceberg cannot widen it. */
+  static boolean isWidestDecimal(DataType type) {
+    return type.kind() == DataType.Kind.DECIMAL && type.precision() == DataType.MAX_DECIMAL_DIGITS;
+  }
+
   /** What has changed, in words. */
   List<String> changes() {
     return changes;
@@ -109,7 +114,7 @@ final class SchemaDrift {
   private NestedField kept(String path, NestedField field, DataType input) {
     boolean mayReplace = path.isEmpty() && replaceable.test(field);
     if (mayReplace && !holds(field.type(), input)) {
-      NestedField other = fresh(field.name(), input);
+      NestedField other = NestedField.from(fresh(field.name(), input)).withDoc(field.doc()).build();
       changes.add("makes %s %s".formatted(field.name(), other.type()));
       return other;
     }

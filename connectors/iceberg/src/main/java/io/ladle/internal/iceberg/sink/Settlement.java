@@ -46,8 +46,9 @@ record Settlement(OpenCatalog catalog, Options options) {
 
   /** A commit may still be on its way. An empty one ends the version of the table that it needs. */
   private boolean landsAfterAll(WritePlan plan, String runId) throws IOException {
-    for (int tries = 1; ; tries++) {
-      Optional<Draft> found = find();
+    CommitTries tries = new CommitTries(catalog, options);
+    Optional<Draft> found = find();
+    while (true) {
       if (RunLog.has(found, runId)) {
         return true;
       }
@@ -59,8 +60,8 @@ record Settlement(OpenCatalog catalog, Options options) {
       try {
         table.send();
         return RunLog.has(find(), runId);
-      } catch (CommitFailedException | AlreadyExistsException overtaken) {
-        Publisher.pause(tries, overtaken);
+      } catch (CommitFailedException | AlreadyExistsException refusal) {
+        found = tries.after(table, refusal);
       }
     }
   }

@@ -36,6 +36,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.PartitionSpecParser;
 import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -95,8 +96,9 @@ final class WritePlanner {
             before.map(TableMetadata::lastColumnId).orElse(0),
             field ->
                 replaced == ReplacedRows.ALL
-                    && context.refreshes()
-                    && isFree(before.orElseThrow(), field));
+                    && isFree(before.orElseThrow(), field)
+                    && (context.refreshes()
+                        || followsValues(before.orElseThrow(), field, columns)));
     List<DataType.Member> members =
         IntStream.range(0, input.size())
             .mapToObj(i -> new DataType.Member(columns.get(i), input.column(i).type()))
@@ -168,6 +170,21 @@ final class WritePlanner {
         && table.sortOrders().stream()
             .flatMap(order -> order.fields().stream())
             .noneMatch(sorted -> sorted.sourceId() == field.fieldId());
+  }
+
+  /**
+   * Whether a column's type was chosen by the values of a number of no precision, and may be chosen
+   * again. Another branch is read with the table's schema, and would lose the column's values.
+   */
+  private boolean followsValues(TableMetadata table, NestedField field, List<String> columns) {
+    int place = columns.indexOf(field.name());
+    return place >= 0
+        && input.column(place).hasSpareScale()
+        && IcebergTypes.find(field.type()).filter(SchemaDrift::isWidestDecimal).isPresent()
+        && field.isOptional()
+        && table.refs().entrySet().stream()
+            .allMatch(
+                ref -> ref.getValue().isTag() || ref.getKey().equals(SnapshotRef.MAIN_BRANCH));
   }
 
   /** The key's columns, under the table's names. */

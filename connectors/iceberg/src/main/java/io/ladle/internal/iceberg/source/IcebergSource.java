@@ -46,14 +46,16 @@ import org.apache.iceberg.types.Types.StructType;
 public final class IcebergSource
     implements TableSource<IcebergSource.Plan, IcebergSource.Share>, TokenIssuer {
   static final Option<List<String>> COLUMNS =
-      Option.textList("columns", "The columns to read, in this order; by default all.");
+      Option.textList("columns", "The columns to read, in this order. By default all are read.");
   static final Option<String> WHERE =
-      Option.text("where", "The condition that rows must meet, as the filter transform takes it.");
+      Option.text(
+          "where", "The condition that rows must meet, written as for the filter transform.");
   static final Option<String> SNAPSHOT =
       Option.quantity(
-          "snapshot", "The id, branch or tag to read; by default the current snapshot.");
+          "snapshot",
+          "The snapshot to read, by its id, a branch or a tag. By default it is the current one.");
   static final Option<Long> MAX_VALUE_SIZE =
-      Option.size("maxValueSize", "The largest value that is read.")
+      Option.size("maxValueSize", "The size of the largest value that may be read.")
           .orElse(Batch.DEFAULT_MAX_VALUE_SIZE);
 
   private final ConnectorContext ladle;
