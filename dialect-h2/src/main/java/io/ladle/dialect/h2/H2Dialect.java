@@ -2,6 +2,7 @@ package io.ladle.dialect.h2;
 
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
+import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.Increments;
 import io.ladle.api.dialect.Loading;
@@ -54,6 +55,11 @@ public final class H2Dialect implements Dialect {
   @Override
   public Paging paging() {
     return Paging.limitOffset();
+  }
+
+  @Override
+  public Optional<Definitions> definitions() {
+    return Optional.of(new H2Definitions(syntax()));
   }
 
   @Override

@@ -9,8 +9,10 @@ import io.ladle.dist.harness.Jobs;
 import io.ladle.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -231,7 +233,10 @@ class FullCreationTest {
           "INSERT INTO z VALUES (5)",
           "INSERT INTO c VALUES (1, 5)");
       assertThatThrownBy(() -> copy(from, ALL + ", \"where\": \"id < 5\"", to, EACH))
-          .hasMessageContainingAll("up", "No table was changed");
+          .hasMessageContainingAll("up", "No table was changed")
+          .message()
+          .doesNotContain("ladle_");
+      assertThat(tables(to)).isSubsetOf("ladle_runs");
       to.execute(
           "CREATE TABLE z (id int PRIMARY KEY)", "CREATE TABLE c (id int PRIMARY KEY, z int)");
       copy(from, ALL, to, EACH);
@@ -263,6 +268,104 @@ class FullCreationTest {
       refuses(to, "INSERT INTO posts (author) VALUES (9)", "foreign key");
       refuses(to, "INSERT INTO posts (mail) VALUES ('B')", "foreign key");
     }
+  }
+
+  private static List<String> tables(TestDatabase database) throws SQLException {
+    return column(
+        database,
+        "SELECT table_name FROM information_schema.tables WHERE table_schema = "
+            + (database.url().contains("postgres") ? "current_schema()" : "database()"));
+  }
+
+  private static String way(JobReport report) {
+    JobReport one = report.tables().isEmpty() ? report : report.tables().get(0);
+    return String.valueOf(one.sink().facts().get("way"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"mysql, append", "mariadb, mirror"})
+  void newMySqlTablesGetTheirKeysAfterTheirRowsAndAppearTogether(String server, String mode)
+      throws Exception {
+    try (TestDatabase store = InProcess.database(server);
+        TestDatabase copy = InProcess.database(server);
+        TestDatabase staged = InProcess.database(server)) {
+      store.execute(STORE);
+      String sink = EACH + ", \"mode\": \"" + mode + "\"";
+
+      assertThat(way(copy(store, ALL, copy, sink))).isEqualTo("load, index, rename");
+      assertThat(
+              way(
+                  copy(
+                      store,
+                      "\"table\": \"Artist\"",
+                      copy,
+                      "\"table\": \"one\", \"create\": \"full\"")))
+          .isEqualTo("load, index, rename");
+      assertThat(way(copy(store, ALL, staged, sink + ", \"after\": \"SELECT 1\"")))
+          .startsWith("staging");
+
+      assertThat(tables(copy))
+          .containsExactlyInAnyOrder("Album", "Artist", "Country", "Employee", "one", "ladle_runs");
+      refuses(copy, "INSERT INTO one (Name) VALUES ('Ann')", "duplicate");
+      behavesAsTheStore(copy, sql -> sql);
+      behavesAsTheStore(staged, sql -> sql);
+    }
+  }
+
+  @Test
+  void withinH2TheCopyBehavesAsItsSourceAndAFailureLeavesNothing() throws Exception {
+    String job =
+        """
+        {"source": {"type": "jdbc", "url": "jdbc:h2:mem:full", "tables": "public.*"%s},
+         "sink": {"type": "jdbc", "url": "jdbc:h2:mem:full", "table": "copies.${table}", "create": "full"}}""";
+    try (Connection h2 = DriverManager.getConnection("jdbc:h2:mem:full");
+        Statement sql = h2.createStatement()) {
+      sql.execute(
+          """
+          CREATE SCHEMA copies;
+          CREATE TABLE a (id int GENERATED ALWAYS AS IDENTITY (START WITH 10 INCREMENT BY 5) PRIMARY KEY,
+            name varchar_ignorecase(9) DEFAULT 'it''s' COMMENT 'Who', twice int AS id * 2,
+            seen timestamp ON UPDATE LOCALTIMESTAMP, CONSTRAINT once UNIQUE (name));
+          CREATE TABLE z (id int PRIMARY KEY, a int, n int, CONSTRAINT positive CHECK (n > 0),
+            CONSTRAINT up FOREIGN KEY (a) REFERENCES a ON DELETE CASCADE);
+          CREATE INDEX down ON z (n DESC, id);
+          COMMENT ON TABLE a IS 'Makers';
+          INSERT INTO a (name) VALUES ('Ann');
+          INSERT INTO z VALUES (1, 10, 3)""");
+
+      assertThatThrownBy(() -> ladle.run(job.formatted(", \"where\": \"id < 5\"")))
+          .hasMessageContaining("UP");
+      assertThat(
+              inH2(
+                  "SELECT table_name FROM information_schema.tables WHERE table_schema = 'COPIES'"))
+          .containsExactly("LADLE_RUNS");
+
+      assertThat(ladle.run(job.formatted("")).warnings())
+          .containsExactlyInAnyOrder(
+              "A: Not carried over: the ON UPDATE of \"SEEN\".",
+              "A: Not carried over: the expression that generates \"TWICE\".");
+      sql.execute("INSERT INTO copies.a DEFAULT VALUES");
+      assertThat(inH2("SELECT id || name FROM copies.a ORDER BY id"))
+          .containsExactly("10Ann", "15it's");
+      assertThatThrownBy(() -> sql.execute("INSERT INTO copies.a (name) VALUES ('ANN')"))
+          .hasMessageContaining("ONCE");
+      assertThatThrownBy(() -> sql.execute("INSERT INTO copies.z VALUES (2, 10, 0)"))
+          .hasMessageContaining("POSITIVE");
+      sql.execute("DELETE FROM copies.a WHERE id = 10");
+      assertThat(inH2("SELECT id FROM copies.z")).isEmpty();
+      assertThat(
+              inH2(
+                  """
+                  SELECT column_name || ordering_specification FROM information_schema.index_columns
+                  WHERE table_schema = 'COPIES' AND index_name = 'DOWN'
+                  UNION ALL SELECT remarks FROM information_schema.columns WHERE table_schema = 'COPIES' AND remarks > ''
+                  UNION ALL SELECT remarks FROM information_schema.tables WHERE table_schema = 'COPIES' AND remarks > ''"""))
+          .containsExactlyInAnyOrder("NDESC", "IDASC", "Who", "Makers");
+    }
+  }
+
+  private static List<String> inH2(String query) throws SQLException {
+    return InProcess.column(DriverManager.getConnection("jdbc:h2:mem:full"), query);
   }
 
   @Test

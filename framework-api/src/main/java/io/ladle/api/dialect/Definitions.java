@@ -4,6 +4,7 @@ import io.ladle.api.data.Column;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * How a database tells and makes what a table has beyond its columns and primary key.
@@ -33,8 +34,24 @@ public interface Definitions {
    * it.
    *
    * @param name a name with no schema
+   * @return the empty text if there is no such table, so that only a run learns what is refused
    */
-  String createScratch(TableName name, List<String> definitions);
+  default String createScratch(TableName name, List<String> definitions) {
+    return "";
+  }
+
+  /**
+   * What follows a new column's type to make it count, where that is not left to {@link
+   * #attributes}. The dialect's {@link Loading} then moves the counter past the loaded values.
+   */
+  default Optional<String> identityClause(TableDefinition.Identity identity) {
+    return Optional.empty();
+  }
+
+  /** Whether a column's comment needs a statement apart from that for its other attributes. */
+  default boolean commentsApart() {
+    return false;
+  }
 
   /**
    * Whether an error means that the database cannot have a part as it was asked for. A row that

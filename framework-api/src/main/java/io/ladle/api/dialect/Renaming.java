@@ -10,7 +10,8 @@ import java.util.OptionalLong;
 /**
  * Loading a hidden table beside the target, which a rename then publishes. The result must be the
  * very table that {@link LoadSql#createTable} would have made. Unless it is {@link Transactional},
- * a rename is taken to commit by itself, and serves one new table that has its key from the start.
+ * a rename is taken to commit by itself, and serves only new tables, which have their keys from the
+ * start.
  *
  * <p>An obstacle is a few words for the plan, which follow "because". Looking for one changes
  * nothing.
@@ -34,6 +35,23 @@ public interface Renaming {
    *     decline, as when the table stays locked. The engine then copies the rows
    */
   boolean rename(Connection connection, TableName hidden, TableName target) throws SQLException;
+
+  /** Renames that commit by themselves, but can take several tables in one step. */
+  interface Together extends Renaming {
+    /**
+     * Gives all of some hidden tables their targets' names, or none of them, even in a crash.
+     * Foreign keys between them stay.
+     *
+     * @return false, with nothing changed, if a name is taken
+     */
+    boolean renameAll(Connection connection, Map<TableName, TableName> targets) throws SQLException;
+
+    @Override
+    default boolean rename(Connection connection, TableName hidden, TableName target)
+        throws SQLException {
+      return renameAll(connection, Map.of(hidden, target));
+    }
+  }
 
   /**
    * Renames that are part of the connection's transaction, on a server that has {@link

@@ -8,22 +8,26 @@ import java.util.Map;
 public final class ConnectionKeys {
   public static final Option<String> URL =
       Option.text(
-              "url", "The JDBC URL, whose start picks the dialect, or a URI such as postgres://")
+              "url",
+              "The database's JDBC URL, or a URI such as postgres://etl@host/shop. Its start picks the dialect.")
           .secret();
   public static final Option<String> CONNECTION =
       Option.text(
-          "connection", "A name in the file of connections, in place of the URL and the account");
-  public static final Option<String> USER = Option.text("user", "The account's name");
+          "connection",
+          "The name of an entry in the file of connections, in place of the URL and the account.");
+  public static final Option<String> USER =
+      Option.text("user", "The name of the database account.");
   public static final Option<String> PASSWORD =
-      Option.text("password", "The account's password, best given as ${env:NAME}").secret();
+      Option.text("password", "The account's password. It is best given as ${env:NAME}.").secret();
   public static final Option<Map<String, String>> PROPERTIES =
-      Option.textMap("properties", "Further properties for the JDBC driver").secret();
+      Option.textMap("properties", "Further properties for the JDBC driver.").secret();
   public static final Option<Integer> LOGIN_TIMEOUT =
-      Option.integer("loginTimeout", "The seconds to wait for a connection", 1, 3600).orElse(30);
+      Option.integer("loginTimeout", "How many seconds to wait for a connection.", 1, 3600)
+          .orElse(30);
   public static final Option<Integer> STALL_TIMEOUT =
       Option.integer(
               "stallTimeout",
-              "The seconds for which a connection may be dead; a slow query does not count",
+              "How many seconds a connection may be dead before the attempt fails. A slow query does not count as dead.",
               1,
               86_400)
           .orElse(120);

@@ -3,6 +3,7 @@ package io.ladle.dialect.oracle.internal;
 import io.ladle.api.LadleException;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
+import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.Increments;
 import io.ladle.api.dialect.Loading;
@@ -106,6 +107,11 @@ public final class OracleDialect implements Dialect {
   @Override
   public Increments increments() {
     return new OracleIncrements();
+  }
+
+  @Override
+  public Optional<Definitions> definitions() {
+    return Optional.of(new OracleDefinitions(syntax));
   }
 
   @Override

@@ -29,6 +29,9 @@ final class Translator {
               + Sql.NAME
               + ") GENERATED AS IDENTITY"
               + " \\(START WITH (-?\\d+)(?: INCREMENT BY (?<step>-?\\d+))?[^()]*\\)\\)");
+  private static final Pattern NEW_DEFAULT =
+      Pattern.compile(
+          "(?s)(ALTER TABLE " + Sql.TABLE + ") MODIFY \\((" + Sql.NAME + ") DEFAULT (.*)\\)");
   private static final Pattern ZONED_LITERAL =
       Pattern.compile("\\bTIMESTAMP (" + Sql.LITERAL + ")");
   private static final Pattern NUMBERED = Pattern.compile("\\bROWNUM " + Sql.NAME + " FROM \\(");
@@ -75,6 +78,10 @@ final class Translator {
       String step = restart.group("step") == null ? "1" : restart.group("step");
       return sql.reveal(
           restart.replaceAll("$1 ALTER COLUMN $2 RESTART WITH $3 SET INCREMENT BY " + step));
+    }
+    Matcher newDefault = NEW_DEFAULT.matcher(text);
+    if (newDefault.matches()) {
+      return sql.reveal(newDefault.replaceAll("$1 ALTER COLUMN $2 SET DEFAULT $3"));
     }
     if (text.equals("SELECT DBMS_FLASHBACK.GET_SYSTEM_CHANGE_NUMBER FROM DUAL")
         || text.equals("SELECT CURRENT_SCN FROM V$DATABASE")) {

@@ -102,7 +102,7 @@ final class Cleanup {
     LoadRun run = new LoadRun(link, target, started.id());
     boolean published = run.decide();
     List<String> dropped =
-        run.clear(published || keepsTarget).stream().map(TableName::toString).toList();
+        run.clear(published || keepsTarget, false).stream().map(TableName::toString).toList();
     runs.remove(started.id(), RunTable.Entry.LEASE);
     link.connection().commit();
     return subject

@@ -12,9 +12,11 @@ import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableDefinition.Reference;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.TargetColumn;
+import io.ladle.api.option.Options;
 import io.ladle.api.table.JointSink.Staged;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,10 +25,27 @@ import java.util.Set;
 
 /**
  * Gives a job's targets their {@link Completion}s, so that no rows land without them. That is after
- * the rows and in their transaction; or, where DDL commits by itself, just before it. A part that a
- * table has is left alone, so it is safe to repeat.
+ * the rows: in their transaction, or in hidden tables before their rename. Failing both, it is just
+ * before staged rows are inserted. A part that a table has is left alone, so it is safe to repeat.
  */
 record Completer(Link link, List<Staged<LoadPlan, LoadReceipt>> tables) {
+
+  /** Whether a job wants more than columns and a primary key, and the dialect can make more. */
+  static boolean isAsked(Link link, Options options) {
+    return options.get(JdbcSinkKeys.CREATE) == JdbcSinkKeys.Creation.FULL
+        && link.dialect().definitions().isPresent();
+  }
+
+  /** The table that gets a plan's completion. */
+  static TableName subject(Link link, TableName target, LoadPlan.Way way, String runId)
+      throws SQLException {
+    return way == LoadPlan.Way.RECORDED_RENAME ? Staging.name(link, target, runId) : target;
+  }
+
+  /** Once all rows are in hidden tables whose rename will commit by itself. */
+  void beforeRename() throws IOException, SQLException {
+    run();
+  }
 
   /** Outside a transaction, once the rows are staged. */
   void beforeTransaction() throws IOException, SQLException {
@@ -53,37 +72,44 @@ record Completer(Link link, List<Staged<LoadPlan, LoadReceipt>> tables) {
     Map<TableName, Set<String>> present = new HashMap<>();
     ListMultimap<TableName, String> warnings = ArrayListMultimap.create();
     for (Staged<LoadPlan, LoadReceipt> table : unfinished) {
-      TableName name = table.plan().table();
+      TableName name = subject(table);
       Set<String> ids = Completion.ids(dialect().read(link.connection(), find(name)));
       present.put(name, ids);
       for (Completion.Step step : table.plan().completion().steps()) {
         if (!ids.contains(step.id())) {
-          make(name, step.what(), step.ways(), warnings.get(name));
+          make(table, step.what(), () -> attempt(step.ways()), warnings.get(name));
         }
       }
     }
     for (Staged<LoadPlan, LoadReceipt> table : unfinished) {
-      TableName name = table.plan().table();
+      TableName name = subject(table);
       for (Reference key : table.plan().completion().references()) {
-        make(name, key, present.getOrDefault(name, Set.of()), warnings.get(name));
+        make(table, key, present.getOrDefault(name, Set.of()), warnings.get(name));
       }
       table.context().warn(warnings.get(name));
     }
   }
 
-  private void make(TableName child, Reference key, Set<String> present, List<String> warnings)
+  private TableName subject(Staged<LoadPlan, LoadReceipt> table) throws SQLException {
+    return subject(link, table.plan().table(), table.plan().way(), table.context().runId());
+  }
+
+  private void make(
+      Staged<LoadPlan, LoadReceipt> child,
+      Reference key,
+      Set<String> present,
+      List<String> warnings)
       throws SQLException {
     String what = Completion.describe(key);
-    Optional<LoadPlan> parent =
-        tables.stream()
-            .filter(table -> source(table).equals(key.parent().toString()))
-            .map(Staged::plan)
-            .findFirst();
+    Optional<Staged<LoadPlan, LoadReceipt>> parent =
+        tables.stream().filter(table -> source(table).equals(key.parent().toString())).findFirst();
     if (parent.isEmpty()) {
       warnings.add(Completion.omission(what, uncopied(key)));
       return;
     }
-    if (present.contains(Completion.ofReference(key.columns(), parent.get().table()))) {
+    boolean has = present.contains(Completion.ofReference(key.columns(), subject(parent.get())));
+    boolean hidden = child.plan().way() == LoadPlan.Way.RECORDED_RENAME;
+    if (has && !hidden) {
       return;
     }
     Map<String, String> names = names(parent.get(), key.parentColumns());
@@ -94,22 +120,48 @@ record Completer(Link link, List<Staged<LoadPlan, LoadReceipt>> tables) {
     }
     List<String> referenced =
         key.parentColumns().stream().map(column -> names.getOrDefault(column, column)).toList();
+    ForeignKey made =
+        new ForeignKey(
+            key.name(),
+            subject(child),
+            key.columns(),
+            subject(parent.get()),
+            referenced,
+            false,
+            false);
     String sql =
         "FOREIGN KEY (%s) REFERENCES %s (%s) %s"
             .formatted(
                 link.quote(key.columns()),
-                link.quote(parent.get().table()),
+                link.quote(made.parent()),
                 link.quote(referenced),
                 key.sql());
     if (!link.definesInTransactions()) {
       for (int i = 0; i < key.columns().size(); i++) {
-        alignIntegers(child, key.columns().get(i), parent.get().table(), referenced.get(i));
+        alignIntegers(made.child(), key.columns().get(i), made.parent(), referenced.get(i));
       }
     }
-    make(child, what, constraint(link, child, key.name(), sql), warnings);
+    List<String> ways = has ? List.of() : constraint(link, made.child(), key.name(), sql);
+    boolean byQuery = hidden && ForeignKeyChecks.canBeSuspended(link);
+    make(child, what, () -> byQuery ? addAndCheck(made, ways) : attempt(ways), warnings);
   }
 
-  /** MySQL wants both ends of a key to be the same kind of integer. The child has no rows yet. */
+  /**
+   * To check a new foreign key itself, MySQL would write the table and all its indexes again.
+   *
+   * @param ways none if an earlier try has added the key, and perhaps has not checked it
+   */
+  private Optional<String> addAndCheck(ForeignKey key, List<String> ways) throws SQLException {
+    ForeignKeyChecks checks = new ForeignKeyChecks(link);
+    List<String> refusals = new ArrayList<>();
+    checks.suspend(List.of(key), () -> attempt(ways).ifPresent(refusals::add));
+    if (refusals.isEmpty()) {
+      checks.verify();
+    }
+    return refusals.stream().findFirst();
+  }
+
+  /** MySQL wants both ends of a key to be the same kind of integer. */
   private void alignIntegers(TableName child, String column, TableName parent, String referenced)
       throws SQLException {
     TargetColumn own = column(child, column);
@@ -141,20 +193,34 @@ record Completer(Link link, List<Staged<LoadPlan, LoadReceipt>> tables) {
   }
 
   /** A table that an earlier run made has no completion. */
-  private Map<String, String> names(LoadPlan parent, List<String> columns) throws SQLException {
-    if (!parent.completion().source().isEmpty()) {
-      return parent.completion().names();
+  private Map<String, String> names(Staged<LoadPlan, LoadReceipt> parent, List<String> columns)
+      throws SQLException {
+    Completion completion = parent.plan().completion();
+    if (!completion.source().isEmpty()) {
+      return completion.names();
     }
     return ColumnNames.pair(
-        columns, columns(parent.table()).stream().map(TargetColumn::name).toList());
+        columns, columns(subject(parent)).stream().map(TargetColumn::name).toList());
   }
 
-  private void make(TableName table, String what, List<String> ways, List<String> warnings)
+  /** Makes one part, or gives the reason why the database cannot have it. */
+  @FunctionalInterface
+  private interface Making {
+    Optional<String> run() throws SQLException;
+  }
+
+  private Optional<String> attempt(List<String> ways) throws SQLException {
+    Alternatives.Outcome outcome = new Alternatives(link, dialect()::isRefusal).run(ways);
+    return outcome.error().map(last -> outcome.reason());
+  }
+
+  private void make(
+      Staged<LoadPlan, LoadReceipt> table, String what, Making making, List<String> warnings)
       throws SQLException {
     try {
-      Alternatives.Outcome outcome = new Alternatives(link, dialect()::isRefusal).run(ways);
-      if (!outcome.worked()) {
-        warnings.add(Completion.omission(what, outcome.reason()));
+      Optional<String> refusal = making.run();
+      if (refusal.isPresent()) {
+        warnings.add(Completion.omission(what, withTargets(refusal.get())));
       }
     } catch (SQLException e) {
       if (!link.loading().isRowFault(e)) {
@@ -162,9 +228,18 @@ record Completer(Link link, List<Staged<LoadPlan, LoadReceipt>> tables) {
       }
       throw new LadleException(
           "cannot load %s: its rows break %s: %s\nCorrect them, or set \"create\": true for tables with only a primary key."
-              .formatted(table, what, e.getMessage()),
+              .formatted(table.plan().table(), what, withTargets(String.valueOf(e.getMessage()))),
           e);
     }
+  }
+
+  /** A message with the targets' names in the place of those of hidden tables. */
+  private String withTargets(String message) throws SQLException {
+    String shown = message;
+    for (Staged<LoadPlan, LoadReceipt> table : tables) {
+      shown = shown.replace(subject(table).name(), table.plan().table().name());
+    }
+    return shown;
   }
 
   /** The ways to add a constraint: with its name, or with another if that is taken. */

@@ -40,6 +40,9 @@ record Completion(
     table.columns().stream()
         .filter(column -> !column.isPlain())
         .forEach(column -> ids.add(ofColumn(column.column())));
+    table.columns().stream()
+        .filter(column -> !column.comment().isEmpty())
+        .forEach(column -> ids.add(ofComment(column.column())));
     table.indexes().forEach(index -> ids.add(id(index)));
     table.checks().forEach(check -> ids.add(ofCheck(check.name())));
     table.references().forEach(key -> ids.add(ofReference(key.columns(), key.parent())));
@@ -56,6 +59,10 @@ record Completion(
 
   static String ofColumn(String name) {
     return "column " + name;
+  }
+
+  static String ofComment(String column) {
+    return "comment " + column;
   }
 
   static String ofCheck(String name) {

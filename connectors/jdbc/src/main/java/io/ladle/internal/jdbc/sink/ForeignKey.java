@@ -16,6 +16,7 @@ import java.util.Map;
  * @param deferrable whether its check can wait for the commit
  */
 record ForeignKey(
+    String name,
     TableName child,
     List<String> columns,
     TableName parent,
@@ -48,6 +49,7 @@ record ForeignKey(
         int deferral = rows.getInt("DEFERRABILITY");
         ForeignKey found =
             new ForeignKey(
+                String.valueOf(rows.getString("FK_NAME")),
                 new TableName(rows.getString("FKTABLE_" + schema), rows.getString("FKTABLE_NAME")),
                 new ArrayList<>(),
                 new TableName(rows.getString("PKTABLE_" + schema), rows.getString("PKTABLE_NAME")),
@@ -57,9 +59,7 @@ record ForeignKey(
                 deferral == DatabaseMetaData.importedKeyInitiallyDeferred
                     || deferral == DatabaseMetaData.importedKeyInitiallyImmediate);
         ForeignKey key =
-            keys.computeIfAbsent(
-                List.of(found.child, found.parent, String.valueOf(rows.getString("FK_NAME"))),
-                name -> found);
+            keys.computeIfAbsent(List.of(found.child, found.parent, found.name), absent -> found);
         key.columns.add(rows.getString("FKCOLUMN_NAME"));
         key.parentColumns.add(rows.getString("PKCOLUMN_NAME"));
       }

@@ -1,6 +1,5 @@
 package io.ladle.internal.jdbc.sink;
 
-import java.io.IOException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -16,8 +15,8 @@ import java.util.StringJoiner;
 final class ForeignKeyChecks {
   /** Statements to run. */
   @FunctionalInterface
-  interface Work {
-    void run() throws IOException, SQLException;
+  interface Work<E extends Exception> {
+    void run() throws E, SQLException;
   }
 
   private final Link link;
@@ -32,7 +31,8 @@ final class ForeignKeyChecks {
   }
 
   /** Does some work with no checks. It can break only the given keys. */
-  void suspend(Collection<ForeignKey> affected, Work work) throws IOException, SQLException {
+  <E extends Exception> void suspend(Collection<ForeignKey> affected, Work<E> work)
+      throws E, SQLException {
     unchecked.addAll(affected);
     link.execute(link.sql().checkForeignKeys(false).orElseThrow());
     try {

@@ -107,43 +107,7 @@ public final class JdbcSink
             "the dialect " + dialect.get().name() + " only reads; choose another sink");
       }
     }
-    LoadMode mode = options.get(JdbcSinkKeys.MODE);
-    if (mode == LoadMode.UPSERT
-        && !options.get(JdbcSinkKeys.UNIQUE_KEY)
-        && options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT) {
-      problems.add(
-          JdbcSinkKeys.COMMIT.name(),
-          "with no unique index, two direct tasks could both insert a key; use atomic");
-    }
-    if (mode == LoadMode.MIRROR && options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT) {
-      problems.add(
-          JdbcSinkKeys.COMMIT.name(),
-          "a mirror knows what to delete only once it has all rows; use atomic");
-    }
-    if (mode != LoadMode.MIRROR
-        && mode != LoadMode.OVERWRITE
-        && JdbcSinkKeys.replaced(options).isPresent()) {
-      problems.add(
-          JdbcSinkKeys.REPLACE.name(),
-          "is for the modes overwrite and mirror; set one, or remove it");
-    }
-    if (JdbcSinkKeys.range(options).isPresent()
-        && options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT) {
-      problems.add(
-          JdbcSinkKeys.COMMIT.name(),
-          "rows are checked against \"replace\" in a staging table; use atomic");
-    }
-    if (options.get(JdbcSinkKeys.CREATE) == JdbcSinkKeys.Creation.FULL
-        && options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT) {
-      problems.add(
-          JdbcSinkKeys.COMMIT.name(),
-          "\"create\": \"full\" makes keys and indexes in one commit with the rows; use atomic");
-    }
-    if (options.has(JdbcSinkKeys.KEY) && !mode.isKeyed() && !JdbcSinkKeys.creates(options)) {
-      problems.add(
-          JdbcSinkKeys.KEY.name(),
-          Option.spelling(mode) + " uses no key; remove it, or set \"mode\" to upsert or update");
-    }
+    JdbcSinkKeys.check(options, problems);
   }
 
   @Override

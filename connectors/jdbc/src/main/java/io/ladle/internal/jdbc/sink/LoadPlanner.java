@@ -1,20 +1,15 @@
 package io.ladle.internal.jdbc.sink;
 
-import io.ladle.api.LadleException;
 import io.ladle.api.connector.Coverage;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.SinkPlan;
-import io.ladle.api.data.Column;
-import io.ladle.api.data.PlainNames;
 import io.ladle.api.data.Schema;
-import io.ladle.api.dialect.Definitions;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.dialect.Target;
 import io.ladle.api.dialect.TargetColumn;
-import io.ladle.api.dialect.UnavailableException;
 import io.ladle.api.merge.AbsentValues;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
@@ -30,9 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides how a job's rows will be loaded, and refuses what cannot work. It changes nothing. */
@@ -43,6 +35,8 @@ final class LoadPlanner {
   private final LoadMode mode;
   private final boolean direct;
   private final boolean incremental;
+  private final KeyChoice keys;
+  private final NewColumns columns;
   private final Map<String, String> facts = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
   private @Nullable MirrorScope mirror;
@@ -55,6 +49,8 @@ final class LoadPlanner {
     mode = asked == LoadMode.CREATE ? LoadMode.APPEND : asked;
     direct = options.get(JdbcSinkKeys.COMMIT) == JdbcSinkKeys.Commit.DIRECT;
     incremental = context.movesPositions();
+    keys = new KeyChoice(link, options, context, mode);
+    columns = new NewColumns(link, options);
   }
 
   SinkPlan<LoadPlan> plan(Schema input, String server) throws IOException, SQLException {
@@ -67,8 +63,13 @@ final class LoadPlanner {
           JdbcSinkKeys.TABLE.name(),
           names.missing(link.connection(), written) + "\nTo have it made, set \"create\": true.");
     }
-    if (table.isPresent() && options.get(JdbcSinkKeys.MODE) == LoadMode.CREATE) {
-      requireEmpty(table.get().name(), names);
+    if (table.isPresent()
+        && options.get(JdbcSinkKeys.MODE) == LoadMode.CREATE
+        && hasRows(table.get().name())) {
+      throw context.invalid(
+          JdbcSinkKeys.MODE.name(),
+          "%s has rows already; set \"mode\" to append, overwrite or upsert"
+              .formatted(names.write(table.get().name())));
     }
     if (table.isPresent()
         && incremental
@@ -108,7 +109,7 @@ final class LoadPlanner {
       }
       Target target =
           alterations.plan(
-              link.loading().describe(link.connection(), table.get()), input, this::typeFor);
+              link.loading().describe(link.connection(), table.get()), input, columns::typeFor);
       warnings.addAll(alterations.warnings());
       boolean replaces = JdbcSinkKeys.empties(options) || (mirror != null && !mirror.changesOnly());
       plan =
@@ -117,7 +118,7 @@ final class LoadPlanner {
               mode,
               direct,
               input,
-              key(table.get(), target),
+              keys.of(table.get(), target),
               List.of(),
               List.of(),
               incremental,
@@ -180,12 +181,8 @@ final class LoadPlanner {
   }
 
   private boolean mayHaveRows(TableName table) throws SQLException {
-    try (Statement statement = link.connection().createStatement()) {
-      statement.setMaxRows(1);
-      statement.setEscapeProcessing(false);
-      try (ResultSet rows = statement.executeQuery("SELECT 1 FROM " + link.quote(table))) {
-        return rows.next();
-      }
+    try {
+      return hasRows(table);
     } catch (SQLException unreadable) {
       // An account may load a table that it may not read.
       if (!link.recover()) {
@@ -195,18 +192,12 @@ final class LoadPlanner {
     }
   }
 
-  private void requireEmpty(TableName table, TableNames names) throws SQLException {
+  private boolean hasRows(TableName table) throws SQLException {
     try (Statement statement = link.connection().createStatement()) {
       statement.setMaxRows(1);
       statement.setEscapeProcessing(false);
-      String sql = "SELECT 1 FROM " + link.dialect().syntax().quote(table);
-      try (ResultSet rows = statement.executeQuery(sql)) {
-        if (rows.next()) {
-          throw context.invalid(
-              JdbcSinkKeys.MODE.name(),
-              "%s has rows already; set \"mode\" to append, overwrite or upsert"
-                  .formatted(names.write(table)));
-        }
+      try (ResultSet rows = statement.executeQuery("SELECT 1 FROM " + link.quote(table))) {
+        return rows.next();
       }
     }
   }
@@ -240,113 +231,27 @@ final class LoadPlanner {
         directWouldDo ? " (or set \"commit\": \"direct\", which needs no table)" : "");
   }
 
-  private List<String> key(Table table, Target target) throws SQLException {
-    if (!mode.isKeyed()) {
-      return List.of();
-    }
-    List<String> key =
-        givenKey(target.columns().stream().map(TargetColumn::name).toList(), table.primaryKey());
-    boolean unique =
-        Stream.concat(Stream.of(table.primaryKey()), target.uniqueKeys().stream())
-            .anyMatch(columns -> Set.copyOf(columns).equals(Set.copyOf(key)));
-    if (mode == LoadMode.MIRROR && !key.isEmpty() && !unique) {
-      throw context.invalid(
-          JdbcSinkKeys.KEY.name(),
-          "mirror needs a primary key or unique index on just %s; add one to %s, or remove this"
-              .formatted(ColumnMatches.listed(key, ", "), table.name()));
-    }
-    if (mode != LoadMode.UPSERT || !options.get(JdbcSinkKeys.UNIQUE_KEY)) {
-      return key;
-    }
-    String unindexed =
-        "set \"uniqueKey\": false to update every row with equal values in those columns";
-    Optional<String> obstacle = link.loading().obstacleToUpsert(link.connection(), table, key);
-    if (obstacle.isPresent()) {
-      throw context.invalid(
-          JdbcSinkKeys.KEY.name(),
-          "upsert cannot match by %s, since %s; name another key, or %s"
-              .formatted(ColumnMatches.listed(key, ", "), obstacle.get(), unindexed));
-    }
-    if (!unique) {
-      throw context.invalid(
-          JdbcSinkKeys.KEY.name(),
-          "upsert needs a primary key or unique index on just %s; add one to %s, name another key, or %s"
-              .formatted(ColumnMatches.listed(key, ", "), table.name(), unindexed));
-    }
-    return key;
-  }
-
-  /** A key may name a new table's columns as the table will. */
-  private List<String> unplain(List<String> names, List<String> columns) {
-    List<String> plain = options.get(JdbcSinkKeys.PLAIN_NAMES) ? PlainNames.of(columns) : columns;
-    return names.stream()
-        .map(name -> plain.contains(name) ? columns.get(plain.indexOf(name)) : name)
-        .toList();
-  }
-
-  private List<String> givenKey(List<String> columns, List<String> primaryKey) {
-    List<String> key;
-    try {
-      key =
-          options
-              .find(JdbcSinkKeys.KEY)
-              .map(given -> ColumnMatches.match(unplain(given, columns), columns))
-              .orElse(primaryKey);
-    } catch (IllegalArgumentException e) {
-      throw context.invalid(JdbcSinkKeys.KEY.name(), String.valueOf(e.getMessage()));
-    }
-    if (key.isEmpty() && mode.isKeyed() && mode != LoadMode.MIRROR) {
-      throw context.invalid(
-          JdbcSinkKeys.KEY.name(),
-          "%s matches rows by a key, and there is no primary key; name the key's columns here"
-              .formatted(Option.spelling(mode)));
-    }
-    return key;
-  }
-
   private LoadPlan create(TableName name, Schema input, LoadPlan.Way way)
       throws IOException, SQLException {
-    List<String> key = givenKey(input.names(), input.key());
     CompletionPlanner completer = completer();
-    Map<String, Definitions.Declared> declared = new LinkedHashMap<>();
-    UnaryOperator<String> naming = newNames(AbsentValues.removeFrom(input).names());
-    List<String> newKey = key.stream().map(naming).toList();
-    for (Column column : AbsentValues.removeFrom(input).columns()) {
-      boolean inKey = key.contains(column.name());
-      boolean required = inKey || (!column.nullable() && link.loading().keepsNotNull(column));
-      String type =
-          typeFor(column, new Schema(input.columns(), completer.keyAround(column.name(), key)));
-      declared.put(
-          column.name(),
-          new Definitions.Declared(
-              column.withName(naming.apply(column.name())).withNullable(!required),
-              completer.collated(column.name(), type)));
-    }
-    List<String> definitions = link.definitions(declared.values(), newKey);
+    NewColumns.NewTable made =
+        columns.table(input, keys.given(input.names(), input.key()), completer);
+    TableName subject = Completer.subject(link, name, way, context.runId());
     return new LoadPlan(
         name,
         mode,
         direct,
         input,
-        mode.isKeyed() ? newKey : List.of(),
-        definitions,
-        newKey,
+        mode.isKeyed() ? made.key() : List.of(),
+        link.definitions(made.columns().values(), made.key()),
+        made.key(),
         incremental,
         List.of(),
         List.of(),
         way,
         false,
         mirror,
-        completer.forNew(name, declared, newKey));
-  }
-
-  /** The name that each of the input's columns has in a new table. */
-  private UnaryOperator<String> newNames(List<String> input) {
-    if (!options.get(JdbcSinkKeys.PLAIN_NAMES)) {
-      return name -> name;
-    }
-    List<String> plain = PlainNames.of(input);
-    return name -> link.dialect().syntax().fold(plain.get(input.indexOf(name)));
+        completer.forNew(subject, made.columns(), made.key()));
   }
 
   /** A job that keeps a table up to date, and may create it, also follows the source's columns. */
@@ -356,40 +261,13 @@ final class LoadPlanner {
   }
 
   private List<LoadPlan.Addition> additions(Target target, Schema input) throws SQLException {
-    List<LoadPlan.Addition> additions = new ArrayList<>();
-    if (!followsSource()) {
-      return additions;
-    }
-    List<String> lacking;
-    try {
-      lacking =
-          ColumnMatches.unmatched(
-              AbsentValues.removeFrom(input).names(),
-              target.columns().stream().map(TargetColumn::name).toList());
-    } catch (IllegalArgumentException ambiguous) {
-      // The layout reports it.
-      return additions;
-    }
-    for (Column column : input.columns()) {
-      if (lacking.contains(column.name())) {
-        String type = typeFor(column, new Schema(input.columns(), List.of()));
-        additions.add(new LoadPlan.Addition(column.name(), type));
-        warnings.add("The table gets the new column \"%s\" (%s).".formatted(column.name(), type));
-      }
+    List<LoadPlan.Addition> additions =
+        followsSource() ? columns.lacking(target, input) : List.of();
+    for (LoadPlan.Addition added : additions) {
+      warnings.add(
+          "The table gets the new column \"%s\" (%s).".formatted(added.column(), added.type()));
     }
     return additions;
-  }
-
-  private String typeFor(Column column, Schema table) throws SQLException {
-    try {
-      return link.loading().typeFor(link.connection(), column, table);
-    } catch (UnavailableException e) {
-      throw new LadleException(
-          "cannot create the column \"%s\" (%s) of %s: %s; create it yourself, or change its type at the source"
-              .formatted(
-                  column.name(), column.type(), options.get(JdbcSinkKeys.TABLE), e.getMessage()),
-          e);
-    }
   }
 
   private void describe(StagingLayout layout, LoadPlan.Way way) throws SQLException {

@@ -114,9 +114,10 @@ final class LoadRun {
    * Removes what a run that has been decided left.
    *
    * @param keepsTarget whether a target that the run made stays even if it is empty
+   * @param linked whether the run may have given other new tables foreign keys to that target
    * @return the tables that were dropped
    */
-  List<TableName> clear(boolean keepsTarget) throws SQLException {
+  List<TableName> clear(boolean keepsTarget, boolean linked) throws SQLException {
     Optional<RunTable.Row> started =
         runs.exists() ? runs.read(id, RunTable.Entry.STARTED) : Optional.empty();
     if (started.isEmpty()) {
@@ -132,7 +133,7 @@ final class LoadRun {
     if (!keepsTarget
         && started.get().detail().equals(RunTable.CREATES)
         && !isWantedByAnother(started.get())
-        && dropIfEmpty(link, target)) {
+        && dropIfEmpty(link, target, linked)) {
       dropped.add(target);
     }
     runs.remove(id, RunTable.Entry.STARTED);
@@ -155,19 +156,38 @@ final class LoadRun {
     return false;
   }
 
-  /** Drops one of a run's own tables. */
+  /** Drops one of a run's own tables, which others of its job may reference. */
   static boolean dropIfPresent(Link link, TableName table) throws SQLException {
     boolean present = link.find(table).isPresent();
     if (present) {
       link.connection().commit();
-      link.execute(link.sql().dropTable(table), LOCK_SECONDS);
-      link.connection().commit();
+      drop(link, table, ForeignKeyChecks.canBeSuspended(link));
     }
     return present;
   }
 
+  private static void drop(Link link, TableName table, boolean despiteKeys) throws SQLException {
+    String drop = link.sql().dropTable(table);
+    if (despiteKeys && ForeignKeyChecks.canBeSuspended(link)) {
+      new ForeignKeyChecks(link).suspend(List.of(), () -> link.execute(drop, LOCK_SECONDS));
+    } else {
+      for (ForeignKey key : despiteKeys ? ForeignKey.to(link, table) : List.<ForeignKey>of()) {
+        link.execute(
+            "ALTER TABLE " + link.quote(key.child()) + " DROP CONSTRAINT " + link.quote(key.name()),
+            LOCK_SECONDS);
+      }
+      link.execute(drop, LOCK_SECONDS);
+    }
+    link.connection().commit();
+  }
+
   /** Drops a table that a failed run made, unless someone has put rows in it or is doing so. */
   static boolean dropIfEmpty(Link link, TableName table) throws SQLException {
+    return dropIfEmpty(link, table, false);
+  }
+
+  private static boolean dropIfEmpty(Link link, TableName table, boolean linked)
+      throws SQLException {
     if (link.find(table).isEmpty()) {
       return false;
     }
@@ -184,8 +204,7 @@ final class LoadRun {
       throw e;
     }
     try {
-      link.execute(link.sql().dropTable(table), LOCK_SECONDS);
-      link.connection().commit();
+      drop(link, table, linked);
       return true;
     } catch (SQLException e) {
       if (!link.recover()) {

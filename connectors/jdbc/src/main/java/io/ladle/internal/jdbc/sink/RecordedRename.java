@@ -5,6 +5,8 @@ import io.ladle.api.connector.Context;
 import io.ladle.api.connector.Lease;
 import io.ladle.api.connector.TaskContext;
 import io.ladle.api.data.Schema;
+import io.ladle.api.dialect.Renaming;
+import io.ladle.api.dialect.TableName;
 import io.ladle.api.option.Options;
 import io.ladle.api.table.JointSink.Planned;
 import io.ladle.api.table.JointSink.Staged;
@@ -12,12 +14,14 @@ import io.ladle.internal.jdbc.JdbcDatabase;
 import io.ladle.internal.jdbc.JdbcSession;
 import java.io.IOException;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
- * As {@link RenamedLoad}, for one new table where a rename commits by itself and so is the commit
+ * As {@link RenamedLoad}, for new tables where a rename commits by itself and so is the commit
  * point. The table of runs says beforehand that it is on its way, which {@link LoadRun#decide}
  * resolves.
  */
@@ -35,40 +39,86 @@ record RecordedRename(JdbcDatabase database, HiddenWriters writers) implements L
 
   @Override
   public void publish(List<Staged<LoadPlan, LoadReceipt>> tables) throws IOException {
-    Staged<LoadPlan, LoadReceipt> table = tables.get(0);
+    Staged<LoadPlan, LoadReceipt> first = tables.get(0);
     Retries.repeat(
-        table.context(),
+        first.context(),
         () -> {
-          try (JdbcSession session = database.open(table.context())) {
-            if (!publish(Link.of(database, session.connection()), table)) {
-              throw StagingLayout.setback(table.plan(), RunTable.GIVEN_UP);
+          try (JdbcSession session = database.open(first.context())) {
+            Link link = Link.of(database, session.connection());
+            if (complete(link, tables) && announce(link, tables)) {
+              rename(link, tables);
+            }
+            for (Staged<LoadPlan, LoadReceipt> table : tables) {
+              if (!new LoadRun(link, table.plan().table(), table.context().runId()).decide()) {
+                throw StagingLayout.setback(table.plan(), RunTable.GIVEN_UP);
+              }
             }
           } catch (SQLException e) {
-            throw database.failure("cannot load " + table.plan().table(), e);
+            throw database.failure(
+                "cannot load " + (tables.size() == 1 ? first.plan().table() : "the tables"), e);
           }
         });
   }
 
-  /** Gives false if the run has been given up. */
-  private static boolean publish(Link link, Staged<LoadPlan, LoadReceipt> table)
+  /** Gives the hidden tables their indexes and keys, unless one is renamed or dropped already. */
+  private static boolean complete(Link link, List<Staged<LoadPlan, LoadReceipt>> tables)
       throws IOException, SQLException {
-    LoadPlan plan = table.plan();
-    String id = table.context().runId();
-    RunTable runs = new RunTable(link, plan.table());
-    HiddenTable hidden = HiddenTable.of(link, plan, id);
-    if (link.find(hidden.name()).isPresent()) {
+    for (Staged<LoadPlan, LoadReceipt> table : tables) {
+      HiddenTable hidden = hidden(link, table);
+      if (link.find(hidden.name()).isEmpty()) {
+        return false;
+      }
       hidden.checkCount(hidden.name(), OptionalLong.empty(), table.receipts());
-      Optional<RunTable.Row> earlier = runs.claim(id, RunTable.Entry.OUTCOME, RunTable.RENAMING);
-      link.connection().commit();
-      if (earlier.isEmpty() || earlier.get().detail().equals(RunTable.RENAMING)) {
-        boolean renamed = hidden.renaming().rename(link.connection(), hidden.name(), plan.table());
-        if (runs.resolve(id, RunTable.PUBLISHED) && !renamed) {
-          copy(hidden, table);
-        }
-        link.connection().commit();
+    }
+    new Completer(link, tables).beforeRename();
+    return true;
+  }
+
+  /** Records that the rename is on its way, unless a run has another outcome. */
+  private static boolean announce(Link link, List<Staged<LoadPlan, LoadReceipt>> tables)
+      throws SQLException {
+    for (Staged<LoadPlan, LoadReceipt> table : tables) {
+      Optional<RunTable.Row> earlier =
+          new RunTable(link, table.plan().table())
+              .claim(table.context().runId(), RunTable.Entry.OUTCOME, RunTable.RENAMING);
+      if (earlier.isPresent()) {
+        // One transaction records it for all the tables, so the first record speaks for them all.
+        link.connection().rollback();
+        return earlier.get().detail().equals(RunTable.RENAMING);
       }
     }
-    return new LoadRun(link, plan.table(), id).decide();
+    link.connection().commit();
+    return true;
+  }
+
+  private static void rename(Link link, List<Staged<LoadPlan, LoadReceipt>> tables)
+      throws IOException, SQLException {
+    Map<TableName, TableName> targets = new LinkedHashMap<>();
+    for (Staged<LoadPlan, LoadReceipt> table : tables) {
+      targets.put(hidden(link, table).name(), table.plan().table());
+    }
+    Staged<LoadPlan, LoadReceipt> first = tables.get(0);
+    HiddenTable hidden = hidden(link, first);
+    boolean renamed =
+        hidden.renaming() instanceof Renaming.Together together
+            ? together.renameAll(link.connection(), targets)
+            : hidden.renaming().rename(link.connection(), hidden.name(), first.plan().table());
+    if (!renamed && (tables.size() > 1 || Completer.isAsked(link, first.options()))) {
+      throw StagingLayout.setback(
+          first.plan(), "one of the job's new tables was made while it ran; run the job again");
+    }
+    for (Staged<LoadPlan, LoadReceipt> table : tables) {
+      RunTable runs = new RunTable(link, table.plan().table());
+      if (runs.resolve(table.context().runId(), RunTable.PUBLISHED) && !renamed) {
+        copy(hidden, table);
+      }
+    }
+    link.connection().commit();
+  }
+
+  private static HiddenTable hidden(Link link, Staged<LoadPlan, LoadReceipt> table)
+      throws SQLException {
+    return HiddenTable.of(link, table.plan(), table.context().runId());
   }
 
   private static void copy(HiddenTable hidden, Staged<LoadPlan, LoadReceipt> table)

@@ -2,6 +2,7 @@ package io.ladle.internal.jdbc.sink;
 
 import io.ladle.api.LadleException;
 import io.ladle.api.connector.PlanContext;
+import io.ladle.api.connector.RunIds;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Renaming;
 import io.ladle.api.dialect.Table;
@@ -11,6 +12,7 @@ import io.ladle.internal.jdbc.ReadTables;
 import io.ladle.internal.jdbc.TableNames;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Improves on a way that would serve a job in one process, if its tables can be renamed. */
@@ -69,9 +71,37 @@ final class RenameChoice {
     return choose(renaming, renaming.obstacleToCreate(link.connection(), any, any), other);
   }
 
+  /**
+   * For {@code "create": "full"} where DDL commits by itself. Only hidden tables can then get their
+   * indexes after their rows. {@link #confirm} has the last word.
+   */
+  static WayChoice toComplete(Link link, Map<TableName, Options> targets) throws SQLException {
+    if (!(link.loading().renaming().orElse(null) instanceof Renaming.Together renaming)) {
+      return new WayChoice(
+          LoadPlan.Way.STAGING, "this database cannot make indexes in a transaction");
+    }
+    for (Map.Entry<TableName, Options> target : targets.entrySet()) {
+      Options options = target.getValue();
+      LoadMode mode = options.get(JdbcSinkKeys.MODE);
+      if (link.find(target.getKey()).isPresent()) {
+        return new WayChoice(LoadPlan.Way.STAGING, target.getKey() + " exists");
+      } else if (options.has(JdbcSinkKeys.BEFORE) || options.has(JdbcSinkKeys.AFTER)) {
+        return new WayChoice(LoadPlan.Way.STAGING, "a statement must run in the rows' transaction");
+      } else if (mode.isKeyed() && mode != LoadMode.MIRROR) {
+        // A mirror's rows repeat no key, and so have nothing to match in a new table.
+        return new WayChoice(LoadPlan.Way.STAGING, WayChoice.KEYED);
+      }
+    }
+    TableName any = targets.keySet().iterator().next();
+    return choose(
+        renaming,
+        renaming.obstacleToCreate(link.connection(), Staging.name(link, any, RunIds.next()), any),
+        new WayChoice(LoadPlan.Way.STAGING, ""));
+  }
+
   /** For one of many tables. It goes by what they all share, since they must take the same way. */
   static WayChoice confirm(WayChoice choice, PlanContext context, Optional<Table> table) {
-    if (choice.way() != LoadPlan.Way.RENAME) {
+    if (choice.way() != LoadPlan.Way.RENAME && choice.way() != LoadPlan.Way.RECORDED_RENAME) {
       return choice;
     }
     Optional<String> obstacle = obstacle(context, true);
@@ -79,7 +109,9 @@ final class RenameChoice {
       throw new LadleException(
           table.get().name() + " was made while the job was planned; run the job again");
     }
-    return obstacle.map(why -> new WayChoice(LoadPlan.Way.ONE_TRANSACTION, why)).orElse(choice);
+    LoadPlan.Way other =
+        choice.way() == LoadPlan.Way.RENAME ? LoadPlan.Way.ONE_TRANSACTION : LoadPlan.Way.STAGING;
+    return obstacle.map(why -> new WayChoice(other, why)).orElse(choice);
   }
 
   private static Optional<String> obstacle(PlanContext context, boolean keyed) {

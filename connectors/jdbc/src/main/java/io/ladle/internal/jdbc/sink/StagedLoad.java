@@ -83,11 +83,9 @@ record StagedLoad(JdbcDatabase database) implements LoadWay {
         Link link = Link.of(database, connection);
         LoadRun run = new LoadRun(link, plan.table(), context.runId());
         published = Optional.of(run.decide());
-        if (!plan.completion().source().isEmpty()) {
-          // New tables may have been given keys to each other, and all of them go.
-          link.executeAll(link.sql().checkForeignKeys(false).stream().toList());
-        }
-        run.clear(published.get());
+        run.clear(
+            published.get(),
+            !plan.completion().source().isEmpty() && !link.definesInTransactions());
         connection.rollback();
         return published.get();
       } catch (SQLException | IOException | LadleException e) {

@@ -9,6 +9,7 @@ import io.ladle.api.merge.AbsentValues;
 import io.ladle.api.option.Option;
 import io.ladle.api.option.Options;
 import io.ladle.internal.jdbc.ReadTables;
+import io.ladle.internal.jdbc.TableNames;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,7 +31,7 @@ record WayChoice(LoadPlan.Way way, String reason) {
 
   private static final Option<String> REASON = Option.text("wayReason", "Why").orElse("");
 
-  private static final String KEYED = "keys must be matched";
+  static final String KEYED = "keys must be matched";
 
   /**
    * Each holds several locks until the transaction ends, and a server has room for only so many.
@@ -67,6 +68,12 @@ record WayChoice(LoadPlan.Way way, String reason) {
       choice =
           RenameChoice.confirm(
               new WayChoice(options.get(WAY), options.get(REASON)), context, table);
+    } else if (Completer.isAsked(link, options) && !link.definesInTransactions()) {
+      TableName name =
+          link.resolve(new TableNames(link.dialect()).parse(options.get(JdbcSinkKeys.TABLE)));
+      choice =
+          RenameChoice.confirm(
+              RenameChoice.toComplete(link, Map.of(name, options)), context, table);
     } else if (keyed) {
       choice = forKeys(link, List.of(table));
     } else if (table.isPresent()
@@ -88,19 +95,11 @@ record WayChoice(LoadPlan.Way way, String reason) {
   }
 
   /** Why a job's own keys rule out all other ways. */
-  private static Optional<String> demandForStaging(Link link, Options options) throws SQLException {
+  private static Optional<String> demandForStaging(Link link, Options options) {
     if (new UserStatements(link, List.of(options)).anyOutside()) {
       return Optional.of("a statement must run outside the transaction");
     }
-    if (JdbcSinkKeys.range(options).isPresent()) {
-      return Optional.of("each row must be checked against \"replace\"");
-    }
-    boolean completes =
-        options.get(JdbcSinkKeys.CREATE) == JdbcSinkKeys.Creation.FULL
-            && link.dialect().definitions().isPresent();
-    return completes && !link.definesInTransactions()
-        ? Optional.of("this database cannot make indexes in a transaction")
-        : Optional.empty();
+    return JdbcSinkKeys.range(options).map(range -> "each row must be checked against \"replace\"");
   }
 
   /** The one way that is all or nothing and needs no table of runs. */
@@ -149,10 +148,15 @@ record WayChoice(LoadPlan.Way way, String reason) {
     for (TableName target : targets) {
       tables.add(link.find(target));
     }
-    WayChoice choice =
-        keys.stream().anyMatch(own -> own.get(JdbcSinkKeys.MODE).isKeyed())
-            ? forKeys(link, tables)
-            : inOneProcess(link, keys.stream().anyMatch(JdbcSinkKeys::empties), tables);
+    WayChoice choice;
+    if (keys.stream().anyMatch(own -> Completer.isAsked(link, own))
+        && !link.definesInTransactions()) {
+      choice = RenameChoice.toComplete(link, templates);
+    } else if (keys.stream().anyMatch(own -> own.get(JdbcSinkKeys.MODE).isKeyed())) {
+      choice = forKeys(link, tables);
+    } else {
+      choice = inOneProcess(link, keys.stream().anyMatch(JdbcSinkKeys::empties), tables);
+    }
     for (Options own : keys) {
       choice = demandForStaging(link, own).map(WayChoice::staging).orElse(choice);
     }

@@ -8,14 +8,16 @@ import io.ladle.dialect.mysql.internal.sql.MySqlSyntax;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /**
- * Publishes a new table by RENAME TABLE. InnoDB stores rows by their primary key, so adding it
+ * Publishes new tables by RENAME TABLE. InnoDB stores rows by their primary key, so adding it
  * afterwards would write them all again.
  */
-final class MySqlRenaming implements Renaming {
+final class MySqlRenaming implements Renaming.Together {
   private static final int TABLE_EXISTS = 1050;
 
   /** No such table, and no such file. */
@@ -45,12 +47,14 @@ final class MySqlRenaming implements Renaming {
   }
 
   @Override
-  public boolean rename(Connection connection, TableName hidden, TableName target)
+  public boolean renameAll(Connection connection, Map<TableName, TableName> targets)
       throws SQLException {
     SqlSyntax syntax = new MySqlSyntax();
+    StringJoiner sql = new StringJoiner(", ", "RENAME TABLE ", "");
+    targets.forEach(
+        (hidden, target) -> sql.add(syntax.quote(hidden) + " TO " + syntax.quote(target)));
     try {
-      Sql.execute(
-          connection, "RENAME TABLE " + syntax.quote(hidden) + " TO " + syntax.quote(target));
+      Sql.execute(connection, sql.toString());
       return true;
     } catch (SQLException e) {
       if (e.getErrorCode() == TABLE_EXISTS) {
