@@ -1,6 +1,7 @@
 package io.ladle.testkit;
 
 import io.ladle.api.dialect.BulkLoader;
+import io.ladle.api.dialect.BulkReader;
 import io.ladle.api.dialect.Catalog;
 import io.ladle.api.dialect.Connector;
 import io.ladle.api.dialect.Dialect;
@@ -58,7 +59,8 @@ final class FaultyDialect {
   }
 
   private static Object wrap(Object value, String name, Fault fault) {
-    return Stream.of(Connector.class, Catalog.class, Loading.class, BulkLoader.class)
+    return Stream.of(
+            Connector.class, Catalog.class, Loading.class, BulkLoader.class, BulkReader.class)
         .filter(type -> type.isInstance(value))
         .<Object>map(type -> part(type, value, name, fault))
         .findFirst()

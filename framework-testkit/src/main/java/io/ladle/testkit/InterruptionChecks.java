@@ -27,6 +27,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -190,20 +191,7 @@ interface InterruptionChecks extends LoadChecks {
     for (int step = 1; ; step++) {
       restore(way);
       AtomicInteger left = new AtomicInteger(step);
-      Dialect dying =
-          mortal(
-              () -> left.get() <= 0,
-              "commit",
-              real -> {
-                int before = left.getAndDecrement();
-                if (before > 1) {
-                  return false;
-                }
-                if (before == 1 && afterIt) {
-                  real.commit();
-                }
-                throw new IllegalStateException(DEAD, FaultyDialect.lose(real));
-              });
+      Dialect dying = dyingAtCommit(left, afterIt);
       Throwable failure = catchThrowable(() -> way.overwrite(db().csv(INPUT).through(dying)));
       List<String> content = read(CONTENT);
       assertThat(content).as("commit %s, after %s", step, failure).isIn(way.old(), NEW);
@@ -218,6 +206,54 @@ interface InterruptionChecks extends LoadChecks {
       }
     }
     assertThat(seen).containsExactlyInAnyOrder(way.old(), NEW);
+  }
+
+  @Test
+  default void whereverTheClientDiesLinkedNewTablesAreAllRenamedOrNone() throws Exception {
+    assumeTrue(
+        dialect().loading().orElseThrow().renaming().orElse(null) instanceof Renaming.Together,
+        "the dialect lacks this way");
+    db().execute(
+            "CREATE TABLE $T_a (id INT PRIMARY KEY)",
+            "CREATE TABLE $T_b (ref INT, FOREIGN KEY (ref) REFERENCES $T_a (id))",
+            "INSERT INTO $T_a VALUES (1)",
+            "INSERT INTO $T_b VALUES (1)");
+    boolean landed = false;
+    for (int step = 1; !landed; step++) {
+      Dialect dying = dyingAtCommit(new AtomicInteger(step), true);
+      Throwable failure =
+          catchThrowable(
+              () ->
+                  db().fromTables("$T_?")
+                      .through(dying)
+                      .load("table", "${table}_to", "create", "full"));
+      assertThat(failure).as("step %s", step).hasMessageContaining(DEAD);
+      landed = db().find(db().table() + "_a_to").isPresent();
+      assertThat(db().find(db().table() + "_b_to").isPresent()).isEqualTo(landed);
+      for (String note : db().cleanup()) {
+        assertThat(note).contains(landed ? "had landed" : "landed no rows");
+      }
+      assertThat(db().staging()).as("staging after commit %s", step).isEmpty();
+    }
+    assertThat(db().query("SELECT ref FROM $T_b_to")).containsExactly("1");
+    assertThatThrownBy(() -> db().execute("DELETE FROM $T_a_to")).isInstanceOf(SQLException.class);
+  }
+
+  /** The dialect, for a client that dies at the commit which brings a count down to 0. */
+  private Dialect dyingAtCommit(AtomicInteger left, boolean afterIt) {
+    return mortal(
+        () -> left.get() <= 0,
+        "commit",
+        real -> {
+          int before = left.getAndDecrement();
+          if (before > 1) {
+            return false;
+          }
+          if (before == 1 && afterIt) {
+            real.commit();
+          }
+          throw new IllegalStateException(DEAD, FaultyDialect.lose(real));
+        });
   }
 
   /** The dialect with a fault, for a client that makes and drops no table once it is dead. */

@@ -33,7 +33,8 @@ public final class MySqlDefinitions implements Definitions {
    * index or its action, and of a check for its name or for a column that a foreign key changes.
    */
   private static final Set<Integer> REFUSALS =
-      Set.of(1005, 1215, 1822, 1826, 1830, 1832, 1833, 1901, 3780, 3822, 3823, 6125);
+      Set.of(
+          1005, 1215, 1821, 1822, 1823, 1825, 1826, 1830, 1832, 1833, 1901, 3780, 3822, 3823, 6125);
 
   private static final Set<Integer> DENIALS = Set.of(1044, 1142, 1143, 1227);
   private static final int UNKNOWN_COLLATION = 1273;
