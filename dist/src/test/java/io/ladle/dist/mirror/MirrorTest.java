@@ -279,6 +279,30 @@ final class MirrorTest {
   }
 
   @ParameterizedTest
+  @ValueSource(strings = {"folder", "iceberg"})
+  void aTargetThatIsWrittenAnewStopsOnlyAtABadRowThatItHas(String to) throws SQLException {
+    try (Mirror mirror = mirror("postgres", to, "")) {
+      mirror
+          .source()
+          .execute(
+              "ALTER TABLE t DROP CONSTRAINT t_pkey, ADD PRIMARY KEY (note, id)",
+              "UPDATE t SET note = 'x,\"y'",
+              "UPDATE t SET v = 999 WHERE id = 1");
+      String keys =
+          rejects()
+              + ", 'transforms': [{'type': 'rename', 'columns': {'id': 'pk'}}, {'type': 'cast', 'columns': {'v': 'int8'}}]";
+      mirror.with(keys).run();
+      mirror.source().execute("DELETE FROM t WHERE id = 5");
+      assertThat(mirror.run().rowsRejected()).isEqualTo(1);
+      assertThat(mirror.stored("t")).hasSize(3);
+
+      mirror.source().execute("UPDATE t SET v = 999 WHERE id = 2");
+      assertThatThrownBy(mirror::run).hasMessageContainingAll("would lose 1 of them", "gaps");
+      assertThat(mirror.stored("t")).hasSize(3);
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"postgres", "mysql"})
   void aDroppedColumnBecomesNullAndTheTargetsOwnStays(String server) throws SQLException {
     try (Mirror mirror = mirror("postgres", server, "")) {

@@ -170,11 +170,14 @@ public record Run(TablePlan plan, JobScope scope, boolean inProgram) {
     return sink.sparesBy(sinkKeys(), sinkPlan(sink));
   }
 
+  public boolean mirrors() {
+    return sink() instanceof PositionKeeper keeper && keeper.mirrors(sinkKeys());
+  }
+
   /** Whether it is a mirror that takes every stored row which it is not given for deleted. */
   public boolean losesBadRows(Context step) throws IOException {
     MergePlan merge = plan.merge();
-    return sink() instanceof PositionKeeper keeper
-        && keeper.mirrors(sinkKeys())
+    return mirrors()
         && sparesBy().isEmpty()
         && (merge == null ? replacesRows(step) : merge.removal() == Removal.DROP_LACKING_INSIDE);
   }

@@ -9,6 +9,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -91,7 +92,7 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
     return split;
   }
 
-  /** Gathers the keys of the bad rows from now on, if the sink wants them. */
+  /** Gathers the keys of the bad rows from now on, if the sink is a mirror. */
   synchronized Optional<BadRowKeys> gatherBadKeys() throws IOException {
     badKeys = BadRowKeys.of(run);
     return badKeys;
@@ -116,6 +117,7 @@ public final class Attempt extends ForwardingContext implements TaskContext, Clo
         written,
         rejects.count(),
         badKeys.map(BadRowKeys::traced).orElse(0L),
+        badKeys.map(BadRowKeys::listed).orElse(List.of()),
         millis,
         warnings);
   }

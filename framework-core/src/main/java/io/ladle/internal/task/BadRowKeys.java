@@ -9,6 +9,7 @@ import io.ladle.api.data.TextForm;
 import io.ladle.api.data.ValueException;
 import io.ladle.api.merge.AbsentValues;
 import io.ladle.internal.plan.Run;
+import io.ladle.internal.plan.StoredKeys;
 import io.ladle.internal.plan.TransformChain;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -21,23 +22,29 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives a mirror of all rows the keys of one attempt's bad rows. It would otherwise take those rows
- * for deleted.
+ * The keys of one attempt's bad rows, which a mirror of all rows would otherwise take for deleted.
+ * A sink that spares their stored rows is given them. For any other they go into the receipt, so
+ * that publishing can see whether the target has them.
  */
 final class BadRowKeys {
+  /** The most that a receipt lists. */
+  private static final int MOST_LISTED = 10_000;
+
   private record Key(long position, Map<String, String> texts) {}
 
   /** For each column of the key: its name, and the one that it has in the source. */
   private final Map<String, Set<String>> names = new LinkedHashMap<>();
 
   private final Schema shaped;
-  private final Schema written;
+  private final Schema sinkSchema;
+  private final boolean spared;
   private List<Key> waiting = new ArrayList<>();
   private long traced;
 
-  private BadRowKeys(Run run, TransformChain transforms, List<String> key) {
+  private BadRowKeys(Run run, TransformChain transforms, List<String> key, boolean spared) {
+    this.spared = spared;
     shaped = transforms.schema();
-    written = AbsentValues.carry(shaped, run.plan().sinkSchema());
+    sinkSchema = run.plan().sinkSchema();
     for (String source : run.plan().sourceSchema().names()) {
       transforms
           .lineage()
@@ -47,16 +54,15 @@ final class BadRowKeys {
     }
   }
 
-  /** Those of a run, if its sink wants them and no transform changes the key's values. */
+  /** Those of a run, if it is a mirror's and no transform changes the key's values. */
   static Optional<BadRowKeys> of(Run run) throws IOException {
-    return run.plan().rejects() == null
-        ? Optional.empty()
-        : run.sparesBy()
-            .filter(key -> !key.isEmpty())
-            .flatMap(
-                key ->
-                    Optional.of(new BadRowKeys(run, run.transforms(), key))
-                        .filter(keys -> keys.names.size() == key.size()));
+    if (run.plan().rejects() == null || !run.mirrors()) {
+      return Optional.empty();
+    }
+    Optional<List<String>> sparesBy = run.sparesBy();
+    List<String> key = sparesBy.orElseGet(() -> new StoredKeys(run).names());
+    return Optional.of(new BadRowKeys(run, run.transforms(), key, sparesBy.isPresent()))
+        .filter(keys -> !key.isEmpty() && keys.names.size() == key.size());
   }
 
   /** Takes a bad row's key, if the row shows it. */
@@ -75,7 +81,9 @@ final class BadRowKeys {
       }
       texts.put(column.getKey(), text);
     }
-    waiting.add(new Key(row.position(), texts));
+    if (spared || waiting.size() < MOST_LISTED) {
+      waiting.add(new Key(row.position(), texts));
+    }
   }
 
   private static @Nullable String unquote(String field) {
@@ -87,14 +95,14 @@ final class BadRowKeys {
         : field;
   }
 
-  /** Writes the keys that have come since the last call. */
+  /** Writes the keys that have come since the last call, if the sink wants them. */
   void writeTo(BatchWriter<?> sink) throws IOException {
-    List<Key> keys = take();
+    List<Key> keys = spared ? take() : List.of();
     if (keys.isEmpty()) {
       return;
     }
     Batch batch = new Batch(shaped, Long.MAX_VALUE);
-    BatchConverter converter = new BatchConverter(shaped, written);
+    BatchConverter converter = new BatchConverter(shaped, AbsentValues.carry(shaped, sinkSchema));
     long known = 0;
     for (int next = 0; next < keys.size(); batch.clear()) {
       while (next < keys.size() && !batch.isFull()) {
@@ -109,6 +117,20 @@ final class BadRowKeys {
     synchronized (this) {
       traced += known;
     }
+  }
+
+  /** The keys that the sink was not given, as {@link StoredKeys} spells them. */
+  synchronized List<String> listed() {
+    List<String> texts = new ArrayList<>();
+    Batch batch = new Batch(shaped, Long.MAX_VALUE);
+    for (Key key : spared ? List.<Key>of() : waiting) {
+      batch.clear();
+      if (append(key, batch)) {
+        Map<String, String> fields = batch.fields(0);
+        texts.add(String.join(",", names.keySet().stream().map(fields::get).toList()));
+      }
+    }
+    return texts;
   }
 
   private synchronized List<Key> take() {

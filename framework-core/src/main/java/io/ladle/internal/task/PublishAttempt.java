@@ -9,10 +9,13 @@ import io.ladle.api.job.JobSpec;
 import io.ladle.api.position.Move;
 import io.ladle.internal.plan.EmptyInput;
 import io.ladle.internal.plan.Run;
+import io.ladle.internal.plan.StoredKeys;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 
 /** One try at publishing one table's winning attempts. */
 final class PublishAttempt extends ForwardingContext implements PublishContext, Closeable {
@@ -40,9 +43,25 @@ final class PublishAttempt extends ForwardingContext implements PublishContext, 
     }
     checkRowsAreLeft();
     if (untracedRejects() > 0 && run.losesBadRows(this)) {
+      checkBadRowsAreNotStored();
+    }
+  }
+
+  /** A target that is written anew loses nothing by a bad row that it never had. */
+  private void checkBadRowsAreNotStored() throws IOException {
+    List<String> keys = winners.stream().flatMap(task -> task.badKeys().stream()).toList();
+    OptionalLong stored =
+        keys.size() == untracedRejects()
+            ? new StoredKeys(run).count(Set.copyOf(keys))
+            : OptionalLong.empty();
+    if (stored.orElse(1) > 0) {
+      String which =
+          stored.isPresent()
+              ? stored.getAsLong() + " of them"
+              : "any of them that it has, as their keys cannot be told";
       throw new LadleException(
-          "the input has %d bad rows, and this mirror writes its target anew, so it would delete them there although the source has them. Run it without \"rejects\" to see the first. To go on without them, use the mode overwrite, or %s"
-              .formatted(untracedRejects(), Risk.GAPS.consent()));
+          "the input has %d bad rows, and this mirror writes its target anew, so the target would lose %s. Run the job without \"rejects\" to see the first bad row. To go on without them, use the mode overwrite, or %s"
+              .formatted(untracedRejects(), which, Risk.GAPS.consent()));
     }
   }
 

@@ -1,5 +1,6 @@
 package io.ladle.internal.task;
 
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -14,6 +15,7 @@ import java.util.Map;
  * @param written the rows that the sink took
  * @param rejected the rows that were set aside
  * @param traced those of them whose stored rows a mirror keeps
+ * @param badKeys the keys of others, for a mirror that cannot keep their stored rows
  * @param millis how long the attempt took
  * @param warnings the count of each warning
  */
@@ -27,5 +29,6 @@ public record TaskReceipt(
     long written,
     long rejected,
     long traced,
+    List<String> badKeys,
     long millis,
     Map<String, Long> warnings) {}
