@@ -15,8 +15,10 @@ import io.ladle.api.dialect.Target;
 import io.ladle.api.dialect.TargetColumn;
 import io.ladle.api.position.Position;
 import io.ladle.api.position.PositionTracker;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Has a table's columns follow its source's: they get wider types, and lose NOT NULL. No value in
@@ -37,7 +40,13 @@ final class Alterations {
   /** Chooses a column's type, as for a new table. */
   @FunctionalInterface
   interface Types {
-    String of(Column column, Schema table) throws SQLException;
+    String of(Column column, Schema table) throws IOException, SQLException;
+  }
+
+  /** The type that one column would get now, which takes queries to find. */
+  @FunctionalInterface
+  private interface FreshType {
+    String get() throws IOException, SQLException;
   }
 
   private final Link link;
@@ -66,7 +75,7 @@ final class Alterations {
   }
 
   /** Finds the statements, and gives the table with the NULLs that they allow. */
-  Target plan(Target target, Schema input, Types types) throws SQLException {
+  Target plan(Target target, Schema input, Types types) throws IOException, SQLException {
     Map<String, String> matched;
     try {
       matched =
@@ -80,13 +89,6 @@ final class Alterations {
     input.columns().stream()
         .filter(column -> matched.containsKey(column.name()))
         .forEach(column -> filling.put(matched.get(column.name()), column));
-    Schema keyed =
-        new Schema(
-            input.columns(),
-            table.primaryKey().stream()
-                .flatMap(name -> Optional.ofNullable(filling.get(name)).stream())
-                .map(Column::name)
-                .toList());
     List<TargetColumn> columns = new ArrayList<>();
     for (TargetColumn column : target.columns()) {
       Optional<Column> source = Optional.ofNullable(filling.get(column.name()));
@@ -95,8 +97,14 @@ final class Alterations {
         columns.add(column);
         continue;
       }
-      if (follows && source.filter(own -> mayHaveChanged(own) || isFiltered(input)).isPresent()) {
-        type = newType(column, source.get(), keyed, types);
+      if (follows && source.filter(now -> mayHaveChanged(now) || isFiltered(input)).isPresent()) {
+        Column own = source.get();
+        type =
+            newType(
+                column,
+                own,
+                () ->
+                    types.of(own, new Schema(input.columns(), keyAround(column, target, filling))));
       }
       if (type.isPresent()) {
         statements.add(link.loading().retype(link.connection(), table.name(), column, type.get()));
@@ -105,6 +113,28 @@ final class Alterations {
       columns.add(needsNull(column, source) ? allowNull(column, type) : column);
     }
     return new Target(columns, target.uniqueKeys(), target.transactional());
+  }
+
+  /**
+   * The table's key that limits a column's type, by the input's names. Some databases limit a
+   * column of a unique or a foreign key as they do one of the primary key.
+   */
+  private List<String> keyAround(TargetColumn column, Target target, Map<String, Column> filling)
+      throws SQLException {
+    List<String> key = table.primaryKey();
+    if (!key.contains(column.name())) {
+      key =
+          Stream.concat(
+                  target.uniqueKeys().stream(),
+                  ForeignKey.from(link, table.name()).stream().map(ForeignKey::columns))
+              .filter(columns -> columns.contains(column.name()))
+              .max(Comparator.comparingInt(List::size))
+              .orElse(key);
+    }
+    return key.stream()
+        .flatMap(name -> Optional.ofNullable(filling.get(name)).stream())
+        .map(Column::name)
+        .toList();
   }
 
   /** With no position to tell, the target's column is compared with a whole table's. */
@@ -122,8 +152,8 @@ final class Alterations {
         && !input.key().isEmpty();
   }
 
-  private Optional<String> newType(TargetColumn column, Column source, Schema keyed, Types types)
-      throws SQLException {
+  private Optional<String> newType(TargetColumn column, Column source, FreshType fresh)
+      throws IOException, SQLException {
     boolean widens = widens(column, source);
     // With no position to notice that a number has become text, "007" would arrive as 7.
     boolean parses =
@@ -134,8 +164,7 @@ final class Alterations {
       return Optional.empty();
     }
     Optional<String> other =
-        Optional.of(types.of(source, keyed))
-            .filter(type -> !bare(type).equals(bare(column.declaration())));
+        Optional.of(fresh.get()).filter(type -> !bare(type).equals(bare(column.declaration())));
     if (other.isPresent() && !widens) {
       throw new LadleException(
           "cannot load %s: its column \"%s\" is %s, and the source's is text. To make it text too, %s. To keep the numbers, set \"create\": false"

@@ -4,6 +4,7 @@ import io.ladle.api.connector.Coverage;
 import io.ladle.api.connector.Explanation;
 import io.ladle.api.connector.PlanContext;
 import io.ladle.api.connector.SinkPlan;
+import io.ladle.api.data.Column;
 import io.ladle.api.data.Schema;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.Table;
@@ -109,7 +110,7 @@ final class LoadPlanner {
       }
       Target target =
           alterations.plan(
-              link.loading().describe(link.connection(), table.get()), input, columns::typeFor);
+              link.loading().describe(link.connection(), table.get()), input, this::typeAsMade);
       warnings.addAll(alterations.warnings());
       boolean replaces = JdbcSinkKeys.empties(options) || (mirror != null && !mirror.changesOnly());
       plan =
@@ -174,6 +175,13 @@ final class LoadPlanner {
         && !table.isView()
         && context.positions().flatMap(PositionTracker::move).map(Move::reloads).orElse(true)
         && !mayHaveRows(table.name());
+  }
+
+  /** The type that a column would have if its table were made now, with the source's keys. */
+  private String typeAsMade(Column column, Schema table) throws IOException, SQLException {
+    CompletionPlanner silent = new CompletionPlanner(link, options, context, new ArrayList<>());
+    return columns.typeFor(
+        column, new Schema(table.columns(), silent.keyAround(column.name(), table.key())));
   }
 
   private CompletionPlanner completer() throws IOException {
