@@ -357,6 +357,64 @@ final class MirrorTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"postgres", "mysql"})
+  void anUpdateRuleChangesNoChildThatTheSourceLeft(String server) throws SQLException {
+    try (Mirror mirror =
+        new Mirror(InProcess.database(server), server, "{'column': 'v'}", folder)) {
+      for (TestDatabase database : List.of(mirror.source(), mirror.target())) {
+        database.execute(
+            "CREATE TABLE p (id int PRIMARY KEY, v int, code varchar(9) NOT NULL UNIQUE)",
+            "CREATE TABLE c (id int PRIMARY KEY, v int, code varchar(9), FOREIGN KEY (code) REFERENCES p (code) ON UPDATE CASCADE)");
+      }
+      mirror
+          .source()
+          .execute(
+              "INSERT INTO p VALUES (1, 0, 'a'), (2, 0, 'b')",
+              "INSERT INTO c VALUES (1, 0, 'a'), (2, 0, 'b')");
+      mirror.sync();
+      mirror
+          .source()
+          .execute(
+              "UPDATE p SET code = 'x', v = 1 WHERE id = 2",
+              "UPDATE c SET v = 1 WHERE id = 2",
+              "INSERT INTO p VALUES (4, 1, 'b')");
+      mirror.sync();
+      mirror
+          .source()
+          .execute("UPDATE p SET id = 3 WHERE id = 1", "INSERT INTO p VALUES (1, 2, 'y')");
+
+      assertThatThrownBy(mirror::run).hasMessageContainingAll("ON UPDATE", "--full-refresh");
+      mirror.check(mirror.engine().run(mirror.spec().withFullRefresh(true)));
+    }
+  }
+
+  /** MySQL cannot index the type that other text gets. */
+  @Test
+  void textInAUniqueOrForeignKeyKeepsItsTypeInLaterRuns() throws SQLException {
+    try (Mirror mirror = new Mirror(InProcess.database("postgres"), "mysql", "", folder)) {
+      mirror
+          .source()
+          .execute(
+              "CREATE TABLE absent (code text PRIMARY KEY)",
+              "CREATE TABLE p (id int PRIMARY KEY, code text UNIQUE)",
+              "CREATE TABLE c (id int PRIMARY KEY, code text REFERENCES p (code))",
+              "CREATE TABLE o (id int PRIMARY KEY, code text REFERENCES absent)",
+              "CREATE INDEX ON o (code)",
+              "INSERT INTO p VALUES (1, 'a')",
+              "INSERT INTO c VALUES (1, 'a')",
+              "INSERT INTO o VALUES (1, NULL)");
+      mirror.reading("'tables': ['p', 'c', 'o']").into("'table': '${table}', 'create': 'full'");
+      mirror.sync();
+      mirror.source().execute("INSERT INTO p VALUES (2, 'b')");
+      mirror.sync();
+      mirror.source().execute("INSERT INTO c VALUES (2, 'b')");
+      mirror.reading("'tables': ['p', 'c']").into("'table': '${table}', 'create': true");
+
+      assertThat(mirror.sync()).containsEntry("c", 2L);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"postgres", "mysql"})
   void aParentsKeyMayChangeUnderItsChildrenAndItsUniqueValue(String server) throws SQLException {
     try (Mirror mirror =
         new Mirror(InProcess.database(server), server, "{'column': 'v'}", folder)) {

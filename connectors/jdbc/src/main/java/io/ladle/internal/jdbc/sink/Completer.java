@@ -128,6 +128,7 @@ record Completer(Link link, List<Staged<LoadPlan, LoadReceipt>> tables) {
             subject(parent.get()),
             referenced,
             false,
+            false,
             false);
     String sql =
         "FOREIGN KEY (%s) REFERENCES %s (%s) %s"

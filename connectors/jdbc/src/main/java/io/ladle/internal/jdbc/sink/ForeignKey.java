@@ -13,6 +13,7 @@ import java.util.Map;
  * Columns of a child table that reference those of a parent, which may be the same table.
  *
  * @param cascades whether deleting a parent's row removes or changes the child's
+ * @param followsUpdates whether updating a referenced value changes the child's
  * @param deferrable whether its check can wait for the commit
  */
 record ForeignKey(
@@ -22,6 +23,7 @@ record ForeignKey(
     TableName parent,
     List<String> parentColumns,
     boolean cascades,
+    boolean followsUpdates,
     boolean deferrable) {
 
   /** Those of which a table is the child. */
@@ -39,13 +41,17 @@ record ForeignKey(
     return child.equals(parent);
   }
 
+  private static boolean acts(int rule) {
+    return rule != DatabaseMetaData.importedKeyNoAction
+        && rule != DatabaseMetaData.importedKeyRestrict;
+  }
+
   private static List<ForeignKey> read(Link link, ResultSet rows) throws SQLException {
     Map<List<Object>, ForeignKey> keys = new LinkedHashMap<>();
     try (rows) {
       String schema =
           link.connection().getMetaData().supportsSchemasInTableDefinitions() ? "SCHEM" : "CAT";
       while (rows.next()) {
-        int rule = rows.getInt("DELETE_RULE");
         int deferral = rows.getInt("DEFERRABILITY");
         ForeignKey found =
             new ForeignKey(
@@ -54,8 +60,8 @@ record ForeignKey(
                 new ArrayList<>(),
                 new TableName(rows.getString("PKTABLE_" + schema), rows.getString("PKTABLE_NAME")),
                 new ArrayList<>(),
-                rule != DatabaseMetaData.importedKeyNoAction
-                    && rule != DatabaseMetaData.importedKeyRestrict,
+                acts(rows.getInt("DELETE_RULE")),
+                acts(rows.getInt("UPDATE_RULE")),
                 deferral == DatabaseMetaData.importedKeyInitiallyDeferred
                     || deferral == DatabaseMetaData.importedKeyInitiallyImmediate);
         ForeignKey key =

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -51,6 +52,20 @@ final class TableLoad {
   /** Of a mirror: the rows to delete. */
   Optional<SurplusRows> surplus() {
     return surplus;
+  }
+
+  /** Of a mirror that is given only changes: the condition that none is to its row {@code t}. */
+  Optional<String> unchanged() {
+    return scope
+        .filter(MirrorScope::changesOnly)
+        .map(changes -> "NOT %s AND NOT %s".formatted(rows.hasKey(), rows.deletesKey()));
+  }
+
+  /** Before any row is written: see {@link UniqueValues#checkChildren}. */
+  void checkChildren(Map<TableName, String> unchanged) throws SQLException {
+    if (surplus.isPresent()) {
+      new UniqueValues(link, layout, rows, surplus.get()).checkChildren(unchanged);
+    }
   }
 
   /** Outside a transaction: gets ready to compare the staged keys with the target's. */

@@ -218,6 +218,11 @@ final class TablePublisher {
       List<LoadOrder.Step> order,
       ForeignKeyChecks checks)
       throws IOException, SQLException {
+    Map<TableName, String> unchanged = new LinkedHashMap<>();
+    loads.forEach((name, load) -> load.unchanged().ifPresent(rows -> unchanged.put(name, rows)));
+    for (TableLoad load : loads.values()) {
+      load.checkChildren(unchanged);
+    }
     Map<TableName, SurplusRows> surplus = new LinkedHashMap<>();
     for (LoadOrder.Step step : Lists.reverse(order)) {
       of(loads, step).surplus().ifPresent(rows -> surplus.put(step.table(), rows));

@@ -1,13 +1,18 @@
 package io.ladle.internal.jdbc.sink;
 
+import io.ladle.api.LadleException;
 import io.ladle.api.data.DataType;
 import io.ladle.api.dialect.Load;
 import io.ladle.api.dialect.LoadSql;
 import io.ladle.api.dialect.TableName;
+import io.ladle.api.position.PositionTracker;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -20,27 +25,90 @@ import java.util.stream.Stream;
 record UniqueValues(Link link, StagingLayout layout, StagedRows staged, SurplusRows surplus) {
 
   void free() throws SQLException {
+    for (List<Load.Field> unique : otherKeys()) {
+      free(unique);
+    }
+  }
+
+  /**
+   * Stops the run if a foreign key's rule would take a child along with a row that gives up its
+   * value, although the source's child stays with that value and so is not written again.
+   *
+   * @param unchanged for each table that is given only changes, the condition that its row {@code
+   *     t} is not among them
+   */
+  void checkChildren(Map<TableName, String> unchanged) throws SQLException {
+    List<List<Load.Field>> uniques = otherKeys();
+    if (uniques.isEmpty() || unchanged.isEmpty()) {
+      return;
+    }
+    for (ForeignKey key : ForeignKey.to(link, layout.load().table())) {
+      for (List<Load.Field> unique : uniques) {
+        Set<String> names = unique.stream().map(Load.Field::name).collect(Collectors.toSet());
+        String stays = unchanged.get(key.child());
+        if (stays != null
+            && key.followsUpdates()
+            && names.equals(Set.copyOf(key.parentColumns()))
+            && hasChildren(key, unique, stays)) {
+          throw new LadleException(
+              "cannot load %s: a value of (%s) passes to another row, and the ON UPDATE rule of %s would change rows that the source has not; %s"
+                  .formatted(
+                      key.parent(),
+                      String.join(", ", key.parentColumns()),
+                      key.child(),
+                      PositionTracker.REFRESH));
+        }
+      }
+    }
+  }
+
+  private boolean hasChildren(ForeignKey key, List<Load.Field> unique, String condition)
+      throws SQLException {
+    StringJoiner match = new StringJoiner(" AND ");
+    for (int i = 0; i < key.columns().size(); i++) {
+      match.add(
+          "t.%s = p.%s"
+              .formatted(link.quote(key.columns().get(i)), link.quote(key.parentColumns().get(i))));
+    }
+    String parents =
+        "SELECT %s%s AND %s"
+            .formatted(link.sql().each(unique, "t.%s", ", "), holders(unique), staged.hasKey());
+    String count =
+        "SELECT COUNT(*) FROM (%s) p JOIN %s t ON %s WHERE %s"
+            .formatted(parents, link.quote(key.child()), match, condition);
+    return link.numbers(count)[0] > 0;
+  }
+
+  /** The end of a query for the rows {@code t} whose values another row is to get. */
+  private String holders(List<Load.Field> unique) {
     Load load = layout.load();
+    return " FROM %s t WHERE EXISTS (SELECT 1 FROM (%s) s WHERE %s AND NOT (%s))"
+        .formatted(
+            link.quote(load.table()),
+            staged.query(),
+            link.sql().keysMatch(new Load(load.table(), false, unique, unique)),
+            link.sql().keysMatch(load));
+  }
+
+  /** The unique keys whose values can pass from one row to another. */
+  private List<List<Load.Field>> otherKeys() {
+    Load load = layout.load();
+    List<List<Load.Field>> others = new ArrayList<>();
     List<String> key = load.key().stream().map(Load.Field::name).toList();
     for (List<String> unique : layout.target().uniqueKeys()) {
       List<Load.Field> fields =
           load.fields().stream().filter(field -> unique.contains(field.name())).toList();
       if (!key.isEmpty() && !unique.containsAll(key) && fields.size() == unique.size()) {
-        free(fields);
+        others.add(fields);
       }
     }
+    return others;
   }
 
   private void free(List<Load.Field> unique) throws SQLException {
     Load load = layout.load();
     LoadSql sql = link.sql();
-    String holders =
-        " FROM %s t WHERE EXISTS (SELECT 1 FROM (%s) s WHERE %s AND NOT (%s))"
-            .formatted(
-                link.quote(load.table()),
-                staged.query(),
-                sql.keysMatch(new Load(load.table(), false, unique, unique)),
-                sql.keysMatch(load));
+    String holders = holders(unique);
     if (link.numbers("SELECT COUNT(*)" + holders)[0] == 0) {
       return;
     }
