@@ -18,6 +18,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -141,22 +143,36 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
   }
 
   @Test
-  void everyJavaSnippetIsAnExcerptOfCodeThatTestsRun() throws Exception {
-    StringBuilder code = new StringBuilder();
+  void everyJavaSampleIsAnExcerptOfCodeThatTestsRunAndShowsItsImports() throws Exception {
+    Map<String, String> bareBySource = new HashMap<>();
     try (Stream<Path> files = Files.walk(ROOT)) {
       for (Path file :
           files.filter(path -> path.toString().matches(".*/(src|examples)/.*\\.java")).toList()) {
-        code.append(bare(Files.readString(file)));
+        bareBySource.computeIfAbsent(Files.readString(file), JavaSample::bare);
       }
     }
-    assertThat(samples("java"))
-        .isNotEmpty()
-        .filteredOn(block -> code.indexOf(bare(block.text())) < 0)
-        .isEmpty();
+    List<String> faults = new ArrayList<>();
+    for (CodeBlock block : samples("java")) {
+      String excerpt = JavaSample.bare(block.text());
+      bareBySource.entrySet().stream()
+          .filter(source -> source.getValue().contains(excerpt))
+          .map(source -> new JavaSample(block.text()).faultsAgainst(source.getKey()))
+          .min(Comparator.comparingInt(List::size))
+          .orElse(List.of("is in no source file"))
+          .forEach(fault -> faults.add(block + " " + fault));
+    }
+    assertThat(samples("java")).isNotEmpty();
+    assertThat(faults).isEmpty();
   }
 
-  private static String bare(String java) {
-    return java.replaceAll("(?m)(^|\\s)//.*$|^import .*;$", "").replaceAll("\\s", "");
+  @Test
+  void theIndexLinksEveryPage() throws Exception {
+    String index = Files.readString(ROOT.resolve("docs/README.md"));
+    assertThat(ManualPage.all(ROOT))
+        .map(ManualPage::name)
+        .filteredOn(name -> name.startsWith("docs/") && !name.equals("docs/README.md"))
+        .filteredOn(name -> !index.contains("](" + name.substring("docs/".length()) + ")"))
+        .isEmpty();
   }
 
   @Test
