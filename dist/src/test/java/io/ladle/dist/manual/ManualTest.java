@@ -47,7 +47,7 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
   current_date + 1 AS shipped, localtimestamp(3) AS changed_at, 'a@example.org' AS email,
   '4111111111111111' AS card, 'NZ' AS country, NULL::date AS closed, 1 AS active, 9.99 AS price,
   9.99 AS amount, 9.99 AS total, 6011 AS zip, 'urgent' AS note, '04 123' AS phone,
-  '01/02/1990' AS born""";
+  '01/02/1990' AS born, 'Ada' AS name, 'hush' AS password, 7 AS cust_no""";
 
   private final InProcess ladle = new InProcess();
 
@@ -79,6 +79,9 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
     Files.writeString(
         Files.createDirectory(folder.resolve("incoming")).resolve("orders.csv"),
         "id,day\n1,2024-01-31\n");
+    Files.writeString(folder.resolve("prices.csv"), "id,price\n1,9.99\n2,n/a\n");
+    Files.writeString(folder.resolve("orders.tsv"), "1\t\\N\n");
+    Files.writeString(folder.resolve("events.jsonl"), "{\"id\": 1, \"tags\": [\"new\"]}\n");
     try (TestDatabase shop = TestDatabase.postgres()) {
       shop.execute(
           "CREATE TABLE orders AS " + ROW,
@@ -126,6 +129,9 @@ SELECT 1 AS id, current_date AS day, current_date AS placed, current_date AS ord
     if (part.path("type").asText().equals("jdbc")
         || ((part.has("types") || part.has("retype")) && !part.has("type"))) {
       job.withObject("source").setAll(part);
+    } else if (part.path("type").asText().equals("file")) {
+      // The samples read files, whose names have an extension, and write folders.
+      job.set(part.path("path").asText().contains(".") ? "source" : "sink", part);
     } else if (part.has("type")) {
       job.withArray("transforms").add(part);
     } else {
