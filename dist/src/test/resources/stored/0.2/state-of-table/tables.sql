@@ -14,7 +14,7 @@ CREATE TABLE public.ladle_runs (
 );
 INSERT INTO public.copy VALUES (1, '2024-05-01 12:00:00', -1.50, '');
 INSERT INTO public.copy VALUES (2, '2024-05-01 12:00:00', NULL, 'Zoë');
-INSERT INTO public.ladle_runs VALUES ('mybkbhmvqqc9gvoy', 'outcome', 'copy', 'published', '2026-12-31T12:51:10Z', 1);
+INSERT INTO public.ladle_runs VALUES ('mybl0tuwnkh0nkj3', 'outcome', 'copy', 'published', '2026-12-31T13:10:50Z', 1);
 ALTER TABLE ONLY public.copy
     ADD CONSTRAINT copy_pkey PRIMARY KEY (id);
 ALTER TABLE ONLY public.ladle_runs

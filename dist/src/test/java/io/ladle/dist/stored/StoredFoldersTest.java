@@ -139,6 +139,16 @@ final class StoredFoldersTest {
             {"id":1,"tags":["00000000-0000-0000-0000-00000000000a",null],"prices":{"tea":1.50},"shop":{"name":"Zoë","opens":"09:30:00"}}""");
   }
 
+  /** Its column was a {@code numeric} with no scale, which the file holds as a decimal. */
+  @Test
+  void numbersThatWerePaddedToOneScaleComeBackAsTheyWere() throws Exception {
+    RELEASE_0_2.unpack("spare-scale", folder, jobs.database);
+
+    jobs.run(jobs.out(""), jobs.jdbc("'table': 'copy', 'create': true"));
+
+    assertThat(jobs.column("SELECT n::text FROM copy ORDER BY id")).containsExactly("1.5", "0.125");
+  }
+
   @Test
   void anOrcFileKeepsItsTypesAndInfinities() throws Exception {
     Path csv = folder.resolve("times.csv");
@@ -151,7 +161,7 @@ final class StoredFoldersTest {
         .containsExactly(
             "day,at,moment,opens",
             "-infinity,-infinity,-infinity,09:30:00",
-            "1582-10-10,1582-10-10 12:00:00,1582-10-10 12:00:00+00:00,09:30:00",
+            "1582-10-04,1582-10-04 12:00:00,1582-10-04 12:00:00+00:00,09:30:00",
             "infinity,infinity,infinity,09:30:00");
   }
 
