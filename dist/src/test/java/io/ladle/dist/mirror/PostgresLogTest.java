@@ -8,6 +8,8 @@ import io.ladle.api.dialect.Dialect;
 import io.ladle.api.dialect.Table;
 import io.ladle.api.dialect.TableName;
 import io.ladle.api.job.JobReport;
+import io.ladle.api.job.JobSpec;
+import io.ladle.dist.harness.Await;
 import io.ladle.testkit.TestDatabase;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -16,6 +18,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -124,6 +127,28 @@ final class PostgresLogTest {
     mirror.source().execute("DELETE FROM t WHERE id = 2");
     assertThat(mirror.sync()).containsEntry("t", 1L).containsEntry("u", 0L);
     assertThat(text("SELECT string_agg(slot_name, ' ')" + SLOTS)).isEqualTo(slot);
+  }
+
+  @Test
+  void aFirstRunThatIsOvertakenLeavesItsSlotToTheWinner() throws Exception {
+    String keys = "'tables': '*', 'incremental': {'log': true}";
+    JobSpec held =
+        mirror.reading(keys + ", 'where': 'pg_advisory_xact_lock_shared(1) IS NOT NULL'").spec();
+    mirror.reading(keys);
+    CompletableFuture<JobReport> slow;
+    try (Connection lock = mirror.source().connect();
+        Statement statement = lock.createStatement()) {
+      statement.execute("SELECT pg_advisory_lock(1)");
+      slow = CompletableFuture.supplyAsync(() -> mirror.engine().run(held));
+      String waiting =
+          "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'";
+      Await.until("the first run to read", () -> !text(waiting).equals("0"));
+      mirror.sync();
+    }
+    assertThatThrownBy(slow::join).hasMessageContaining("another run");
+    mirror.source().execute("DELETE FROM t WHERE id = 1");
+
+    assertThat(mirror.sync()).containsEntry("t", 1L);
   }
 
   /** A rival's steps come between the run's snapshot and its reading of the slot. */

@@ -41,6 +41,11 @@ public interface PositionTracker {
     return Optional.empty();
   }
 
+  /** Whether a run has committed a position since {@link #start}. It asks the target again. */
+  default boolean hasMoved() throws IOException {
+    return false;
+  }
+
   /** The target, if it is a mirror. */
   default Optional<MirrorTarget> mirror() {
     return Optional.empty();

@@ -152,6 +152,11 @@ public final class TablePositionTracker implements PositionTracker {
   }
 
   @Override
+  public boolean hasMoved() throws IOException {
+    return lookup.find(name).filter(now -> !now.run().equals(expected)).isPresent();
+  }
+
+  @Override
   public boolean delivers() {
     return delivers;
   }

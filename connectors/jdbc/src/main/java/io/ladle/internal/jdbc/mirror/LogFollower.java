@@ -214,7 +214,7 @@ final class LogFollower {
 
   void close(boolean failed) throws IOException {
     side.close();
-    if (failed && created) {
+    if (failed && created && !hasRivalLanded()) {
       try (Connection connection = database.connect()) {
         log.drop(connection, name);
       } catch (IOException | SQLException | LadleException e) {
@@ -224,6 +224,21 @@ final class LogFollower {
             e.getMessage());
       }
     }
+  }
+
+  /** A run of the same job that began after this one goes on with the log that this one made. */
+  private boolean hasRivalLanded() {
+    try {
+      for (MirroredTable table : tables.values()) {
+        if (table.hasMoved()) {
+          return true;
+        }
+      }
+    } catch (IOException | LadleException unreachable) {
+      // A log that nobody reads would fill the disk, and one that is lost only asks for a refresh.
+      return false;
+    }
+    return false;
   }
 
   private record Gathering(Map<TableName, ChangedKeys> tables) implements ChangeLog.Listener {

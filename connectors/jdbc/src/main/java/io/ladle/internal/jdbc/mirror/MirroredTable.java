@@ -98,6 +98,10 @@ public final class MirroredTable {
     return stored;
   }
 
+  boolean hasMoved() throws IOException {
+    return tracker.hasMoved();
+  }
+
   ChangedKeys changes() {
     return changes;
   }
