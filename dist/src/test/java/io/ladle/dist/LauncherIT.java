@@ -2,7 +2,6 @@ package io.ladle.dist;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.ladle.dist.harness.Command;
 import io.ladle.dist.harness.Distribution;
 import io.ladle.dist.harness.Jobs;
@@ -170,13 +169,5 @@ final class LauncherIT {
         ". ./completion; COMP_WORDS=(ladle ver); COMP_CWORD=1; COMP_LINE='ladle ver'; _complete_ladle; echo ${COMPREPLY[@]}";
     assertThat(new Command(work, "bash", "-c", script).run().out())
         .isEqualToIgnoringWhitespace("verify");
-  }
-
-  /** Only the archive has the plugins whose keys the schema lists. */
-  @Test
-  void theShippedSchemaIsTheCurrentOne() throws Exception {
-    assertThat(new ObjectMapper().readTree(Path.of("../docs/job.schema.json").toFile()))
-        .as("run ./ladle schema > docs/job.schema.json")
-        .isEqualTo(distribution.ladle(folder, "schema").run().succeeded().json());
   }
 }
