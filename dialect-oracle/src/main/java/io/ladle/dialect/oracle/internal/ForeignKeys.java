@@ -18,6 +18,7 @@ final class ForeignKeys {
         f.owner fktable_schem, f.table_name fktable_name, fc.column_name fkcolumn_name,
         f.constraint_name fk_name,
         DECODE(f.delete_rule, 'CASCADE', %3$s, 'SET NULL', %4$s, %5$s) delete_rule,
+        %5$s update_rule,
         DECODE(f.deferrable, 'DEFERRABLE', %6$s, %7$s) deferrability
       FROM %1$s_constraints f
       JOIN %1$s_constraints p ON p.owner = f.r_owner AND p.constraint_name = f.r_constraint_name
