@@ -93,7 +93,7 @@
                   <manifestEntries>
                     <Plugin-Id>${project.artifactId}</Plugin-Id>
                     <Plugin-Version>${project.version}</Plugin-Version>
-                    <Plugin-Requires>&gt;=0.1.0</Plugin-Requires>
+                    <Plugin-Requires>&gt;=0.2.0</Plugin-Requires>
                     <Plugin-Description>${project.description}</Plugin-Description>
                     <Plugin-Drivers>org.sqlite.JDBC</Plugin-Drivers>
                     <Plugin-Provides>dialect=sqlite,url=jdbc:sqlite:</Plugin-Provides>

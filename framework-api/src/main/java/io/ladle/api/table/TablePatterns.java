@@ -31,7 +31,7 @@ public final class TablePatterns {
   public static final Option<Options> KEY =
       Option.group(
           "tables",
-          "Reads many tables in one job. The sink names each target with ${table}.",
+          "Reads many tables in one job. The sink names each target with ${table}. Under tables.each, a table can have keys of its own.",
           List.of(INCLUDE, EXCLUDE));
 
   /**

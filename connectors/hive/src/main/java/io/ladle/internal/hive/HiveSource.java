@@ -41,7 +41,8 @@ import org.jspecify.annotations.Nullable;
 /** Reads a table's files through the {@code file} source, as the metastore describes them. */
 public final class HiveSource implements Source<HiveSource.Plan, HiveSource.Share>, TokenIssuer {
   private static final Option<Long> MAX_VALUE_SIZE =
-      Option.size("maxValueSize", "The largest single value, by default 64MB.");
+      Option.size("maxValueSize", "The size of the largest value that may be read.")
+          .orElse(Batch.DEFAULT_MAX_VALUE_SIZE);
 
   private final ConnectorContext services;
 

@@ -8,7 +8,9 @@ import java.util.List;
 final class NewFileKeys {
 
   static final Option<Boolean> FILES =
-      Option.flag("files", "Whether a run loads only the files that no earlier one has.")
+      Option.flag(
+              "files",
+              "Set it to false to load all files in every run. A bare true or false for incremental sets this key.")
           .orElse(true);
   static final Option<Integer> QUIET =
       Option.integer(

@@ -26,8 +26,8 @@ record DelimitedLayout(
   static final Option<Integer> SKIP_LINES =
       Option.integer(
               "skipLines",
-              "The number of lines to skip at the start of each file. Setting it, even to 0,"
-                  + " turns off the search for a title above a CSV file's header.",
+              "The number of lines to skip at the start of each file. If it is set, even to 0,"
+                  + " Ladle skips no others, such as a title above a header.",
               0,
               1_000_000)
           .orElse(0);

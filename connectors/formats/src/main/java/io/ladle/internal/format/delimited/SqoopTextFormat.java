@@ -82,9 +82,9 @@ public final class SqoopTextFormat implements Format {
   static final Option<ExtraFields> EXTRA_FIELDS =
       Option.choice(
               "extraFields",
-              "What happens to fields after the last column. With refuse they make a bad row,"
-                  + " with empty they are left out if they are empty, with even if every row has as"
-                  + " many fields, and with ignore always.",
+              "What happens to fields after the last column. By default they make a bad row."
+                  + " They are left out with ignore; with empty, only if they are empty; and with"
+                  + " even, only if all rows have the same number of fields.",
               ExtraFields.class)
           .orElse(ExtraFields.REFUSE);
 

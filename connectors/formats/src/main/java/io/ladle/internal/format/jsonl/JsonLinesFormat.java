@@ -59,8 +59,9 @@ public final class JsonLinesFormat implements Format {
   private static final Option<JsonValues> JSON_READ =
       Option.choice(
           "json",
-          "How columns of type json were written. By default they are read as nested, and"
-              + " JSON's null as NULL. With nested, it is a document.",
+          "Whether a column of type json is nested in the line, or held in a string. By default it"
+              + " is nested, and a JSON null becomes NULL. If you set nested yourself, a JSON null"
+              + " stays a JSON value.",
           JsonValues.class);
   private static final Option<JsonValues> JSON_WRITTEN =
       Option.choice(

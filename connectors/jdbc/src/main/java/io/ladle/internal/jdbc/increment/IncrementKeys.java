@@ -17,7 +17,7 @@ public final class IncrementKeys {
   public static final Option<List<String>> COLUMN =
       Option.textList(
           "column",
-          "The cursor: an increasing number or text, or a time of change. Several columns are compared in order. It is required without log.");
+          "The cursor: an increasing number or text, or a time of change. Several columns are compared in order. Give either this or log.");
   static final Option<String> OVERLAP =
       Option.quantity(
               "overlap",
