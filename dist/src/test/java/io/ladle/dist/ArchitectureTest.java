@@ -208,6 +208,9 @@ final class ArchitectureTest {
 
   /** Judges the value, since a field declared as a Map may hold either kind. */
   private static boolean isMutable(JavaField field) {
+    if (field.getRawType().isPrimitive() || field.getRawType().isEquivalentTo(String.class)) {
+      return !field.getModifiers().contains(JavaModifier.FINAL);
+    }
     try {
       Field reflected =
           Class.forName(field.getOwner().getName(), true, WITH_PLUGINS)

@@ -85,10 +85,11 @@ class EveryTypeTest {
           "CREATE DOMAIN price AS numeric");
     }
     database.execute(inUtc(), create("everything"), insert());
-    database.execute(create("for_orc"), "INSERT INTO for_orc SELECT * FROM everything");
-    for (Typed old : columns.stream().filter(column -> column.kind().isOld()).toList()) {
-      database.execute("UPDATE for_orc SET " + old.name() + " = NULL");
-    }
+    // In another order of rows, Spark's sum of the extreme integers would overflow.
+    database.execute(
+        create("for_orc"),
+        "INSERT INTO for_orc SELECT id, %s FROM everything ORDER BY id"
+            .formatted(each(column -> column.kind().isOld() ? "NULL" : column.name())));
     for (String format : List.of("parquet", "orc", "avro")) {
       ladle.run(Jobs.job(table(tableFor(format)), files(format)));
     }
