@@ -226,7 +226,7 @@ final class Cases {
     return new Case(
         id(table, "postgres-mirror"),
         title("PostgreSQL → mirror, 0.1% changed", table),
-        ladle.copy(tiny(table)),
+        ladle.mirror(tiny(table), true),
         List.of(
             new Entry(LADLE, "Ladle, full copy", ladle.copy(table)),
             new Entry("ladle-log", "Ladle, from the log", ladle.mirror(table, true)),
