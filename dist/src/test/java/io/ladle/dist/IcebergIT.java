@@ -64,6 +64,7 @@ final class IcebergIT {
 
     assertThat(hive.rows("DESCRIBE FORMATTED made_by_ladle.t").toString())
         .contains("ICEBERG", "ladle.runs");
+    assertThat(hive.warehouse().resolve("made_by_ladle.db/t/metadata")).isNotEmptyDirectory();
   }
 
   @Test

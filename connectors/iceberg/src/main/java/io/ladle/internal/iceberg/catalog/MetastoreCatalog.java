@@ -3,16 +3,19 @@ package io.ladle.internal.iceberg.catalog;
 import com.google.common.collect.Maps;
 import io.ladle.api.InvalidJobException;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hive.conf.HiveConf;
 import org.apache.hadoop.hive.metastore.HiveMetaStoreClient;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.hive.HiveCatalog;
 import org.apache.thrift.TException;
 
@@ -21,11 +24,27 @@ final class MetastoreCatalog {
   /** A metastore makes a lock at once or cannot make one, and Iceberg would ask for 3 minutes. */
   private static final String LOCK_CREATION_MILLIS = "10000";
 
+  /** Iceberg would put a new database in Hive's default folder, on the client's file system. */
+  private static final class InMetastoresWarehouse extends HiveCatalog {
+    @Override
+    public void createNamespace(Namespace database, Map<String, String> properties) {
+      String warehouse = loadNamespaceMetadata(Namespace.of("default")).get("location");
+      Map<String, String> placed = new HashMap<>(properties);
+      placed.put("location", new Path(warehouse, database + ".db").toString());
+      super.createNamespace(database, placed);
+    }
+  }
+
   private MetastoreCatalog() {}
 
   static Catalog open(Map<String, String> properties, Configuration hadoop) {
-    HiveCatalog catalog = new HiveCatalog();
-    catalog.setConf(configuration(properties, hadoop));
+    HiveConf hive = configuration(properties, hadoop);
+    HiveConf.ConfVars warehouse = HiveConf.ConfVars.METASTOREWAREHOUSE;
+    boolean told =
+        properties.containsKey(CatalogProperties.WAREHOUSE_LOCATION)
+            || !hive.getVar(warehouse).equals(warehouse.getDefaultValue());
+    HiveCatalog catalog = told ? new HiveCatalog() : new InMetastoresWarehouse();
+    catalog.setConf(hive);
     catalog.initialize("hive", properties);
     return catalog;
   }
