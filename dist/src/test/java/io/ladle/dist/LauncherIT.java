@@ -170,4 +170,18 @@ final class LauncherIT {
     assertThat(new Command(work, "bash", "-c", script).run().out())
         .isEqualToIgnoringWhitespace("verify");
   }
+
+  @Test
+  void aLocaleThatCannotSpellAPartitionIsNamed() throws Exception {
+    Files.writeString(folder.resolve("in.csv"), "id,country\n1,Côte\n");
+
+    Outcome outcome =
+        distribution
+            .ladle(folder, "copy", "in.csv", "out", "--sink", "partitionBy=country")
+            .with("LC_ALL", "xx_XX.UTF-8")
+            .run();
+
+    assertThat(outcome.exited(1).err()).contains("LC_ALL=C.UTF-8");
+    assertThat(folder.resolve("out")).doesNotExist();
+  }
 }

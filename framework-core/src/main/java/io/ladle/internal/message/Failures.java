@@ -12,6 +12,7 @@ import io.ladle.internal.s3.S3Failures;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.util.Optional;
 import org.apache.hadoop.fs.FSError;
@@ -82,6 +83,11 @@ public final class Failures {
     }
     if (error instanceof AccessDeniedException) {
       return "permission denied: " + error.getMessage();
+    }
+    if (error instanceof InvalidPathException path) {
+      return "a local file cannot be named "
+          + path.getInput()
+          + "; a name outside ASCII needs a UTF-8 locale that is installed, such as LC_ALL=C.UTF-8";
     }
     if (error instanceof UnknownHostException) {
       return "unknown host: " + error.getMessage();
