@@ -16,6 +16,9 @@ import io.ladle.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A mirror carries on from the position that each release stored. */
+/** A mirror carries on from what each release stored. */
 final class StoredMirrorsTest {
   private static final String MIRROR = ", 'mode': 'mirror'";
 
@@ -49,6 +52,28 @@ final class StoredMirrorsTest {
       jobs.assertHasEachRowOnce(jobs.out(""));
     } finally {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+  }
+
+  /** The list holds a hash of the source's address and table, so both must be the sample's. */
+  @Test
+  void aColumnThatTheTableOfRunsListsIsEmptiedOnceTheSourceDropsIt(@TempDir Path folder)
+      throws Exception {
+    String url = "jdbc:h2:mem:sample";
+    try (SampleJobs jobs = new SampleJobs(TestDatabase.postgres(), folder);
+        Connection source = DriverManager.getConnection(url);
+        Statement statement = source.createStatement()) {
+      RELEASE_0_2.load("written-columns.sql", jobs.database);
+      jobs.database.execute("ALTER TABLE copy ADD own text", "UPDATE copy SET own = 'kept'");
+      statement.execute(
+          "CREATE TABLE t (id int PRIMARY KEY, amount numeric(8, 2)) AS VALUES (1, -1.5), (2, 3)");
+
+      jobs.run(
+          "{'type': 'jdbc', 'url': '" + url + "', 'table': 't'}",
+          jobs.jdbc("'table': 'copy'" + MIRROR));
+
+      assertThat(jobs.column("SELECT copy::text FROM copy ORDER BY 1"))
+          .containsExactly("(1,-1.50,,kept)", "(2,3.00,,kept)");
     }
   }
 
