@@ -122,12 +122,7 @@ class FullCreationTest {
               "Employee: Not carried over: the constraint \"Positive\".");
       assertThat(copy(there, ALL, back, EACH).warnings()).isEmpty();
       for (TestDatabase copy : List.of(there, back)) {
-        behavesAsTheStore(
-            copy,
-            sql ->
-                sql.replaceFirst(" Artist ", " artist ")
-                    .replace(" Album", " album")
-                    .replace(" Employee", " employee"));
+        behavesAsTheStore(copy, FullCreationTest::foldTables);
         assertThat(indexes(copy, "album"))
             .containsExactlyInAnyOrder("Id", "ArtistId", "Title,Price", "Notes");
       }
@@ -139,6 +134,37 @@ class FullCreationTest {
                       + " WHERE table_schema = database() AND column_name = 'Name'"))
           .containsExactly("Makers, of (music)|Who's \\ 歌");
     }
+  }
+
+  @Test
+  void aDatabaseKeepsItsDefinitionOnTheWayThroughH2() throws Exception {
+    try (TestDatabase store = InProcess.database("mysql");
+        TestDatabase postgres = TestDatabase.postgres();
+        TestDatabase mysql = InProcess.database("mysql");
+        Connection h2 = DriverManager.getConnection("jdbc:h2:mem:through")) {
+      String inH2 = "{\"type\": \"jdbc\", \"url\": \"" + h2.getMetaData().getURL() + "\", %s}";
+      store.execute(STORE);
+      ladle.run(Jobs.job(Jobs.jdbc(store, ALL), inH2.formatted(EACH)));
+
+      for (TestDatabase copy : List.of(postgres, mysql)) {
+        assertThat(ladle.run(Jobs.job(inH2.formatted(ALL), Jobs.jdbc(copy, EACH))).warnings())
+            .isEmpty();
+      }
+      behavesAsTheStore(postgres, FullCreationTest::foldTables);
+      behavesAsTheStore(mysql, FullCreationTest::upperTables);
+    }
+  }
+
+  private static String upperTables(String sql) {
+    return sql.replaceFirst(" Artist ", " ARTIST ")
+        .replace(" Album", " ALBUM")
+        .replace(" Employee", " EMPLOYEE");
+  }
+
+  private static String foldTables(String sql) {
+    return sql.replaceFirst(" Artist ", " artist ")
+        .replace(" Album", " album")
+        .replace(" Employee", " employee");
   }
 
   @ParameterizedTest
