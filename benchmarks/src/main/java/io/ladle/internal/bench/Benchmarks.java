@@ -148,7 +148,7 @@ public final class Benchmarks implements Callable<Integer> {
       if (lock.tryLock() == null) {
         throw new IOException("Another benchmark is using " + home + ". Wait for it to end.");
       }
-      if (!prepare && launcher.isEmpty()) {
+      if (launcher.isEmpty()) {
         // Builds the distribution if it is stale.
         Command.of(root.resolve("ladle"), "--help").runAsUser();
       }
