@@ -3,6 +3,7 @@ package io.ladle.dist.harness;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.BufferedInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,6 +11,7 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -142,12 +144,22 @@ public final class S3Proxy implements AutoCloseable {
   }
 
   private byte[] ask(CharSequence head, byte[] body) throws IOException {
+    ByteArrayOutputStream request = new ByteArrayOutputStream();
+    request.writeBytes((head + "Connection: close\r\n\r\n").getBytes(ISO_8859_1));
+    request.writeBytes(body);
+    ByteArrayOutputStream reply = new ByteArrayOutputStream();
     try (Socket store = new Socket(InetAddress.getLoopbackAddress(), upstream)) {
       store.setTcpNoDelay(true);
-      store.getOutputStream().write((head + "Connection: close\r\n\r\n").getBytes(ISO_8859_1));
-      store.getOutputStream().write(body);
-      return store.getInputStream().readAllBytes();
+      request.writeTo(store.getOutputStream());
+      store.getInputStream().transferTo(reply);
+    } catch (SocketException reset) {
+      // The store refuses a conditional put unread, and so resets the connection after its reply.
+      // Without that reply the client would ask again, and shift the numbers of later requests.
+      if (reply.size() == 0) {
+        throw reset;
+      }
     }
+    return reply.toByteArray();
   }
 
   private static byte[] status(String status) {
