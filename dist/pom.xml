@@ -210,5 +210,33 @@
         </plugins>
       </build>
     </profile>
+    <!--
+      Two JVMs share the classes, and each starts servers of its own: on MySQL, one test's open
+      transaction would hold back another's position.
+    -->
+    <profile>
+      <id>own-servers</id>
+      <activation>
+        <property>
+          <name>ladle.ownServers</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <forkCount>2</forkCount>
+              <excludedEnvironmentVariables>
+                <variable>LADLE_TEST_POSTGRES_URL</variable>
+                <variable>LADLE_TEST_OLD_POSTGRES_URL</variable>
+                <variable>LADLE_TEST_MYSQL_URL</variable>
+                <variable>LADLE_TEST_MARIADB_URL</variable>
+              </excludedEnvironmentVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

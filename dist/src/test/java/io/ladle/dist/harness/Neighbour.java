@@ -1,6 +1,8 @@
 package io.ladle.dist.harness;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.hash.Hashing;
@@ -9,6 +11,7 @@ import io.ladle.testkit.TestDatabase;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -30,7 +33,9 @@ public final class Neighbour {
 
   /** The neighbour's class path. Maven fetches it on first use, and after a change to the pom. */
   public static synchronized String classPath(String name) {
-    try {
+    try (FileChannel turn =
+        FileChannel.open(Files.createDirectories(WORK).resolve("lock"), CREATE, WRITE)) {
+      turn.lock();
       Path pom = FOLDER.resolve(name).resolve("pom.xml");
       Path cached =
           WORK.resolve(name + "-" + Hashing.crc32().hashBytes(Files.readAllBytes(pom)) + ".txt");
