@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.ladle.dist.harness.Command;
 import io.ladle.dist.harness.Distribution;
 import io.ladle.dist.harness.Jobs;
+import io.ladle.dist.harness.OwnStaging;
 import io.ladle.dist.harness.Shared;
 import io.ladle.dist.harness.Sql;
 import io.ladle.testkit.TestDatabase;
@@ -169,13 +170,7 @@ final class RecordClassIT {
   private void compileAndRun(Distribution ladle, Path program, String... mainAndArguments)
       throws Exception {
     String bin = System.getProperty("java.home") + "/bin/";
-    // By default all users stage their jobs in one folder, which belongs to the first.
-    Files.writeString(
-        folder.resolve("mapred-site.xml"),
-        """
-        <configuration><property>
-          <name>mapreduce.jobtracker.staging.root.dir</name><value>${user.dir}/staging</value>
-        </property></configuration>""");
+    OwnStaging.configure(folder);
     String classPath = ".:%1$s/lib/*:%1$s/plugins/*".formatted(ladle.home());
     new Command(
             folder,

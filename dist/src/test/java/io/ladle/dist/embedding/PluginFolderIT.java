@@ -3,6 +3,7 @@ package io.ladle.dist.embedding;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ladle.dist.harness.Distribution;
+import io.ladle.dist.harness.OwnStaging;
 import io.ladle.dist.harness.Shared;
 import io.ladle.internal.plugin.ContextLoader;
 import io.ladle.testkit.TestDatabase;
@@ -100,6 +101,7 @@ final class PluginFolderIT {
     }
     String url = "jdbc:oracle:stand-in:" + folder + "/school";
     fill(standIn, url);
+    OwnStaging.configure(folder);
 
     String log =
         Examples.command(

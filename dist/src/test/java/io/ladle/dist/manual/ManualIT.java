@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.ladle.dist.harness.Distribution;
 import io.ladle.dist.harness.Minio;
+import io.ladle.dist.harness.OwnStaging;
 import io.ladle.dist.harness.Shared;
 import io.ladle.dist.harness.Sql;
 import io.ladle.dist.manual.ManualPage.CodeBlock;
@@ -144,6 +145,7 @@ final class ManualIT {
 
     @Test
     void fixADbInputFormatProgram() throws Exception {
+      OwnStaging.configure(reader.folder().resolve("classes"));
       reader.follow("docs/how-to/fix-a-dbinputformat-program.md");
 
       assertRows(
